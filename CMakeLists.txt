@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.20)
+project(corec VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+option(COREC_WERROR "Treat warnings as errors" OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+if(COREC_WERROR)
+  add_compile_options(-Werror)
+endif()
+add_compile_definitions(_GNU_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR})
+
+# Each folder of the compiler is a library that links only to the folders it may include.
+function(corec_folder name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+  if(sources)
+    add_library(corec_${name} STATIC ${sources})
+    target_link_libraries(corec_${name} PUBLIC ${ARGN})
+  endif()
+endfunction()
+
+corec_folder(support m)
+corec_folder(core corec_support)
+corec_folder(frontend corec_core)
+corec_folder(passes corec_core)

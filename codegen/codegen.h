@@ -1,0 +1,28 @@
+// Prepared Core to LLVM IR, assembly or an object file.
+#ifndef CODEGEN_CODEGEN_H
+#define CODEGEN_CODEGEN_H
+
+#include "core/program.h"
+#include "support/diagnostics.h"
+
+typedef enum { CODEGEN_LLVM, CODEGEN_ASSEMBLY, CODEGEN_OBJECT } CodegenFormat;
+
+typedef struct {
+  CodegenFormat format;
+  int level;               // 0, 1 or 2.
+  bool skip_llvm_passes;   // -fno-llvm-opt
+  bool profile_alloc;      // --profile-alloc
+  const char *cpu;         // -march; null for the target's baseline.
+  const char *only;        // --only; for the two text formats.
+  const char *source_name; // Names the module.
+} CodegenOptions;
+
+// Translates a program that `prepare` has run on, into bytes in the program's arena.
+// Returns false after reporting an error.
+bool generate_code(Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
+                   Bytes *output);
+
+// Returns the version of LLVM in use, such as "19.1.7".
+const char *codegen_llvm_version(void);
+
+#endif

@@ -1,0 +1,32 @@
+// Walking over Core without spelling out every kind of expression.
+#ifndef CORE_TRAVERSE_H
+#define CORE_TRAVERSE_H
+
+#include "core/expr.h"
+
+// Returns how many direct subexpressions there are.
+size_t expr_child_count(const Expr *expr);
+
+// Returns the place of a direct subexpression. A `let` has its values and then its body; a `case`
+// has its scrutinee and then the bodies of its alternatives.
+Expr **expr_child(const Expr *expr, size_t index);
+
+// Calls `visit` on the expression and everything in it, parents first.
+void for_each_expr(Expr *expr, void (*visit)(void *context, Expr *expr), void *context);
+
+// Calls `visit` on each variable that this node itself uses, join points included.
+void for_each_operand(const Expr *expr, void (*visit)(void *context, Var *var), void *context);
+
+// Calls `visit` on each variable that this node itself binds.
+void for_each_binder(const Expr *expr, void (*visit)(void *context, Var *var), void *context);
+
+// Calls `visit` on each use of a variable anywhere in the expression.
+void for_each_use(const Expr *expr, void (*visit)(void *context, Var *var), void *context);
+
+// Returns the local variables that the expression uses but does not bind, in order of first use.
+VarVector free_variables(Arena *arena, const Expr *expr);
+
+// Returns the number of nodes, or something above `limit` as soon as that is certain.
+size_t expr_size(const Expr *expr, size_t limit);
+
+#endif

@@ -1,0 +1,42 @@
+// What every pass is given.
+#ifndef PASSES_PASS_H
+#define PASSES_PASS_H
+
+#include "core/program.h"
+#include "support/diagnostics.h"
+
+typedef VECTOR(const char *) StringVector;
+
+typedef enum { EXPLAIN_NOTHING, EXPLAIN_AS_TEXT, EXPLAIN_AS_JSON } ExplainFormat;
+
+typedef struct {
+  int level;                   // 0, 1 or 2.
+  StringVector only_passes;    // If not empty, these run in place of the level's optional passes.
+  StringVector disabled;       // The NAME of each -fno-NAME.
+  StringVector disabled_rules; // Patterns and rules.
+  bool lint;                   // Checks the program after each pass.
+  bool trace_rewrites;         // Prints to standard error.
+  ExplainFormat explain;       // Prints to standard output.
+
+  // If set, called after each pass that ran.
+  void (*after_pass)(void *observer, const char *name, const Program *program, double seconds);
+  void *observer;
+} PassOptions;
+
+typedef struct RewriteLog RewriteLog;
+typedef struct Remarks Remarks;
+
+typedef struct {
+  Program *program;
+  const PassOptions *options;
+  Diagnostics *diagnostics;
+  Arena *scratch;       // Emptied after each pass.
+  bool changed;         // A pass sets this if it did something that another round could build on.
+  RewriteLog *rewrites; // What has fired so far.
+  Remarks *remarks;     // What the analyses found, for --explain.
+} PassContext;
+
+// Tells whether the user left a pass, or a named part of one, switched on.
+bool pass_enabled(const PassContext *context, const char *name);
+
+#endif

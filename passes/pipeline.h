@@ -1,0 +1,23 @@
+// The passes, and the order in which each -O level runs them.
+#ifndef PASSES_PIPELINE_H
+#define PASSES_PIPELINE_H
+
+#include "passes/pass.h"
+
+typedef struct {
+  const char *name;
+  const char *summary;
+  void (*run)(PassContext *context); // Null for a part of other passes that has its own -fno- flag.
+  bool required;                     // Code generation needs it, so it has no -fno- flag.
+} Pass;
+
+extern const Pass PASSES[];
+extern const size_t PASS_COUNT;
+
+// Returns the pass with this name, or null.
+const Pass *find_pass(const char *name);
+
+// Runs the pipeline that the options ask for. Tells whether the program is still free of errors.
+bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *diagnostics);
+
+#endif

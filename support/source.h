@@ -1,0 +1,44 @@
+// Source files, and places in them.
+#ifndef SUPPORT_SOURCE_H
+#define SUPPORT_SOURCE_H
+
+#include "support/arena.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  const char *path; // As the user would write it.
+  const char *text; // With a NUL after the last byte.
+  uint32_t length;
+  uint32_t *line_starts;
+  uint32_t line_count;
+  bool in_library; // Part of corec's own library, not of the user's program.
+} SourceFile;
+
+// The bytes from `start` up to `end`. A zeroed Span is no place at all.
+typedef struct {
+  const SourceFile *file;
+  uint32_t start, end;
+} Span;
+
+// Both count from 1. Columns count characters, and tabs stop every 8.
+typedef struct {
+  uint32_t line, column;
+} Position;
+
+// Makes a source file of text that is already in memory; the text is copied.
+SourceFile *source_from_text(Arena *arena, const char *path, const char *text, size_t length);
+
+// Returns where a span starts; it must have a file.
+Position span_position(Span span);
+
+// Returns "FILE:LINE:COLUMN", or "<generated>" for a span with no file.
+const char *span_describe(Arena *arena, Span span);
+
+// Returns the span from the start of `first` to the end of `last`.
+Span span_join(Span first, Span last);
+
+// Tells whether the user wrote this place, as opposed to the library or the compiler.
+bool span_is_users(Span span);
+
+#endif

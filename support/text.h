@@ -1,0 +1,27 @@
+// Text that is built piece by piece in an arena.
+#ifndef SUPPORT_TEXT_H
+#define SUPPORT_TEXT_H
+
+#include "support/arena.h"
+#include <stdarg.h>
+#include <stdint.h>
+
+// Start with `Text text = {.arena = arena}`.
+typedef struct {
+  Arena *arena;
+  char *bytes;
+  size_t length, capacity;
+} Text;
+
+// Each of these appends to the text.
+void text_append(Text *text, const char *string);
+void text_append_bytes(Text *text, const char *bytes, size_t length);
+void text_append_utf8(Text *text, uint32_t code_point);
+void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_vformat(Text *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+// Returns what has been built so far, with a NUL after it.
+const char *text_string(const Text *text);
+
+#endif

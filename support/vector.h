@@ -1,0 +1,31 @@
+// Growable arrays in an arena. A zeroed vector is empty and ready for use.
+//
+//   typedef VECTOR(int) IntVector;
+//   IntVector sizes = {0};
+//   VECTOR_PUSH(arena, &sizes, 42);
+#ifndef SUPPORT_VECTOR_H
+#define SUPPORT_VECTOR_H
+
+#include "support/arena.h"
+
+#define VECTOR(Type)                                                                               \
+  struct {                                                                                         \
+    Type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+
+// Appends an item. `vector` is evaluated several times, and the item's expression must not itself
+// push onto it.
+#define VECTOR_PUSH(arena, vector, ...)                                                            \
+  do {                                                                                             \
+    if ((vector)->count >= (vector)->capacity)                                                     \
+      (vector)->items = vector_grow(arena, (const void *)(vector)->items, (vector)->count,         \
+                                    &(vector)->capacity, sizeof *(vector)->items);                 \
+    (vector)->items[(vector)->count] = (__VA_ARGS__);                                              \
+    (vector)->count++;                                                                             \
+  } while (0)
+
+// Returns a roomier copy of `items` and stores its capacity. Only VECTOR_PUSH calls this.
+void *vector_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t size);
+
+#endif

@@ -233,6 +233,9 @@ Expr *expr_eval(Arena *arena, Expr *scrutinee, Var *binder, Expr *body);
 // Binds `var` to `value` over `body`: with `let` if it is lifted, and otherwise with `case`.
 Expr *expr_bind(Arena *arena, Var *var, Expr *value, Expr *body);
 
+// Returns an expression for a place that cannot be reached, such as a call of an absent filler.
+Expr *expr_unreachable(Arena *arena);
+
 // Gives the expression a span, and returns it.
 Expr *expr_at(Span span, Expr *expr);
 

@@ -11,6 +11,11 @@ size_t expr_child_count(const Expr *expr);
 // has its scrutinee and then the bodies of its alternatives.
 Expr **expr_child(const Expr *expr, size_t index);
 
+// The same for the subexpressions whose result is this expression's own: the body of a `let`, the
+// bodies of alternatives, and the code of join points followed by their body.
+size_t expr_tail_count(const Expr *expr);
+Expr **expr_tail(const Expr *expr, size_t index);
+
 // Calls `visit` on the expression and everything in it, parents first.
 void for_each_expr(Expr *expr, void (*visit)(void *context, Expr *expr), void *context);
 

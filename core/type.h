@@ -118,10 +118,17 @@ bool type_is_lifted(const Type *type);
 // Tells whether one type can stand where the other is expected: their representations agree.
 bool types_agree(const Type *left, const Type *right);
 
+// Tells whether values of the type are dictionaries.
+bool type_is_class(const Type *type);
+
+// Returns what a function gives for so many arguments, or a type variable if its type does not say.
+const Type *type_after(const Type *function, size_t arg_count);
+
 // Returns the only constructor of the type, or null if it is not a data type with exactly one.
 Constructor *type_sole_constructor(const Type *type);
 
 // Returns a field's type in a value of type `whole`, which may tell what its parameters stand for.
+// A field's type variable is a parameter if it is the same Name.
 const Type *field_type_in(const Constructor *constructor, size_t index, const Type *whole);
 
 // Makes a data type with no constructors yet.

@@ -29,6 +29,12 @@ typedef struct {
 // Makes a source file of text that is already in memory; the text is copied.
 SourceFile *source_from_text(Arena *arena, const char *path, const char *text, size_t length);
 
+// Returns the column that follows a byte of text in `column`.
+uint32_t column_after(uint32_t column, char byte);
+
+// Tells whether a byte is the second or a later one of its character.
+bool is_utf8_continuation(char byte);
+
 // Returns where a span starts; it must have a file.
 Position span_position(Span span);
 

@@ -1,0 +1,110 @@
+#include "core/traverse.h"
+
+#include "support/map.h"
+
+size_t expr_child_count(const Expr *expr) {
+  if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
+    return expr->let.count + 1;
+  if (expr->kind == EXPR_CASE)
+    return expr->match.alt_count + 1;
+  return expr->kind == EXPR_LAMBDA;
+}
+
+Expr **expr_child(const Expr *expr, size_t index) {
+  Expr *parent = (Expr *)expr;
+  if (expr->kind == EXPR_LAMBDA)
+    return &parent->lambda.body;
+  if (expr->kind == EXPR_CASE)
+    return index == 0 ? &parent->match.scrutinee : &parent->match.alts[index - 1].body;
+  return index < expr->let.count ? &parent->let.bindings[index].value : &parent->let.body;
+}
+
+size_t expr_tail_count(const Expr *expr) {
+  if (expr->kind == EXPR_CASE)
+    return expr->match.alt_count;
+  if (expr->kind == EXPR_JOIN)
+    return expr->let.count + 1;
+  return expr->kind == EXPR_LET;
+}
+
+Expr **expr_tail(const Expr *expr, size_t index) {
+  if (expr->kind == EXPR_CASE)
+    return &expr->match.alts[index].body;
+  if (expr->kind == EXPR_JOIN && index < expr->let.count)
+    return &expr->let.bindings[index].value->lambda.body;
+  return &((Expr *)expr)->let.body;
+}
+
+void for_each_expr(Expr *expr, void (*visit)(void *context, Expr *expr), void *context) {
+  visit(context, expr);
+  for (size_t i = 0; i < expr_child_count(expr); i++)
+    for_each_expr(*expr_child(expr, i), visit, context);
+}
+
+void for_each_operand(const Expr *expr, void (*visit)(void *context, Var *var), void *context) {
+  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR)
+    visit(context, expr->atom.var);
+  if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
+    visit(context, expr->call.function);
+  for (size_t i = 0; expr_is_call(expr) && i < expr->call.arg_count; i++)
+    if (expr->call.args[i].kind == ATOM_VAR)
+      visit(context, expr->call.args[i].var);
+}
+
+void for_each_binder(const Expr *expr, void (*visit)(void *context, Var *var), void *context) {
+  if (expr->kind == EXPR_LAMBDA) {
+    for (size_t i = 0; i < expr->lambda.param_count; i++)
+      visit(context, expr->lambda.params[i]);
+  } else if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) {
+    for (size_t i = 0; i < expr->let.count; i++)
+      visit(context, expr->let.bindings[i].var);
+  } else if (expr->kind == EXPR_CASE) {
+    visit(context, expr->match.binder);
+    for (size_t i = 0; i < expr->match.alt_count; i++)
+      for (size_t j = 0; j < expr->match.alts[i].var_count; j++)
+        visit(context, expr->match.alts[i].vars[j]);
+  }
+}
+
+void for_each_use(const Expr *expr, void (*visit)(void *context, Var *var), void *context) {
+  for_each_operand(expr, visit, context);
+  for (size_t i = 0; i < expr_child_count(expr); i++)
+    for_each_use(*expr_child(expr, i), visit, context);
+}
+
+// Binders are unique and are met before their uses, so one set serves for "bound" and "listed".
+typedef struct {
+  Arena *arena, scratch;
+  Map seen;
+  VarVector found;
+} FreeSearch;
+
+static void note_binder(void *context, Var *var) {
+  FreeSearch *search = context;
+  map_add(&search->scratch, &search->seen, var);
+}
+
+static void note_use(void *context, Var *var) {
+  FreeSearch *search = context;
+  if (!var->top_level && map_add(&search->scratch, &search->seen, var))
+    VECTOR_PUSH(search->arena, &search->found, var);
+}
+
+static void note_node(void *context, Expr *expr) {
+  for_each_binder(expr, note_binder, context);
+  for_each_operand(expr, note_use, context);
+}
+
+VarVector free_variables(Arena *arena, const Expr *expr) {
+  FreeSearch search = {.arena = arena};
+  for_each_expr((Expr *)expr, note_node, &search);
+  arena_release(&search.scratch);
+  return search.found;
+}
+
+size_t expr_size(const Expr *expr, size_t limit) {
+  size_t size = 1;
+  for (size_t i = 0; i < expr_child_count(expr) && size <= limit; i++)
+    size += expr_size(*expr_child(expr, i), limit - size);
+  return size;
+}

@@ -1,0 +1,63 @@
+#include "support/arena.h"
+
+#include "support/text.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Blocks start small, so that a short-lived arena is cheap, and double up to a limit.
+enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1 << 12, LARGEST_BLOCK_SIZE = 1 << 20 };
+
+struct ArenaBlock {
+  ArenaBlock *previous;
+  size_t size;
+  char bytes[];
+};
+
+static void add_block(Arena *arena, size_t needed) {
+  size_t size = arena->blocks ? 2 * arena->blocks->size : FIRST_BLOCK_SIZE;
+  if (size > LARGEST_BLOCK_SIZE)
+    size = LARGEST_BLOCK_SIZE;
+  if (size < needed)
+    size = needed;
+  ArenaBlock *block = calloc(1, sizeof(ArenaBlock) + size);
+  if (!block) {
+    fputs("corec: error: out of memory\n", stderr);
+    exit(EXIT_FAILURE);
+  }
+  block->previous = arena->blocks;
+  block->size = size;
+  *arena = (Arena){block, block->bytes, block->bytes + size};
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+  size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  if (!arena->blocks || size > (size_t)(arena->end - arena->next))
+    add_block(arena, size);
+  void *memory = arena->next;
+  arena->next += size;
+  return memory;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+  void *copy = arena_allocate(arena, size);
+  return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+  Text text = {.arena = arena};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(&text, format, arguments);
+  va_end(arguments);
+  return text.bytes;
+}
+
+void arena_release(Arena *arena) {
+  for (ArenaBlock *block = arena->blocks; block;) {
+    ArenaBlock *previous = block->previous;
+    free(block);
+    block = previous;
+  }
+  *arena = (Arena){0};
+}

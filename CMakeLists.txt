@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
-project(corec VERSION 0.1.0 LANGUAGES C)
+project(corec VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Optimising native compiler for a lazy Haskell subset and explicit Core")
+
+option(COREC_WERROR "Treat warnings as errors" OFF)
+option(COREC_SANITIZE "Build the compiler with AddressSanitizer and UBSan" OFF)
+option(COREC_FUZZ "Build the libFuzzer targets in tests/fuzz (needs clang; implies sanitizers)" OFF)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -8,7 +13,10 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-option(COREC_WERROR "Treat warnings as errors" OFF)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(LLVMC 19 REQUIRED)
+find_package(Threads REQUIRED)
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 if(COREC_WERROR)
   add_compile_options(-Werror)
@@ -16,16 +24,9 @@ endif()
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
-# Each folder of the compiler is a library that links only to the folders it may include.
-function(corec_folder name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
-  if(sources)
-    add_library(corec_${name} STATIC ${sources})
-    target_link_libraries(corec_${name} PUBLIC ${ARGN})
-  endif()
-endfunction()
+# The library and the runtime are found relative to the executable, in this folder.
+set(COREC_HOME lib/corec)
 
-corec_folder(support m)
-corec_folder(core corec_support)
-corec_folder(frontend corec_core)
-corec_folder(passes corec_core)
+include(Compiler)
+include(Runtime)
+include(Package)

@@ -1,0 +1,1 @@
+# Installation, and the Debian package that `cpack` makes of it.

@@ -1,0 +1,36 @@
+// The modules of one program, and the entities in them that the compiler itself names.
+#ifndef FRONTEND_SOURCE_MODULE_SET_H
+#define FRONTEND_SOURCE_MODULE_SET_H
+
+#include "frontend/frontend.h"
+#include "frontend/source/module.h"
+
+enum { MAX_TUPLE_SIZE = 62 };
+
+typedef struct {
+  Arena *arena;
+  const FrontendOptions *options;
+  Diagnostics *diagnostics;
+
+  // Resolved, each after those it imports. The first is Corec.Builtin: its `type_groups` are the
+  // list type and the tuples in use, and its `defined_` maps also hold the primops, with their
+  // signatures, and the primitive types.
+  VECTOR(Module *) modules;
+  Map by_name;
+
+  Entity *list, *nil, *cons, *arrow;
+  Entity *tuples[MAX_TUPLE_SIZE + 1]; // Made on demand by tuple_type.
+} ModuleSet;
+
+// Each returns what a library module defines or exports under a name, or null if the module is not
+// loaded or has no such thing.
+Entity *library_value(const ModuleSet *set, const char *module, const char *name);
+Entity *library_type(const ModuleSet *set, const char *module, const char *name);
+
+// Returns the data type of tuples with `size` components, which is not 1; unit has none.
+Entity *tuple_type(ModuleSet *set, size_t size);
+
+// Returns the constructor of that type.
+Entity *tuple_constructor(ModuleSet *set, size_t size);
+
+#endif

@@ -1,0 +1,56 @@
+// Source modules as explicit Core sees them: a stock of variables, constructors and types.
+//
+// Entities are found in the maps of the Module that library_import returns. Asking for a variable
+// adds it to the program, with all that it needs, by the time that library_finish returns.
+#ifndef FRONTEND_SOURCE_LIBRARY_H
+#define FRONTEND_SOURCE_LIBRARY_H
+
+#include "frontend/source/module_set.h"
+
+typedef struct Library Library;
+
+// Starts with no module loaded.
+Library *library_open(Program *program, const FrontendOptions *options, Diagnostics *diagnostics);
+
+// Returns the modules that are loaded so far, and the built-in entities.
+ModuleSet *library_modules(const Library *library);
+
+// Loads and checks a module, and those it imports. Returns null after reporting errors.
+Module *library_import(Library *library, Name name, Span wanted_at);
+
+// Returns the top-level variable of any value: a function, a selector, a foreign import, or a
+// constructor or a primop as a curried function, which evaluates strict fields.
+Var *library_variable(Library *library, Entity *value);
+
+// Returns the Core of an ENTITY_CONSTRUCTOR, or null if it is a newtype's.
+Constructor *library_constructor(Library *library, Entity *constructor);
+
+// Returns the Core of a data type or a class, or null for a newtype or any other kind of type.
+DataType *library_data_type(Library *library, Entity *type);
+
+// Returns a type constructor or a class applied to arguments, with synonyms and newtypes expanded.
+const Type *library_applied_type(Library *library, Entity *type, const Type *const *args,
+                                 size_t count);
+
+// Returns the dictionary of a class at the type constructor that is spelt `type` ("Int", "[]",
+// "(,)", "->"), which is a function of its context's dictionaries; or null if none is loaded.
+Var *library_instance(Library *library, Entity *class_entity, Name type);
+
+// Returns one method of that instance, which takes the same dictionaries first; or null.
+Var *library_instance_method(Library *library, Entity *method, Name type);
+
+// Returns a method's default, which takes the class's dictionary first; or null if it has none.
+Var *library_default_method(Library *library, Entity *method);
+
+// Returns the selector of a class's superclass, counting from 0; or null if it has too few.
+Var *library_superclass(Library *library, Entity *class_entity, size_t index);
+
+// Makes the program's `main`, which reads the arguments of `entry` from the command line, calls it
+// and prints its result, going by its type. Marks `entry` exported. Returns false after an error.
+bool library_define_entry(Library *library, Var *entry);
+
+// Adds the definitions of all that was asked for, and the rules about it. Returns false after
+// reporting errors.
+bool library_finish(Library *library);
+
+#endif

@@ -18,6 +18,7 @@ function(corec_folder name)
   list(FILTER sources EXCLUDE REGEX "/driver/main\\.c$")
   if(NOT sources)
     add_library(corec_${name} INTERFACE)
+    target_link_libraries(corec_${name} INTERFACE corec_core)
     return()
   endif()
   add_library(corec_${name} STATIC ${sources})
@@ -31,14 +32,12 @@ corec_folder(passes corec_core)
 corec_folder(codegen corec_core PRIVATE LLVMC::LLVMC)
 corec_folder(driver corec_frontend corec_passes corec_codegen Threads::Threads)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/driver/main.c)
 target_compile_definitions(corec_driver PRIVATE
   COREC_VERSION="${PROJECT_VERSION}" COREC_HOME="${COREC_HOME}")
 
 add_executable(corec driver/main.c)
 target_link_libraries(corec PRIVATE corec_driver)
 set_target_properties(corec PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-endif()
 
 if(COREC_FUZZ)
   file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/*.c)

@@ -1,0 +1,31 @@
+// Reading and writing whole files.
+#ifndef DRIVER_FILES_H
+#define DRIVER_FILES_H
+
+#include "core/expr.h"
+#include "support/diagnostics.h"
+#include "support/text.h"
+
+typedef enum { FILE_PLAIN, FILE_EXECUTABLE } FileKind;
+
+// Returns what has been built in `text`.
+Bytes text_bytes(const Text *text);
+
+// Reads a file to its end. Returns false after reporting an error.
+bool read_whole_file(Arena *arena, const char *path, Bytes *contents, Diagnostics *diagnostics);
+
+// Writes all of `contents` to an open file. Returns false with errno set.
+bool write_all(int file, Bytes contents);
+
+// Makes a file appear whole or not at all; "-" is standard output, and a device is written in
+// place. Returns false after reporting an error.
+bool write_output(Arena *arena, const char *path, Bytes contents, FileKind kind,
+                  Diagnostics *diagnostics);
+
+// Tells whether output to this path makes an ordinary file, as opposed to feeding a device or pipe.
+bool is_ordinary_output(const char *path);
+
+// Tells whether both paths exist and lead to one ordinary file.
+bool is_same_file(const char *left, const char *right);
+
+#endif

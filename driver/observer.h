@@ -1,0 +1,34 @@
+// Watches the stages go by, for --dump-after, --dump-diff and --time-passes.
+// All that it prints goes to standard error.
+#ifndef DRIVER_OBSERVER_H
+#define DRIVER_OBSERVER_H
+
+#include "driver/options.h"
+
+typedef struct {
+  const char *name;
+  unsigned runs;
+  double seconds;
+} StageTime;
+
+// Start with `Observer observer = {.arena = arena, .options = options}`.
+typedef struct {
+  Arena *arena;
+  const DumpOptions *options;
+  const char *previous; // The user's functions as the last pass left them.
+  VECTOR(StageTime) times;
+} Observer;
+
+// Takes note of the program as the first pass will find it.
+void observe_start(Observer *observer, const Program *program);
+
+// Serves as PassOptions.after_pass.
+void observe_pass(void *observer, const char *name, const Program *program, double seconds);
+
+// Records the time that one run of a stage took.
+void observe_time(Observer *observer, const char *name, double seconds);
+
+// Prints the table of times, if it was asked for.
+void observe_finish(const Observer *observer);
+
+#endif

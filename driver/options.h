@@ -1,0 +1,59 @@
+// The command line, parsed and checked.
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "codegen/codegen.h"
+#include "frontend/frontend.h"
+#include "passes/pass.h"
+
+// corec's exit statuses, beside internal_error's.
+typedef enum { STATUS_SUCCESS, STATUS_FAULTY_INPUT, STATUS_FAULTY_COMMAND } Status;
+
+typedef enum {
+  COMMAND_COMPILE,
+  COMMAND_RUN,
+  COMMAND_BENCH,
+  COMMAND_HELP,
+  COMMAND_VERSION,
+  COMMAND_LIST_PASSES,
+  COMMAND_LIST_RULES,
+  COMMAND_PRINT_RUNTIME,
+} Command;
+
+typedef enum { EMIT_EXECUTABLE, EMIT_CORE, EMIT_LLVM, EMIT_ASSEMBLY, EMIT_OBJECT } Emit;
+
+typedef struct {
+  StringVector after; // Pass names, or "all".
+  bool diff, times;
+  const char *only;
+} DumpOptions;
+
+typedef struct {
+  bool ghc, json;
+  StringVector variants;
+  unsigned runs;
+} BenchOptions;
+
+typedef struct {
+  Command command;
+  Emit emit;
+  const char *output; // "-" is standard output.
+  FrontendOptions frontend;
+  PassOptions passes;
+  CodegenOptions codegen;
+  DumpOptions dumps;
+  BenchOptions bench;
+
+  StringVector link_files; // C sources, objects and archives.
+  StringVector link_flags; // -l and -L.
+  bool debug_runtime;
+  bool verbose;
+
+  StringVector build_flags;       // The options that say how to build, for `bench` to hand on.
+  StringVector program_arguments; // For `run` and `bench`.
+} Options;
+
+// Fills in `options`. Returns false after reporting what is wrong with the command line.
+bool parse_options(Arena *arena, int argc, char **argv, Options *options, Diagnostics *diagnostics);
+
+#endif

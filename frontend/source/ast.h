@@ -232,6 +232,9 @@ struct Definition {
   // refers to, which has the pragmas.
   Entity *method;
 
+  bool faulty; // An error was reported in it, so its one clause is just a TERM_FAILURE.
+  struct DependencyNode *node; // Parsed only.
+
   struct DefinitionTyping *typing; // Belongs to inference; starts null.
 };
 

@@ -35,6 +35,8 @@ typedef enum {
 
 typedef enum { ASSOCIATES_LEFT, ASSOCIATES_RIGHT, ASSOCIATES_NOT } Associativity;
 
+enum { MAX_PRECEDENCE = 9 };
+
 typedef struct {
   Associativity associativity;
   int precedence;

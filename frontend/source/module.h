@@ -25,6 +25,7 @@ struct DataDecl {
   Entity *entity;
   EntityVector params;
   VECTOR(ConstructorDecl *) constructors;
+  EntityVector selectors; // One for each distinct field label.
   bool is_newtype;
   ReferenceVector deriving; // Parsed only: the instances are among the module's.
 };
@@ -89,6 +90,7 @@ struct Module {
   const SourceFile *file;
   Span header; // The name in `module M where`; empty if there is no such line.
   bool in_library;
+  bool no_monomorphism_restriction; // A LANGUAGE pragma lifts it.
 
   TypeGroups type_groups; // Each refers only to itself and to earlier ones.
   VECTOR(InstanceDecl *) instances;

@@ -15,7 +15,7 @@ endif()
 # Each folder links only to the folders that it may include.
 function(corec_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/driver/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   if(NOT sources)
     add_library(corec_${name} INTERFACE)
     target_link_libraries(corec_${name} INTERFACE corec_core)

@@ -1,4 +1,4 @@
-# What corec needs beside itself: the runtime, its debug twin, and the library.
+# What corec needs beside itself: the runtime, its debug twin, the library, and `measure`.
 # The build tree holds them under COREC_HOME, as an installation does.
 
 find_path(GMP_HEADERS gmp.h)
@@ -28,3 +28,8 @@ corec_runtime(corec_runtime_debug -g -UNDEBUG -DCOREC_DEBUG_RUNTIME)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${COREC_HOME})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library ${PROJECT_BINARY_DIR}/${COREC_HOME}/library SYMBOLIC)
 install(DIRECTORY library DESTINATION ${COREC_HOME})
+
+add_executable(corec_measure driver/measure/main.c)
+set_target_properties(corec_measure PROPERTIES
+  OUTPUT_NAME measure RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${COREC_HOME})
+install(TARGETS corec_measure RUNTIME DESTINATION ${COREC_HOME})

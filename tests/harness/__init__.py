@@ -1,0 +1,1 @@
+"""What runs corec's tests. tests/README.md describes the kinds of test."""

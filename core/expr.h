@@ -137,7 +137,8 @@ typedef struct {
   };
   Atom *args;
   size_t arg_count;
-  const Type *result; // EXPR_APPLY only.
+  const Type *result; // EXPR_APPLY only. TYPE_NEVER if the callee is known not to return.
+  unsigned depth;     // How many inlinings, each revealed by the last, brought this call here.
 } Call;
 
 typedef struct {

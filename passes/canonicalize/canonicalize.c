@@ -1,0 +1,171 @@
+// Canonicalize: sweep each top-level binding until it is at rest, callees before their callers, so
+// that what gets inlined is already as small as it will be.
+//
+// Needs: nothing. Leaves: no nested scrutinees, no aliases, no dead code and no rules.
+#include "passes/canonicalize/canonicalize.h"
+
+#include "core/inspect.h"
+#include "core/reach.h"
+#include "core/traverse.h"
+#include "passes/canonicalize/loop_breakers.h"
+#include "passes/canonicalize/occurrences.h"
+#include "passes/rules/rules.h"
+
+enum {
+  MOST_SWEEPS = 40,
+  // Members of a recursive group, and bindings that floated out, can gain from another round.
+  MOST_ROUNDS = 4,
+  // Inlining that grows code stops when a binding reaches this size.
+  BASE_ALLOWANCE = 4000,
+  ALLOWANCE_PER_UNIT = 12,
+};
+
+typedef struct {
+  Simplifier simplifier;
+  BindingVector done;
+  bool again;
+} Round;
+
+static void forget_binder(void *context, Var *var) {
+  (void)context;
+  var->scratch = NULL;
+}
+
+static void forget_binders(void *context, Expr *expr) {
+  for_each_binder(expr, forget_binder, context);
+}
+
+static void count_reference(void *context, Var *var) {
+  if (var->top_level)
+    facts_of(context, var)->references++;
+}
+
+static void start_facts(Simplifier *s, const Program *program) {
+  for (size_t i = 0; i < program->bindings.count; i++) {
+    program->bindings.items[i].var->scratch = NULL;
+    for_each_expr(program->bindings.items[i].value, forget_binders, NULL);
+  }
+  for (size_t i = 0; i < program->rules.count; i++) {
+    const Rule *rule = program->rules.items[i];
+    for (size_t j = 0; j < rule->param_count; j++)
+      rule->params[j]->scratch = NULL;
+    for_each_expr(rule->left, forget_binders, NULL);
+    for_each_expr(rule->right, forget_binders, NULL);
+  }
+  for (size_t i = 0; i < program->bindings.count; i++) {
+    Binding binding = program->bindings.items[i];
+    for_each_use(binding.value, count_reference, &s->rw);
+    // A constructor holds only atoms, so it can be looked into before its turn.
+    if (binding.value->kind == EXPR_CONSTRUCT && binding.var->inlining != INLINE_NEVER)
+      define(s, binding.var, binding.value);
+    facts_of(&s->rw, binding.var)->known.evaluated = is_value(binding.value);
+  }
+}
+
+// The `let`s that floated out of a top-level value are closed, so they become top-level too.
+static void promote_frames(Round *round, const Var *host) {
+  Simplifier *s = &round->simplifier;
+  for (size_t i = 0; i < s->frames.count; i++) {
+    const Let *let = &s->frames.items[i].node->let;
+    for (size_t j = 0; j < let->count; j++) {
+      Var *var = let->bindings[j].var;
+      make_top_level(var, host);
+      facts_of(&s->rw, var)->occurrence.analysis = 0;
+      facts_of(&s->rw, var)->references = 2;
+      facts_of(&s->rw, var)->loop_breaker |= let->recursive;
+      VECTOR_PUSH(s->rw.arena, &round->done, let->bindings[j]);
+      round->again = true;
+    }
+  }
+  s->frames.count = 0;
+}
+
+static bool sweep(Round *round, Binding *binding) {
+  Simplifier *s = &round->simplifier;
+  s->changed = false;
+  Expr *value = analyse_occurrences(s, binding->value);
+  binding->value = simplify_value(s, value, true);
+  promote_frames(round, binding->var);
+  return s->changed;
+}
+
+static void publish(Simplifier *s, const Binding *binding) {
+  Var *var = binding->var;
+  const Expr *value = binding->value;
+  bool is_opaque = var->inlining == INLINE_NEVER || !is_active(var->activation, s->rw.phase);
+  if (value->kind == EXPR_ATOM) {
+    if (!is_opaque && !atom_equal(value->atom, atom_var(var)) && !awaits_rules(&s->rw, var))
+      facts_of(&s->rw, var)->known = (Knowledge){.renamed = true, .replacement = value->atom};
+  } else if (!is_opaque || value->kind == EXPR_LAMBDA) {
+    define(s, var, value);
+  }
+}
+
+static bool canonicalize_binding(Round *round, Binding binding) {
+  Simplifier *s = &round->simplifier;
+  s->rw.function = binding.var;
+  s->host_size = code_size(s, binding.value, SIZE_MAX);
+  s->allowance = BASE_ALLOWANCE + ALLOWANCE_PER_UNIT * s->host_size;
+  int sweeps = 0;
+  while (sweeps < MOST_SWEEPS && sweep(round, &binding)) {
+    sweeps++;
+    s->host_size = code_size(s, binding.value, SIZE_MAX);
+  }
+  if (s->rw.context->options->trace_rewrites && s->rw.phase != PHASE_FINAL) {
+    s->rw.at_rest = true;
+    sweep(round, &binding);
+    s->rw.at_rest = false;
+  }
+  publish(s, &binding);
+  VECTOR_PUSH(s->rw.arena, &round->done, binding);
+  return sweeps > 0;
+}
+
+// Tells whether another round may find more.
+static bool run_round(PassContext *context, int phase) {
+  Program *program = context->program;
+  Round round = {.simplifier = {.rw = {.arena = program->arena, .context = context, .phase = phase},
+                                .speculate = pass_enabled(context, "speculate")}};
+  drop_unreachable(program);
+  start_facts(&round.simplifier, program);
+  BindingGroups groups =
+      group_bindings(context->scratch, program->bindings.items, program->bindings.count);
+  for (const BindingGroup *group = groups.items; group < groups.items + groups.count; group++) {
+    if (group->recursive)
+      break_loops(&round.simplifier.rw, group->bindings, group->count);
+    for (size_t i = 0; i < group->count; i++)
+      if (canonicalize_binding(&round, group->bindings[i]) && phase == PHASE_FINAL)
+        round.again = true;
+  }
+  program->bindings = round.done;
+  arena_release(context->scratch);
+  return round.again;
+}
+
+static bool has_users_rule(const Program *program) {
+  for (size_t i = 0; i < program->rules.count; i++)
+    if (span_is_users(program->rules.items[i]->span))
+      return true;
+  return false;
+}
+
+static void run_phase(PassContext *context, int phase) {
+  for (int rounds = 1; run_round(context, phase) && rounds < MOST_ROUNDS;)
+    rounds++;
+}
+
+static void run_rule_phases(PassContext *context) {
+  Program *program = context->program;
+  for (int phase = has_users_rule(program) ? PHASE_USERS : 2; phase >= 0; phase--)
+    run_phase(context, phase);
+  program->rules.count = 0;
+  for (size_t i = 0; i < program->bindings.count; i++)
+    program->bindings.items[i].var->stands_for = NULL;
+}
+
+void canonicalize(PassContext *context) {
+  if (context->program->rules.count)
+    run_rule_phases(context);
+  run_phase(context, PHASE_FINAL);
+  drop_unreachable(context->program);
+}

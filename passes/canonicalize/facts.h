@@ -1,0 +1,75 @@
+// What the canonicalizer knows about each variable. It lives in Var.scratch.
+#ifndef PASSES_CANONICALIZE_FACTS_H
+#define PASSES_CANONICALIZE_FACTS_H
+
+#include "passes/rewriter.h"
+
+typedef VECTOR(Expr *) ExprVector;
+
+// Where a binder or a use stands.
+typedef struct {
+  unsigned loops;    // How many lambdas and recursive join points are around it.
+  unsigned closures; // How many lambdas and thunks are.
+  unsigned tail;     // Equal for two places whose results are the same result.
+  bool in_template;  // In a function that will be copied to each of its calls.
+} Place;
+
+// How a variable is used, as occurrence analysis last saw it.
+typedef struct {
+  unsigned analysis; // Which analysis saw its binder; 0 if none did, and nothing below is known.
+  Place place;
+  unsigned uses;
+  bool repeated; // A use may run more often than the binder does.
+  bool captured; // A use is in a closure that the binder is outside of.
+  bool passed;   // A use is as an argument.
+  bool entered;  // A use evaluates it without calling it.
+  bool non_tail; // A use is not one of `tail_calls`.
+  ExprVector tail_calls;
+} Occurrence;
+
+// The alternatives that a value has been found not to match.
+typedef struct Exclusion {
+  const Alt *alts;
+  size_t count;
+  const struct Exclusion *next;
+} Exclusion;
+
+// What holds of a variable at the point that is being rewritten.
+typedef struct {
+  bool renamed; // Its uses become `replacement`.
+  Atom replacement;
+  const Expr *definition; // Already canonical.
+  bool allocated;         // `definition` is the value of a `let`.
+  bool evaluated;
+  const Exclusion *exclusions;
+} Knowledge;
+
+typedef struct {
+  Occurrence occurrence;
+  Knowledge known;
+  bool spread;       // It has gained uses since they were counted.
+  bool loop_breaker; // Never inlined, so that inlining ends.
+  Expr *postponed;   // Its value, not yet canonical, to be put at its only use.
+  size_t size;       // Of its definition, if that has been measured.
+  size_t references; // For a top-level variable, its uses in the whole program.
+
+  Var **former_params; // A join point's, before this sweep; null for each that it dropped.
+  size_t former_count;
+
+  unsigned estimate; // In which estimate of an inlining it stands for `assumed`.
+  Atom assumed;
+} Facts;
+
+// Returns the variable's facts, which start out as knowing nothing.
+Facts *facts_of(const Rewriter *rw, const Var *var);
+
+// Follows renamings.
+Atom resolve(const Rewriter *rw, Atom atom);
+
+// Returns the lambda that a variable is bound to, or null.
+const Lambda *known_lambda(const Rewriter *rw, Atom atom);
+
+// Tells whether the variable is known to have exactly `count` uses.
+bool has_uses(const Facts *facts, unsigned count);
+
+#endif

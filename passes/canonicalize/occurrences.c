@@ -1,0 +1,264 @@
+// Counts how each variable is used, so that the simplifier can move a value to its only use.
+//
+// A function that is only ever called in tail position becomes a join point:
+//
+//   let f = \x -> e in case c of { A -> f 1#; B -> f 2# }
+//     ==>  join f x = e in case c of { A -> jump f 1#; B -> jump f 2# }
+#include "passes/canonicalize/occurrences.h"
+
+#include "core/clone.h"
+#include "core/inspect.h"
+#include "core/reach.h"
+#include "core/traverse.h"
+#include "passes/canonicalize/loop_breakers.h"
+
+typedef struct {
+  Simplifier *s;
+  unsigned id;
+  unsigned tails;
+} Analysis;
+
+static Expr *analyse(Analysis *analysis, Expr *expr, Place place);
+
+static Occurrence *occurrence_of(const Analysis *analysis, const Var *var) {
+  return &facts_of(&analysis->s->rw, var)->occurrence;
+}
+
+static void bind(const Analysis *analysis, const Var *var, Place place) {
+  Facts *facts = facts_of(&analysis->s->rw, var);
+  ExprVector room = {facts->occurrence.tail_calls.items, 0, facts->occurrence.tail_calls.capacity};
+  *facts = (Facts){.occurrence = {.analysis = analysis->id, .place = place, .tail_calls = room}};
+}
+
+// Returns the variable's record, or null if it is bound outside of what is being analysed.
+static Occurrence *count_use(const Analysis *analysis, const Var *var, Place place) {
+  Facts *facts = facts_of(&analysis->s->rw, var);
+  Occurrence *occurrence = &facts->occurrence;
+  if (occurrence->analysis != analysis->id) {
+    facts->spread = true;
+    return NULL;
+  }
+  occurrence->uses += place.in_template && !occurrence->place.in_template ? 2 : 1;
+  occurrence->repeated |= place.loops > occurrence->place.loops;
+  occurrence->captured |= place.closures > occurrence->place.closures;
+  return occurrence;
+}
+
+static size_t argument_count(const Expr *use) {
+  return use->kind == EXPR_ATOM ? 0 : use->call.arg_count;
+}
+
+static void use_as_head(const Analysis *analysis, const Var *var, Expr *use, Place place) {
+  Occurrence *occurrence = count_use(analysis, var, place);
+  if (!occurrence)
+    return;
+  occurrence->entered |= use->kind == EXPR_ATOM;
+  ExprVector *calls = &occurrence->tail_calls;
+  if (place.tail != occurrence->place.tail ||
+      (calls->count && argument_count(calls->items[0]) != argument_count(use)))
+    occurrence->non_tail = true;
+  if (!occurrence->non_tail && use->kind != EXPR_JUMP)
+    VECTOR_PUSH(analysis->s->rw.context->scratch, calls, use);
+}
+
+static void analyse_call(const Analysis *analysis, Expr *expr, Place place) {
+  if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
+    use_as_head(analysis, expr->call.function, expr, place);
+  for (size_t i = 0; i < expr->call.arg_count; i++) {
+    const Var *var = atom_as_var(expr->call.args[i]);
+    Occurrence *occurrence = var ? count_use(analysis, var, place) : NULL;
+    if (occurrence)
+      occurrence->passed = occurrence->non_tail = true;
+  }
+}
+
+static Place non_tail(Analysis *analysis, Place place) {
+  place.tail = ++analysis->tails;
+  return place;
+}
+
+static void analyse_code(Analysis *analysis, Lambda *code, Place place) {
+  for (size_t i = 0; i < code->param_count; i++)
+    bind(analysis, code->params[i], place);
+  code->body = analyse(analysis, code->body, place);
+}
+
+static Place in_function(Place place) {
+  place.loops++;
+  place.closures++;
+  return place;
+}
+
+// `place` is that of the `let`, with the tail that the value's own calls are to have.
+static void analyse_value(Analysis *analysis, Binding *binding, Place place) {
+  place.in_template |= binding->var->inlining == INLINE_ALWAYS;
+  if (binding->value->kind == EXPR_LAMBDA) {
+    analyse_code(analysis, &binding->value->lambda, in_function(place));
+  } else {
+    place.closures++;
+    binding->value = analyse(analysis, binding->value, place);
+  }
+}
+
+static bool is_only_tail_called(const Analysis *analysis, const Binding *binding) {
+  const Occurrence *occurrence = occurrence_of(analysis, binding->var);
+  if (occurrence->non_tail || binding->var->inlining == INLINE_NEVER)
+    return false;
+  size_t count = occurrence->tail_calls.count;
+  size_t arg_count = count ? argument_count(occurrence->tail_calls.items[0]) : 0;
+  if (binding->value->kind == EXPR_LAMBDA)
+    return count == 0 || arg_count == binding->value->lambda.param_count;
+  return arg_count == 0;
+}
+
+static void make_join_point(const Analysis *analysis, Binding *binding) {
+  Arena *arena = analysis->s->rw.arena;
+  ExprVector calls = occurrence_of(analysis, binding->var)->tail_calls;
+  for (size_t i = 0; i < calls.count; i++) {
+    Expr *call = calls.items[i];
+    if (call->kind == EXPR_ATOM)
+      call->call = (Call){.function = binding->var};
+    call->kind = EXPR_JUMP;
+  }
+  if (binding->value->kind != EXPR_LAMBDA)
+    binding->value = expr_lambda(arena, NULL, 0, binding->value, type_never());
+  binding->var->type = type_never();
+  binding->var->evaluated = false;
+  analysis->s->changed = true;
+}
+
+static bool any_is_used(const Analysis *analysis, const Let *let) {
+  for (size_t i = 0; i < let->count; i++)
+    if (occurrence_of(analysis, let->bindings[i].var)->uses)
+      return true;
+  return false;
+}
+
+static bool all_are_tail_called(const Analysis *analysis, const Let *let) {
+  for (size_t i = 0; i < let->count; i++)
+    if ((let->recursive && let->bindings[i].value->kind != EXPR_LAMBDA) ||
+        !is_only_tail_called(analysis, &let->bindings[i]))
+      return false;
+  return true;
+}
+
+static void make_join_points(const Analysis *analysis, Expr *expr) {
+  expr->kind = EXPR_JOIN;
+  for (size_t i = 0; i < expr->let.count; i++)
+    make_join_point(analysis, &expr->let.bindings[i]);
+}
+
+// The values of a recursive group share one tail, so that their tail calls of one another count.
+static void analyse_recursive_values(Analysis *analysis, Expr *expr, Place place) {
+  Let *let = &expr->let;
+  Place inside = non_tail(analysis, place);
+  for (size_t i = 0; i < let->count; i++)
+    occurrence_of(analysis, let->bindings[i].var)->place.tail = inside.tail;
+  for (size_t i = 0; i < let->count; i++)
+    analyse_value(analysis, &let->bindings[i], inside);
+  if (all_are_tail_called(analysis, let))
+    make_join_points(analysis, expr);
+}
+
+// The body has been analysed, and uses the group.
+static void analyse_bindings(Analysis *analysis, Expr *expr, Place place) {
+  Let *let = &expr->let;
+  if (expr->kind == EXPR_LET && !let->recursive && all_are_tail_called(analysis, let))
+    make_join_points(analysis, expr);
+
+  if (expr->kind == EXPR_JOIN) {
+    place.loops += let->recursive;
+    for (size_t i = 0; i < let->count; i++) {
+      Place inside = place;
+      inside.in_template |= let->bindings[i].var->inlining == INLINE_ALWAYS;
+      analyse_code(analysis, &let->bindings[i].value->lambda, inside);
+    }
+  } else if (let->recursive) {
+    analyse_recursive_values(analysis, expr, place);
+  } else {
+    analyse_value(analysis, let->bindings, non_tail(analysis, place));
+  }
+  if (let->recursive)
+    break_loops(&analysis->s->rw, let->bindings, let->count);
+}
+
+// Turns a recursive group into a nest of its strongly connected parts.
+static void split_group(const Analysis *analysis, Expr *expr) {
+  const Rewriter *rw = &analysis->s->rw;
+  BindingGroups groups = group_bindings(rw->context->scratch, expr->let.bindings, expr->let.count);
+  if (groups.count == 1 && groups.items[0].recursive)
+    return;
+  Expr *nest = expr->let.body;
+  for (size_t i = groups.count; i-- > 0;) {
+    nest = expr_letrec(rw->arena, groups.items[i].bindings, groups.items[i].count, nest);
+    nest->kind = expr->kind;
+    nest->let.recursive = groups.items[i].recursive;
+  }
+  *expr = *nest;
+}
+
+static Expr *analyse_let(Analysis *analysis, Expr *expr, Place place) {
+  if (expr->let.count == 0)
+    return analyse(analysis, expr->let.body, place);
+  if (expr->let.recursive)
+    split_group(analysis, expr);
+  Let *let = &expr->let;
+  for (size_t i = 0; i < let->count; i++)
+    bind(analysis, let->bindings[i].var, place);
+  let->body = analyse(analysis, let->body, place);
+  if (!any_is_used(analysis, let)) {
+    analysis->s->changed = true;
+    return let->body;
+  }
+  analyse_bindings(analysis, expr, place);
+  return expr;
+}
+
+static bool is_dead_case(const Analysis *analysis, const Case *match) {
+  if (match->alt_count != 1 || !is_droppable(match->scrutinee) ||
+      occurrence_of(analysis, match->binder)->uses)
+    return false;
+  for (size_t i = 0; i < match->alts[0].var_count; i++)
+    if (occurrence_of(analysis, match->alts[0].vars[i])->uses)
+      return false;
+  return true;
+}
+
+static Expr *analyse_case(Analysis *analysis, Expr *expr, Place place) {
+  Case *match = &expr->match;
+  bind(analysis, match->binder, place);
+  for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
+    for (size_t i = 0; i < alt->var_count; i++)
+      bind(analysis, alt->vars[i], place);
+    alt->body = analyse(analysis, alt->body, place);
+  }
+  if (is_dead_case(analysis, match)) {
+    analysis->s->changed = true;
+    return match->alts[0].body;
+  }
+  match->scrutinee = analyse(analysis, match->scrutinee, non_tail(analysis, place));
+  return expr;
+}
+
+static Expr *analyse(Analysis *analysis, Expr *expr, Place place) {
+  if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
+    return analyse_let(analysis, expr, place);
+  if (expr->kind == EXPR_CASE)
+    return analyse_case(analysis, expr, place);
+  if (expr->kind == EXPR_LAMBDA)
+    analyse_code(analysis, &expr->lambda, in_function(non_tail(analysis, place)));
+  else if (expr_is_call(expr))
+    analyse_call(analysis, expr, place);
+  else if (expr->atom.kind == ATOM_VAR)
+    use_as_head(analysis, expr->atom.var, expr, place);
+  return expr;
+}
+
+Expr *analyse_occurrences(Simplifier *s, Expr *expr) {
+  Analysis analysis = {.s = s, .id = ++s->analyses};
+  return analyse(&analysis, expr, (Place){0});
+}
+
+Expr *analysed_copy(Simplifier *s, const Expr *expr) {
+  return analyse_occurrences(s, clone_expr(s->rw.arena, expr));
+}

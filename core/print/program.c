@@ -1,0 +1,212 @@
+// Prints a whole program: the user's functions, the library's, the rules, then the declarations.
+#include "core/print/printer.h"
+
+#include "core/reach.h"
+#include "core/spelling.h"
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  BindingGroup group;
+  bool is_users;
+  size_t file, offset; // Where the user wrote it; files count in order of first use.
+  size_t index;        // Each group comes after those that it uses.
+} Section;
+typedef VECTOR(Section) Sections;
+
+static Span written_at(const Var *var) {
+  return span_is_users(var->span) ? var->span : var_source(var)->span;
+}
+
+static int compare_sections(const void *left, const void *right) {
+  const Section *a = left, *b = right;
+  if (a->is_users != b->is_users)
+    return a->is_users ? -1 : 1;
+  if (a->file != b->file)
+    return a->file > b->file ? -1 : 1;
+  if (a->offset != b->offset)
+    return a->offset < b->offset ? -1 : 1;
+  return a->index < b->index ? -1 : 1;
+}
+
+static Sections sort_bindings(Arena *arena, const Program *program) {
+  BindingGroups groups = group_bindings(arena, program->bindings.items, program->bindings.count);
+  Sections sections = {0};
+  Map files = {0};
+  for (size_t i = 0; i < groups.count; i++) {
+    Section section = {.group = groups.items[i], .index = i};
+    for (size_t j = 0; j < section.group.count && !section.is_users; j++) {
+      Span span = written_at(section.group.bindings[j].var);
+      if (!span_is_users(span))
+        continue;
+      if (!map_has(&files, span.file))
+        map_put(arena, &files, span.file, (void *)files.entries.count);
+      section.is_users = true;
+      section.file = (size_t)map_get(&files, span.file);
+      section.offset = span.start;
+    }
+    VECTOR_PUSH(arena, &sections, section);
+  }
+  if (sections.count)
+    qsort(sections.items, sections.count, sizeof(Section), compare_sections);
+  return sections;
+}
+
+// What stands in the source is named before what was made from it.
+static void name_bindings(Printer *printer, const Program *program, Sections sections) {
+  if (!program->main)
+    map_put(printer->arena, &printer->values.taken, intern("main"), program);
+  for (int turn = 0; turn < 3; turn++)
+    for (size_t i = 0; i < sections.count; i++)
+      for (size_t j = 0; j < sections.items[i].group.count; j++) {
+        Binding binding = sections.items[i].group.bindings[j];
+        bool original = !binding.var->origin && binding.var->role == ROLE_WRITTEN;
+        if (turn == (!sections.items[i].is_users ? 2 : original ? 0 : 1))
+          name_top_level(printer, binding.var, binding_type(printer, binding));
+      }
+}
+
+static bool is_named(const Printer *printer, const Var *var, const char *name) {
+  size_t qualifier = qualifier_length(name);
+  for (; var; var = var->origin) {
+    bool in_module = !qualifier || (var->module && strlen(var->module) == qualifier - 1 &&
+                                    strncmp(var->module, name, qualifier - 1) == 0);
+    if ((in_module && strcmp(var->name, name + qualifier) == 0) ||
+        (var->top_level && strcmp(printed_variable(printer, var).spelling, name) == 0))
+      return true;
+  }
+  return false;
+}
+
+static void put_about(Printer *printer, const char *pragma, const Var *var) {
+  text_format(printer->out, "{-# %s ", pragma);
+  put_name(printer, printed_variable(printer, var).spelling);
+}
+
+static void put_top_level(Printer *printer, const Program *program, Binding binding) {
+  const Var *var = binding.var;
+  bool is_main = var == program->main;
+  if (is_main ? printed_variable(printer, var).spelling != intern("main") : var->exported) {
+    put_about(printer, is_main ? "MAIN" : "EXPORT", var);
+    text_append(printer->out, " #-}\n");
+  }
+  begin_definition(printer, binding.value, var->stands_for);
+  if (var->stands_for) {
+    put_about(printer, "INSTANCE", var);
+    text_append(printer->out, " =");
+    put_body(printer, var->stands_for);
+    text_append(printer->out, " #-}\n");
+  }
+  put_definition(printer, binding);
+  text_append(printer->out, "\n");
+}
+
+static void put_group(Printer *printer, const Program *program, BindingGroup group,
+                      const char *only) {
+  bool started = false;
+  for (size_t i = 0; i < group.count; i++) {
+    if (only && !is_named(printer, group.bindings[i].var, only))
+      continue;
+    text_append(printer->out, group.recursive && !started ? "\nRec {\n" : "\n");
+    put_top_level(printer, program, group.bindings[i]);
+    started = true;
+  }
+  if (started && group.recursive)
+    text_append(printer->out, "end Rec }\n");
+}
+
+static void put_rule(Printer *printer, const Rule *rule) {
+  begin_definition(printer, rule->left, rule->right);
+  text_append(printer->out, "\n{-# RULES ");
+  put_quoted(printer->out, rule->name, strlen(rule->name));
+  text_append(printer->out, " ");
+  put_activation(printer, rule->activation);
+  text_append(printer->out, "forall");
+  for (size_t i = 0; i < rule->param_count; i++) {
+    text_append(printer->out, " ");
+    put_parameter(printer, rule->params[i], type_any());
+  }
+  text_append(printer->out, " .");
+  put_body(printer, rule->left);
+  text_append(printer->out, " =");
+  put_body(printer, rule->right);
+  text_append(printer->out, " #-}\n");
+}
+
+static void put_foreign(Printer *printer, const char *direction, const Foreign *foreign,
+                        Name name) {
+  text_format(printer->out, "foreign %s ccall ", direction);
+  put_quoted(printer->out, foreign->symbol, strlen(foreign->symbol));
+  text_append(printer->out, " ");
+  put_name(printer, name);
+  text_append(printer->out, " :: ");
+  put_foreign_signature(printer->out, foreign);
+  text_append(printer->out, "\n");
+}
+
+static void put_declarations(Printer *printer, const Program *program, bool users_only) {
+  if (program->exports.count || printer->foreigns.count)
+    text_append(printer->out, "\n");
+  for (size_t i = 0; i < program->exports.count; i++) {
+    const Export *export = &program->exports.items[i];
+    put_foreign(printer, "export", &export->signature,
+                printed_variable(printer, export->function).spelling);
+  }
+  for (size_t i = 0; i < printer->foreigns.count; i++)
+    put_foreign(printer, "import", printer->foreigns.items[i],
+                foreign_spelling(printer, printer->foreigns.items[i]));
+
+  // Printing a declaration may add to the list.
+  bool started = false;
+  for (size_t i = 0; i < printer->data_types.count; i++) {
+    if (users_only && !span_is_users(printer->data_types.items[i]->span))
+      continue;
+    text_append(printer->out, started ? "" : "\n");
+    put_data_type(printer, printer->data_types.items[i]);
+    started = true;
+  }
+}
+
+static void release(Printer *printer) {
+  arena_release(&printer->local_arena);
+  arena_release(printer->arena);
+}
+
+void print_program(Text *text, const Program *program, PrintOptions options) {
+  Arena arena = {0};
+  Printer printer = {.out = text, .arena = &arena};
+  Sections sections = sort_bindings(&arena, program);
+  name_bindings(&printer, program, sections);
+
+  if (!options.only && !options.users_only)
+    text_format(text, "{-# CORE %d #-}\n", CORE_NOTATION_VERSION);
+  for (size_t i = 0; i < sections.count; i++) {
+    const Section *section = &sections.items[i];
+    if (!section->is_users && options.users_only)
+      break;
+    if (!section->is_users && i > 0 && section[-1].is_users && !options.only)
+      text_append(text, "\n-- From the library\n");
+    put_group(&printer, program, section->group, options.only);
+  }
+  for (size_t i = 0; i < program->rules.count && !options.only; i++)
+    if (!options.users_only || span_is_users(program->rules.items[i]->span))
+      put_rule(&printer, program->rules.items[i]);
+  if (!options.only)
+    put_declarations(&printer, program, options.users_only);
+  release(&printer);
+}
+
+void print_expr(Text *text, const Expr *expr) {
+  Arena arena = {0};
+  Printer printer = {.out = text, .arena = &arena, .in_message = true};
+  begin_definition(&printer, expr, NULL);
+  put_expr(&printer, expr);
+  release(&printer);
+}
+
+void print_type(Text *text, const Type *type) {
+  Arena arena = {0};
+  Printer printer = {.out = text, .arena = &arena, .in_message = true};
+  put_type(&printer, trimmed_type(&printer, type));
+  release(&printer);
+}

@@ -1,0 +1,272 @@
+// The copying collector. It is Cheney's algorithm, so it needs no stack however deep the data is.
+//
+// Whatever an old object refers to is promoted at once, since it would survive anyway until the
+// next major collection. Evaluated thunks vanish, and so do selections from evaluated constructors.
+#include "runtime/exit.h"
+#include "runtime/heap.h"
+#include "runtime/stack.h"
+#include <stdlib.h>
+#include <string.h>
+
+// The inner loop is compiled once for each kind of collection, with its state in registers.
+#define INLINE static inline __attribute__((always_inline))
+
+extern Word traced_start[] __asm__("__start_" TRACED_SECTION) __attribute__((weak));
+extern Word traced_end[] __asm__("__stop_" TRACED_SECTION) __attribute__((weak));
+extern Word pinned_start[] __asm__("__start_" PINNED_SECTION) __attribute__((weak));
+extern Word pinned_end[] __asm__("__stop_" PINNED_SECTION) __attribute__((weak));
+
+enum { DEEPEST_SELECTION = 16 };
+
+typedef struct {
+  Word start, size;
+} Range;
+
+// The addresses that this collection empties.
+typedef struct {
+  Range young, old;
+} Condemned;
+
+typedef struct {
+  bool major;
+  Condemned condemned;
+  Range nursery;
+  Word *survivor_scan, *survivor_next, *survivor_end;
+  Word *old_scan, *old_next;
+} Collector;
+
+// A value that has moved has its new reference for a header. A thunk becomes one of these.
+static const Info MOVED = {.kind = OBJECT_ALIAS};
+
+// What a selection that the collector has performed becomes.
+static const Info SELECTED = {.kind = OBJECT_ALIAS};
+
+static bool *traced_marks;  // One for each word of the traced section.
+static Addresses unscanned; // Static and large objects that are marked but not yet scanned.
+
+static Range range_between(const Word *start, const Word *end) {
+  return (Range){(Word)start, bytes_between(start, end)};
+}
+
+INLINE bool contains(Range range, Word address) {
+  return address - range.start < range.size;
+}
+
+INLINE bool is_condemned(Condemned condemned, Word reference) {
+  return contains(condemned.young, reference) || contains(condemned.old, reference);
+}
+
+// Marks an object that does not move, if it is one that can die or can lead to one.
+static void mark(Word reference) {
+  Word *object = object_of(reference);
+  bool *marked = NULL;
+  if (tag_of(reference) == TAG_IMMEDIATE)
+    return;
+  if (contains(range_between(traced_start, traced_end), reference))
+    marked = &traced_marks[object - traced_start];
+  else if (info_of(object) == &corec_large_array_info || info_of(object) == &corec_large_bytes_info)
+    marked = &((LargeObject *)((char *)object - offsetof(LargeObject, object)))->marked;
+  if (marked && !*marked) {
+    *marked = true;
+    corec_push_address(&unscanned, object);
+  }
+}
+
+// Returns the value or the real thunk that a reference stands for.
+static Word follow(Word reference) {
+  while (tag_of(reference) == TAG_THUNK) {
+    const Word *thunk = object_of(reference);
+    if (tag_of(thunk[0]))
+      return thunk[0];
+    if (info_of(thunk)->kind != OBJECT_ALIAS)
+      break;
+    reference = thunk[THUNK_TARGET];
+  }
+  return reference;
+}
+
+// Points a chain of aliases straight at its end, so that no chain is walked twice.
+static void shorten_aliases(const Condemned *condemned, Word reference, Word end) {
+  while (reference != end && tag_of(reference) == TAG_THUNK &&
+         is_condemned(*condemned, reference)) {
+    Word *thunk = object_of(reference);
+    if (tag_of(thunk[0]))
+      return;
+    reference = thunk[THUNK_TARGET];
+    thunk[THUNK_TARGET] = end;
+  }
+}
+
+// Like `follow`, but also performs selections. Without it, the second half of
+//
+//   let (front, back) = span p xs
+//
+// would hold on to the pair, and so to all of `front`, while `front` is consumed.
+static Word resolve(const Condemned *condemned, Word reference, int depth) {
+  Word end = follow(reference);
+  while (tag_of(end) == TAG_THUNK && is_condemned(*condemned, end) && depth < DEEPEST_SELECTION) {
+    Word *thunk = object_of(end);
+    const Info *info = info_of(thunk);
+    if (info->kind != OBJECT_SELECTOR)
+      break;
+    Word whole = resolve(condemned, thunk[THUNK_TARGET], depth + 1);
+    if (tag_of(whole) == TAG_THUNK || tag_of(whole) == TAG_IMMEDIATE)
+      break;
+    Word field = follow(object_of(whole)[info->index]);
+    if (field == end) // It selects itself; the program will find that out if it asks.
+      break;
+    thunk[0] = (Word)&SELECTED;
+    thunk[THUNK_TARGET] = end = field;
+  }
+  shorten_aliases(condemned, reference, end);
+  return end;
+}
+
+INLINE Word copy(Collector *collector, Word reference, size_t size, bool promote) {
+  Word *from = object_of(reference), *to = collector->survivor_next;
+  if (!promote && contains(collector->nursery, reference) && to + size <= collector->survivor_end) {
+    collector->survivor_next += size;
+  } else {
+    to = collector->old_next;
+    collector->old_next += size;
+  }
+  size_t done = 0;
+  do {
+    memcpy(to + done, from + done, COPY_WIDTH * sizeof(Word));
+    done += COPY_WIDTH;
+  } while (done < size);
+
+  Word moved = (Word)to | tag_of(reference);
+  if (tag_of(reference) == TAG_THUNK) {
+    from[0] = (Word)&MOVED;
+    from[THUNK_TARGET] = moved;
+  } else {
+    from[0] = moved;
+  }
+  return moved;
+}
+
+// Returns what a reference becomes, and copies its object if that has not been done.
+INLINE Word evacuate(Collector *collector, Word reference, bool promote) {
+  while (is_condemned(collector->condemned, reference)) {
+    const Word *object = object_of(reference);
+    if (tag_of(object[0])) {
+      if (tag_of(reference) != TAG_THUNK)
+        return object[0];
+      reference = object[0];
+      continue;
+    }
+    const Info *info = info_of(object);
+    size_t size = info->size;
+    if (__builtin_expect(info->kind > OBJECT_THUNK, false)) {
+      Condemned condemned = collector->condemned;
+      Word resolved = resolve(&condemned, reference, 0);
+      if (resolved != reference) {
+        reference = resolved;
+        continue;
+      }
+      size = object_size(object, info);
+    }
+    return copy(collector, reference, size, promote);
+  }
+  if (collector->major && tag_of(reference) != TAG_IMMEDIATE)
+    mark(reference);
+  return reference;
+}
+
+INLINE void update_slot(Collector *collector, Word *slot, bool old) {
+  *slot = evacuate(collector, *slot, old);
+  if (old && __builtin_expect(is_young(*slot), false))
+    corec_push_address(&corec_heap.remembered, slot);
+}
+
+// Updates an object's references, and returns its end.
+INLINE Word *scan_object(Collector *collector, Word *object, bool old) {
+  const Info *info = info_of(object);
+  Word *end = object + info->size, *slot = end - info->pointer_count;
+  if (__builtin_expect(info->kind >= OBJECT_ARRAY, false)) {
+    end = object + object_size(object, info);
+    slot = end - object_pointer_count(object, info);
+  }
+  for (; slot < end; slot++)
+    update_slot(collector, slot, old);
+  if (collector->major && info->keeps)
+    mark(info->keeps);
+  return end;
+}
+
+// Scans a static or large object. Unlike a fresh copy, it may be an evaluated thunk.
+INLINE void scan_unmoving(Collector *collector, Word *object) {
+  if (tag_of(object[0]))
+    update_slot(collector, object, true);
+  else
+    scan_object(collector, object, true);
+}
+
+// Scans what has been copied or marked, until that leads to nothing new.
+INLINE void scan_all(Collector *collector) {
+  for (;;) {
+    while (collector->old_scan < collector->old_next)
+      collector->old_scan = scan_object(collector, collector->old_scan, true);
+    if (collector->major && unscanned.count) {
+      scan_unmoving(collector, unscanned.items[--unscanned.count]);
+      continue;
+    }
+    if (collector->survivor_scan == collector->survivor_next)
+      return;
+    while (collector->survivor_scan < collector->survivor_next)
+      collector->survivor_scan = scan_object(collector, collector->survivor_scan, false);
+  }
+}
+
+INLINE void scan_roots(Collector *collector, const Word *sp) {
+  for (Word *root = corec_roots; root < sp; root++)
+    if (collector->major || __builtin_expect(contains(collector->condemned.young, *root), false))
+      *root = evacuate(collector, *root, false);
+}
+
+INLINE Collector start_collector(const Space *survivors) {
+  const Space *nursery = &corec_heap.nursery, *aged = &corec_heap.survivors;
+  Range young = aged->start < nursery->start ? range_between(aged->start, nursery->end)
+                                             : range_between(nursery->start, aged->next);
+  return (Collector){
+      .condemned = {.young = young},
+      .nursery = range_between(nursery->start, nursery->end),
+      .survivor_scan = survivors->start,
+      .survivor_next = survivors->start,
+      .survivor_end = survivors->end,
+      .old_scan = corec_heap.old.next,
+      .old_next = corec_heap.old.next,
+  };
+}
+
+INLINE void finish_collector(Collector *collector, Space *survivors, const Word *sp) {
+  scan_roots(collector, sp);
+  scan_all(collector);
+  survivors->next = collector->survivor_next;
+  corec_heap.old.next = collector->old_next;
+}
+
+void corec_copy_minor(Space *survivors, Word *sp) {
+  Collector collector = start_collector(survivors);
+  // No survivor has been copied yet, so each of these slots ends up old and is forgotten.
+  Addresses *remembered = &corec_heap.remembered;
+  for (size_t i = 0; i < remembered->count; i++)
+    *remembered->items[i] = evacuate(&collector, *remembered->items[i], true);
+  remembered->count = 0;
+  finish_collector(&collector, survivors, sp);
+}
+
+void corec_copy_major(Space *survivors, Word *sp, Space condemned) {
+  Collector collector = start_collector(survivors);
+  collector.major = true;
+  collector.condemned.old = range_between(condemned.start, condemned.next);
+  corec_heap.remembered.count = 0;
+  traced_marks = calloc(bytes_between(traced_start, traced_end) / sizeof(Word) + 1, sizeof(bool));
+  if (!traced_marks)
+    corec_out_of_memory();
+  for (Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
+    corec_push_address(&unscanned, thunk);
+  finish_collector(&collector, survivors, sp);
+  free(traced_marks);
+}

@@ -1,0 +1,322 @@
+// The heap's policy: how large each space is, and when to collect which.
+//
+// The young generation is one range of addresses, so that one comparison recognises it. With the
+// nursery in the middle, so is the part that a collection empties:
+//
+//   | survivors | nursery | survivors |
+#include "runtime/heap.h"
+#include "runtime/exit.h"
+#include "runtime/stack.h"
+#include "runtime/statistics.h"
+#include <stdlib.h>
+#include <string.h>
+
+#define SMALLEST_NURSERY (1 * MEGABYTE) // Stays in the processor's cache.
+#define MODEST_NURSERY (4 * MEGABYTE)   // Any program may have this much.
+#define AMPLE_NURSERY (32 * MEGABYTE)   // Only a deep stack calls for more.
+#define LARGEST_NURSERY (512 * MEGABYTE)
+#define SMALLEST_OLD_GROWTH (2 * MEGABYTE)
+#define LARGE_OBJECT (64 * KILOBYTE)
+
+enum {
+  SURVIVOR_SHARE = 4,  // A survivor space is this part of the nursery; the overflow becomes old.
+  GROW_SHARE = 32,     // The nursery grows when more than this part of it survives,
+  SHRINK_SHARE = 512,  // and shrinks when less than this part does.
+  MARKER_STRIDE = 128, // In words; see corec_nursery_used.
+  POISON = 0xd8,
+};
+
+Heap corec_heap;
+Word *corec_heap_limit;
+Word corec_young_start, corec_young_size;
+
+const Info corec_array_info = {.kind = OBJECT_ARRAY};
+const Info corec_large_array_info = {.kind = OBJECT_ARRAY};
+const Info corec_large_bytes_info = {.kind = OBJECT_BYTES};
+static const Info BYTES_INFO = {.kind = OBJECT_BYTES};
+
+static struct {
+  Limit limit;
+  Word *survivor_starts[2];
+  size_t nursery_size, nursery_room; // Up to corec_heap_limit: now, and at most.
+  size_t live;                       // What the last major collection found.
+  size_t next_major;                 // The size of the old generation that calls for the next.
+  bool paused;
+} policy;
+
+static Word *words_after(Word *start, size_t bytes) {
+  return start + bytes / sizeof(Word);
+}
+
+static size_t old_generation_size(void) {
+  return space_used(corec_heap.old) + corec_heap.large_bytes;
+}
+
+// Empties the nursery and gives it a new size.
+static void reset_nursery(size_t size) {
+  Space *nursery = &corec_heap.nursery;
+  size = smaller(size, policy.nursery_room);
+  if (size < policy.nursery_size)
+    corec_release(words_after(nursery->start, larger(size, MODEST_NURSERY)),
+                  words_after(nursery->start, policy.nursery_size + HUGE_PAGE));
+  policy.nursery_size = size;
+  nursery->next = nursery->start;
+  corec_heap_limit = words_after(nursery->start, size);
+  if (corec_statistics.wanted && corec_statistics.collections)
+    for (Word *marker = nursery->start; marker < corec_heap_limit; marker += MARKER_STRIDE)
+      *marker = 0;
+}
+
+// A program that exits from C leaves its heap pointer in a register that is long gone. But the
+// nursery began with zeros at intervals, and the last one that was overwritten tells nearly enough.
+size_t corec_nursery_used(void) {
+  const Space *nursery = &corec_heap.nursery;
+  if (policy.paused)
+    return space_used(*nursery);
+  size_t words = round_up(policy.nursery_size / sizeof(Word), MARKER_STRIDE);
+  while (words && !nursery->start[words - MARKER_STRIDE])
+    words -= MARKER_STRIDE;
+  while (words && !nursery->start[words - 1])
+    words--;
+  return words * sizeof(Word);
+}
+
+void corec_start_heap(void) {
+  policy.limit = corec_read_limit("COREC_MAX_HEAP", corec_machine_memory() / 8 * 3);
+  size_t room = smaller(LARGEST_NURSERY, corec_address_space() / 32);
+  policy.nursery_room = larger(SMALLEST_NURSERY, smaller(room, policy.limit.bytes / 4));
+  policy.next_major = SMALLEST_OLD_GROWTH;
+
+  size_t nursery = round_up(2 * policy.nursery_room + AMPLE_NURSERY, HUGE_PAGE);
+  size_t survivors = round_up(policy.nursery_room / SURVIVOR_SHARE + KILOBYTE, HUGE_PAGE);
+  corec_young_size = nursery + 2 * survivors;
+  Word *young = corec_map(corec_young_size);
+  corec_young_start = (Word)young;
+  if (corec_young_start >> (IMMEDIATE_BITS + TAG_BITS) == 0)
+    corec_out_of_memory();
+  policy.survivor_starts[0] = young;
+  policy.survivor_starts[1] = words_after(young, survivors + nursery);
+  corec_heap.survivors = (Space){young, young, young};
+  corec_heap.nursery.start = words_after(young, survivors);
+  corec_heap.nursery.end = policy.survivor_starts[1];
+  reset_nursery(DEBUG_RUNTIME ? 0 : SMALLEST_NURSERY);
+}
+
+Word *corec_resume_heap(size_t slack) {
+  size_t room = bytes_between(corec_heap.nursery.start, corec_heap.nursery.end);
+  if (slack > room - policy.nursery_room - 2 * LARGE_OBJECT)
+    corec_out_of_memory();
+  policy.paused = false;
+  return corec_heap.nursery.next;
+}
+
+void corec_pause_heap(Word *hp) {
+  policy.paused = true;
+  corec_heap.nursery.next = hp;
+}
+
+// Returns the empty survivor space. With no room in it, all that survives becomes old.
+static Space next_survivors(bool promote_all) {
+  Word *start = policy.survivor_starts[corec_heap.survivors.start == policy.survivor_starts[0]];
+  size_t room = promote_all ? 0 : policy.nursery_size / SURVIVOR_SHARE;
+  return (Space){start, start, words_after(start, room)};
+}
+
+static void sweep_large_objects(void) {
+  for (LargeObject **link = &corec_heap.large; *link;) {
+    LargeObject *large = *link;
+    if (large->marked) {
+      large->marked = false;
+      link = &large->next;
+      continue;
+    }
+    *link = large->next;
+    corec_heap.large_bytes -= large->bytes;
+    free(large);
+  }
+}
+
+// Returns how large the old generation may grow from `live` bytes before it is collected again.
+static size_t major_threshold(size_t live) {
+  size_t growth = DEBUG_RUNTIME ? live / 2 : larger(live, SMALLEST_OLD_GROWTH);
+  return smaller(live + growth, larger(policy.limit.bytes, live + live / 8));
+}
+
+// Maps an old space that holds `needed` bytes and, if the system allows, what will be promoted.
+static Space map_old_space(size_t needed) {
+  size_t spare = major_threshold(needed + corec_heap.large_bytes) - needed + 4 * AMPLE_NURSERY;
+  for (;; spare /= 2) {
+    size_t size = round_up(needed + spare + KILOBYTE, HUGE_PAGE);
+    Word *start = corec_map(size);
+    if (start)
+      return (Space){start, start, words_after(start, size)};
+    if (spare <= needed / 4 + MODEST_NURSERY)
+      corec_out_of_memory();
+  }
+}
+
+static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
+  Space condemned = corec_heap.old;
+  corec_heap.old = map_old_space(space_used(condemned) + young_bytes);
+  corec_copy_major(survivors, sp, condemned);
+  corec_unmap(condemned.start, bytes_between(condemned.start, condemned.end));
+  sweep_large_objects();
+
+  policy.live = old_generation_size() + space_used(*survivors);
+  policy.next_major = major_threshold(policy.live);
+  policy.next_major += bytes_between(corec_roots, sp) / 2;
+  corec_statistics.major_collections++;
+  corec_statistics.max_live_bytes = larger(corec_statistics.max_live_bytes, policy.live);
+  if (policy.live > policy.limit.bytes)
+    corec_exceed_limit("heap exhausted", policy.limit);
+}
+
+// Chooses the nursery's next size. Every collection reads all the roots, so it grows with them:
+// that keeps deep recursion linear without any cost to a call.
+static size_t next_nursery_size(size_t survived, size_t root_bytes) {
+  size_t for_roots = smaller(8 * root_bytes, AMPLE_NURSERY / 2 + root_bytes / 2);
+  if (DEBUG_RUNTIME) // Tiny at first, but so that a long run still ends.
+    return round_up(corec_statistics.collections * 4 + survived / 2 + for_roots, sizeof(Word));
+  size_t size = policy.nursery_size;
+  if (survived > size / GROW_SHARE)
+    size *= 2;
+  else if (survived < size / SHRINK_SHARE)
+    size /= 2;
+  size_t affordable = smaller(AMPLE_NURSERY, larger(MODEST_NURSERY, policy.live / 2));
+  return round_up(larger(smaller(size, affordable), for_roots + 1), SMALLEST_NURSERY);
+}
+
+static void poison(Space space) {
+  memset(space.start, POISON, space_used(space));
+}
+
+// Collects the young generation, and the old one too if `extra` more bytes would overfill it.
+static Word *collect(Word *hp, Word *sp, size_t extra, bool promote_all) {
+  Heap *heap = &corec_heap;
+  double started = corec_seconds();
+  corec_pause_heap(hp);
+  size_t young_bytes = space_used(heap->nursery) + space_used(heap->survivors);
+  bool major = old_generation_size() + extra > policy.next_major ||
+               young_bytes + KILOBYTE > bytes_between(heap->old.next, heap->old.end);
+  Space survivors = next_survivors(promote_all);
+  const Word *first_copy = heap->old.next;
+  if (major) {
+    collect_major(&survivors, sp, young_bytes);
+    first_copy = heap->old.start;
+  } else {
+    corec_copy_minor(&survivors, sp);
+  }
+  if (DEBUG_RUNTIME) {
+    poison(heap->nursery);
+    poison(heap->survivors);
+  }
+  heap->survivors = survivors;
+  if (DEBUG_RUNTIME)
+    corec_check_heap(sp, first_copy);
+
+  size_t copied = space_used(survivors) + bytes_between(first_copy, heap->old.next);
+  corec_statistics.allocated_bytes += space_used(heap->nursery);
+  corec_statistics.copied_bytes += copied;
+  corec_statistics.collections++;
+  size_t survived = major ? smaller(copied, policy.nursery_size / GROW_SHARE) : copied;
+  reset_nursery(next_nursery_size(survived, bytes_between(corec_roots, sp)));
+  corec_trim_stacks(sp);
+  corec_statistics.gc_seconds += corec_seconds() - started;
+  policy.paused = false;
+  return heap->nursery.start;
+}
+
+Word *corec_collect(Word *hp, Word *sp) {
+  return collect(hp, sp, 0, false);
+}
+
+void corec_push_address(Addresses *addresses, Word *address) {
+  if (addresses->count == addresses->capacity) {
+    addresses->capacity = larger(2 * addresses->capacity, KILOBYTE);
+    Word **items = (Word **)realloc((void *)addresses->items, addresses->capacity * sizeof *items);
+    if (!items)
+      corec_out_of_memory();
+    addresses->items = items;
+  }
+  addresses->items[addresses->count++] = address;
+}
+
+static int by_address(const void *left, const void *right) {
+  const Word *first = *(Word *const *)left, *second = *(Word *const *)right;
+  return (first > second) - (first < second);
+}
+
+// A loop that stores young and old values by turns, and allocates nothing, remembers the same slot
+// without end. That shows when there are more entries than the old generation has words.
+void corec_remember(Word *slot) {
+  Addresses *set = &corec_heap.remembered;
+  if (set->count == set->capacity &&
+      set->count > 2 * (old_generation_size() + LARGE_OBJECT) / sizeof(Word)) {
+    qsort((void *)set->items, set->count, sizeof *set->items, by_address);
+    size_t distinct = 1;
+    for (size_t i = 1; i < set->count; i++)
+      if (set->items[i] != set->items[distinct - 1])
+        set->items[distinct++] = set->items[i];
+    set->count = distinct;
+  }
+  corec_push_address(set, slot);
+}
+
+static Allocation allocate_large(Word *hp, Word *sp, size_t bytes, bool promote_all) {
+  if (promote_all || old_generation_size() + bytes > policy.next_major)
+    hp = collect(hp, sp, bytes, promote_all);
+  if (old_generation_size() + bytes > policy.next_major) {
+    if (policy.live + bytes > policy.limit.bytes)
+      corec_exceed_limit("heap exhausted", policy.limit);
+    policy.next_major += bytes; // Or else the next minor collection would be a major one again.
+  }
+  LargeObject *large = malloc(sizeof *large + bytes);
+  if (!large)
+    corec_out_of_memory();
+  *large = (LargeObject){.next = corec_heap.large, .bytes = bytes};
+  corec_heap.large = large;
+  corec_heap.large_bytes += bytes;
+  corec_statistics.allocated_bytes += bytes;
+  return (Allocation){hp, (Word)large->object | TAG_FIRST};
+}
+
+static Allocation allocate_small(Word *hp, Word *sp, size_t bytes) {
+  if (words_after(hp, bytes) > corec_heap_limit)
+    hp = corec_collect(hp, sp);
+  return (Allocation){words_after(hp, bytes), (Word)hp | TAG_FIRST};
+}
+
+// Returns the size in bytes of an array with its header.
+static size_t array_bytes(int64_t length, size_t element_size) {
+  if (length < 0)
+    corec_fail("an array cannot have a negative size");
+  if ((size_t)length > policy.limit.bytes / element_size)
+    corec_exceed_limit("heap exhausted", policy.limit);
+  return ARRAY_ELEMENTS * sizeof(Word) + round_up((size_t)length * element_size, sizeof(Word));
+}
+
+Allocation corec_new_array(Word *hp, Word *sp, int64_t length, Word element) {
+  size_t bytes = array_bytes(length, sizeof(Word));
+  bool large = bytes > LARGE_OBJECT;
+  // A large array is old at once. Making the element old as well saves remembering every slot.
+  *sp = element;
+  Allocation made = large ? allocate_large(hp, sp + 1, bytes, is_young(element))
+                          : allocate_small(hp, sp + 1, bytes);
+  element = *sp;
+  Word *array = object_of(made.object);
+  array[0] = (Word)(large ? &corec_large_array_info : &corec_array_info);
+  array[ARRAY_LENGTH] = (Word)length;
+  for (int64_t i = 0; i < length; i++)
+    array[ARRAY_ELEMENTS + i] = element;
+  return made;
+}
+
+Allocation corec_new_bytes(Word *hp, Word *sp, int64_t length) {
+  size_t bytes = array_bytes(length, 1);
+  bool large = bytes > LARGE_OBJECT;
+  Allocation made = large ? allocate_large(hp, sp, bytes, false) : allocate_small(hp, sp, bytes);
+  Word *array = object_of(made.object);
+  array[0] = (Word)(large ? &corec_large_bytes_info : &BYTES_INFO);
+  array[ARRAY_LENGTH] = (Word)length;
+  return made;
+}

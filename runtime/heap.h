@@ -1,0 +1,104 @@
+// The heap's spaces, shared by the allocator (heap.c), the collector and the checker.
+//
+// Objects are born in the nursery. One that outlives a collection moves to a survivor space, and
+// after a second to the old space. Large arrays have memory of their own, never move, and are old.
+#ifndef RUNTIME_HEAP_H
+#define RUNTIME_HEAP_H
+
+#include "runtime/memory.h"
+
+#ifdef COREC_DEBUG_RUNTIME
+enum { DEBUG_RUNTIME = 1 };
+#else
+enum { DEBUG_RUNTIME = 0 };
+#endif
+
+// The collector copies this many words at once, perhaps past the end of the object and its space.
+enum { COPY_WIDTH = 4 };
+
+// Objects lie from `start` to `next`, and there is room up to `end`.
+typedef struct {
+  Word *start, *next, *end;
+} Space;
+
+typedef struct LargeObject {
+  struct LargeObject *next;
+  size_t bytes;
+  bool marked;
+  Word object[];
+} LargeObject;
+
+// A growable array of addresses.
+typedef struct {
+  Word **items;
+  size_t count, capacity;
+} Addresses;
+
+typedef struct {
+  Space nursery, survivors, old;
+  LargeObject *large;
+  size_t large_bytes;
+  Addresses remembered; // Every slot outside the young generation that refers into it, and others.
+} Heap;
+
+extern Heap corec_heap;
+extern const Info corec_large_array_info, corec_large_bytes_info;
+
+// Maps the heap.
+void corec_start_heap(void);
+
+// Hands the heap pointer to generated code, and takes it back.
+Word *corec_resume_heap(size_t slack);
+void corec_pause_heap(Word *hp);
+
+// Returns the bytes allocated since the last collection. While generated code has the heap pointer
+// it is an estimate, good to a kilobyte, and only valid if statistics are wanted.
+size_t corec_nursery_used(void);
+
+// Appends an address.
+void corec_push_address(Addresses *addresses, Word *address);
+
+// Copies what is alive in the nursery and the survivor space into `survivors`, or into the old
+// space. A major collection also copies `condemned`, the old space before, and marks large objects.
+void corec_copy_minor(Space *survivors, Word *sp);
+void corec_copy_major(Space *survivors, Word *sp, Space condemned);
+
+// Ends the program if a root, a survivor or an old object from `first_old` on is malformed or
+// refers to freed space. These objects must have just been copied.
+void corec_check_heap(const Word *sp, const Word *first_old);
+
+static inline Word tag_of(Word reference) {
+  return reference & TAG_MASK;
+}
+
+static inline Word *object_of(Word reference) {
+  return (Word *)(reference & ~(Word)TAG_MASK); // NOLINT(performance-no-int-to-ptr)
+}
+
+static inline const Info *info_of(const Word *object) {
+  return (const Info *)object[0]; // NOLINT(performance-no-int-to-ptr)
+}
+
+static inline bool is_young(Word reference) {
+  return reference - corec_young_start < corec_young_size;
+}
+
+static inline size_t space_used(Space space) {
+  return bytes_between(space.start, space.next);
+}
+
+// Returns an object's size in words.
+static inline size_t object_size(const Word *object, const Info *info) {
+  if (info->kind == OBJECT_ARRAY)
+    return ARRAY_ELEMENTS + object[ARRAY_LENGTH];
+  if (info->kind == OBJECT_BYTES)
+    return ARRAY_ELEMENTS + (object[ARRAY_LENGTH] + sizeof(Word) - 1) / sizeof(Word);
+  return info->size;
+}
+
+// Returns how many of an object's last words are references.
+static inline size_t object_pointer_count(const Word *object, const Info *info) {
+  return info->kind == OBJECT_ARRAY ? object[ARRAY_LENGTH] : info->pointer_count;
+}
+
+#endif

@@ -1,0 +1,100 @@
+// How values lie in memory, and what generated code needs from the runtime. The code generator
+// includes this header, so that both sides take the layout from one place.
+#ifndef RUNTIME_LAYOUT_H
+#define RUNTIME_LAYOUT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uint64_t Word;
+
+// The low bits of a reference say what is known of the object without reading it.
+//
+// A constructor with fields has its number among those with fields, counted from TAG_FIRST. A
+// function has its arity. Arrays and mutable variables have TAG_FIRST.
+enum {
+  TAG_THUNK = 0,
+  TAG_FIRST = 1,
+  TAG_MANY = 6,      // This number or a higher one: Info.index tells which.
+  TAG_IMMEDIATE = 7, // No object: the other bits are a constructor's index, or a character.
+  TAG_MASK = 7,
+  TAG_BITS = 3,
+  IMMEDIATE_BITS = 21, // Enough for Unicode. No heap lies at so low an address.
+};
+
+typedef enum {
+  OBJECT_VALUE,    // A constructor, a function or a mutable variable.
+  OBJECT_THUNK,    // Also a blackhole, which is a thunk under evaluation.
+  OBJECT_SELECTOR, // A thunk that takes word `index` of the constructor in its THUNK_TARGET.
+  OBJECT_ALIAS,    // A thunk that has the same value as its THUNK_TARGET.
+  OBJECT_ARRAY,    // Its length counts references.
+  OBJECT_BYTES,    // Its length counts bytes.
+} ObjectKind;
+
+// An object is a header that points to its Info, then raw words, then references.
+//
+// A thunk is updated by writing its value over its header. A value has a tag and the address of an
+// Info has none, so a thunk needs no word of its own for the result.
+typedef struct {
+  const void *code;
+  Word keeps;             // Leads to the top-level thunks that the code may need; or 0.
+  uint32_t size;          // In words, with the header. For an array, without the elements.
+  uint32_t pointer_count; // How many of the last words are references.
+  uint32_t kind;          // An ObjectKind.
+  uint32_t index;         // A constructor's index, a function's arity or a selector's word.
+} Info;
+
+// Places in objects, in words.
+enum {
+  THUNK_TARGET = 1,
+  THUNK_MIN_SIZE = 2, // Any thunk may become an alias.
+  PARTIAL_ARITY = 1,  // A partial application holds its own arity; its Info.index is 0.
+  VARIABLE_VALUE = 1,
+  ARRAY_LENGTH = 1,
+  ARRAY_ELEMENTS = 2,
+};
+
+// Static objects that the collector must see are gathered by the linker.
+#define TRACED_SECTION "corec_traced" // Top-level thunks that may die, and what leads to them.
+#define PINNED_SECTION "corec_pinned" // Top-level thunks that are always alive.
+#define SITES_SECTION "corec_sites"   // The AllocationSites of --profile-alloc.
+
+typedef struct {
+  uint64_t bytes, objects;
+  const char *place, *kind;
+} AllocationSite;
+
+// Code allocates first and compares with the limit afterwards, so the nursery has slack beyond it.
+extern Word *corec_heap_limit;
+
+// The addresses of the young generation.
+extern Word corec_young_start, corec_young_size;
+
+extern const Info corec_array_info;
+
+// Collects garbage. The roots end at `sp`. Returns the new heap pointer.
+Word *corec_collect(Word *hp, Word *sp);
+
+// Notes that a slot outside the young generation now refers into it.
+void corec_remember(Word *slot);
+
+typedef struct {
+  Word *hp;
+  Word object;
+} Allocation;
+
+// Each of these may collect. Bytes are not cleared.
+Allocation corec_new_array(Word *hp, Word *sp, int64_t length, Word element);
+Allocation corec_new_bytes(Word *hp, Word *sp, int64_t length);
+
+// Generated code that C can call. It returns the heap pointer.
+typedef Word *Entry(Word *hp, Word *sp, Word *arguments);
+
+// Starts the runtime if need be, and runs the entry on the program's stack. `slack` bounds the
+// bytes that the code allocates between two comparisons with the limit.
+void corec_enter(Entry *entry, Word *arguments, size_t slack);
+
+// Runs the program. Generated code defines it.
+void corec_main(void);
+
+#endif

@@ -1,0 +1,101 @@
+#include "runtime/memory.h"
+#include "runtime/exit.h"
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const char UNITS[] = "KMGT";
+static const size_t LARGEST_LIMIT = (size_t)1 << 46;
+
+// Reads a size such as 4096, 512M or 2gb. Returns 0 if the text is not one.
+static size_t parse_size(const char *text) {
+  if (!isdigit((unsigned char)*text))
+    return 0;
+  char *rest = NULL;
+  size_t number = strtoull(text, &rest, 10);
+  size_t shift = 0;
+  const char *unit = *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
+  if (unit) {
+    shift = 10 * (size_t)(unit - UNITS + 1);
+    rest++;
+  }
+  if (toupper((unsigned char)*rest) == 'B')
+    rest++;
+  return *rest ? 0 : smaller(number, LARGEST_LIMIT >> shift) << shift;
+}
+
+Limit corec_read_limit(const char *variable, size_t fallback) {
+  const char *text = getenv(variable);
+  if (!text || !*text)
+    return (Limit){variable, fallback};
+  size_t bytes = parse_size(text);
+  if (!bytes)
+    corec_stop("%s=%s is not a size; write one like 512M or 4G", variable, text);
+  return (Limit){variable, bytes};
+}
+
+void corec_exceed_limit(const char *what, Limit limit) {
+  size_t unit = limit.bytes >= 16 * MEGABYTE || limit.bytes % MEGABYTE == 0 ? 1 : 0;
+  size_t count = round_up(limit.bytes, KILOBYTE) >> (10 * (unit + 1));
+  corec_stop("%s: the limit is %zu%c; to raise it, set for example %s=%zu%c", what, count,
+             UNITS[unit], limit.variable, 2 * count, UNITS[unit]);
+}
+
+static size_t read_size_file(const char *path) {
+  char line[32] = "";
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return SIZE_MAX;
+  size_t bytes = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
+  fclose(file);
+  return bytes ? bytes : SIZE_MAX;
+}
+
+size_t corec_machine_memory(void) {
+  static size_t bytes;
+  if (!bytes) {
+    bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    bytes = smaller(bytes, read_size_file("/sys/fs/cgroup/memory.max"));
+    bytes = smaller(bytes, read_size_file("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+  }
+  return bytes;
+}
+
+static size_t resource_limit(int resource) {
+  struct rlimit limit;
+  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
+size_t corec_address_space(void) {
+  return smaller(LARGEST_LIMIT, smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+}
+
+void *corec_map(size_t bytes) {
+  bytes = round_up(bytes, HUGE_PAGE);
+  char *mapped = mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapped == MAP_FAILED)
+    return NULL;
+  size_t skipped = round_up((size_t)mapped, HUGE_PAGE) - (size_t)mapped;
+  if (skipped)
+    munmap(mapped, skipped);
+  munmap(mapped + skipped + bytes, HUGE_PAGE - skipped);
+  madvise(mapped + skipped, bytes, MADV_HUGEPAGE);
+  return mapped + skipped;
+}
+
+void corec_unmap(void *start, size_t bytes) {
+  if (bytes)
+    munmap(start, round_up(bytes, HUGE_PAGE));
+}
+
+void corec_release(void *start, void *end) {
+  char *first = (char *)start + (round_up((size_t)start, HUGE_PAGE) - (size_t)start);
+  char *last = (char *)end - (size_t)end % HUGE_PAGE;
+  if (first < last)
+    madvise(first, bytes_between(first, last), MADV_DONTNEED);
+}

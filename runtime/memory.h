@@ -1,0 +1,55 @@
+// Address space from the system, and the limits on how much of it a program may use.
+#ifndef RUNTIME_MEMORY_H
+#define RUNTIME_MEMORY_H
+
+#include "runtime/layout.h"
+#include <stdbool.h>
+
+#define KILOBYTE ((size_t)1 << 10)
+#define MEGABYTE ((size_t)1 << 20)
+#define GIGABYTE ((size_t)1 << 30)
+#define HUGE_PAGE (2 * MEGABYTE)
+
+typedef struct {
+  const char *variable; // The environment variable that sets it.
+  size_t bytes;
+} Limit;
+
+// Returns the limit that the variable sets, or else the fallback. Fails on a malformed size.
+Limit corec_read_limit(const char *variable, size_t fallback);
+
+// Fails with "WHAT: ...", the limit and how to raise it.
+_Noreturn void corec_exceed_limit(const char *what, Limit limit);
+
+// Returns the memory of the machine, or of the container if that has less.
+size_t corec_machine_memory(void);
+
+// Returns how much address space the process may use.
+size_t corec_address_space(void);
+
+// Maps zeroed memory that costs nothing until it is touched, in whole huge pages, or returns null.
+void *corec_map(size_t bytes);
+
+// Unmaps what corec_map gave, or its end from a huge page on.
+void corec_unmap(void *start, size_t bytes);
+
+// Gives the whole huge pages in a range back to the system; they stay mapped.
+void corec_release(void *start, void *end);
+
+static inline size_t round_up(size_t bytes, size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+static inline size_t smaller(size_t left, size_t right) {
+  return left < right ? left : right;
+}
+
+static inline size_t larger(size_t left, size_t right) {
+  return left > right ? left : right;
+}
+
+static inline size_t bytes_between(const void *start, const void *end) {
+  return (size_t)((const char *)end - (const char *)start);
+}
+
+#endif

@@ -1,0 +1,130 @@
+// Starting the runtime, and running generated code on stacks of its own.
+//
+// One mapping holds both stacks. They grow away from its middle, toward a guard at either end:
+//
+//   | guard |  <- native stack | roots ->  | guard |
+#include "runtime/stack.h"
+#include "runtime/exit.h"
+#include "runtime/heap.h"
+#include "runtime/statistics.h"
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define GUARD_SIZE HUGE_PAGE
+#define DEFAULT_STACK (4 * GIGABYTE)
+#define SMALLEST_STACK (64 * KILOBYTE) // Also a whole number of pages on every system.
+#define WORTH_TRIMMING (8 * MEGABYTE)
+
+Word *corec_roots;
+
+static Limit stack_limit;
+static char *deepest_frame;
+static Word *highest_root;
+static struct sigaction earlier_action;
+
+// Calls entry(hp, sp, arguments) with the native stack pointer at `top`.
+Word *corec_call_on_stack(Word *hp, Word *sp, Word *arguments, Entry *entry, void *top);
+__asm__(".pushsection .text\n"
+        ".p2align 4\n"
+        ".globl corec_call_on_stack\n"
+        ".hidden corec_call_on_stack\n"
+        ".type corec_call_on_stack, %function\n"
+        "corec_call_on_stack:\n"
+#if defined(__x86_64__)
+        "  pushq %rbp\n"
+        "  movq %rsp, %rbp\n"
+        "  movq %r8, %rsp\n"
+        "  callq *%rcx\n"
+        "  leave\n"
+#elif defined(__aarch64__)
+        "  stp x29, x30, [sp, #-16]!\n"
+        "  mov x29, sp\n"
+        "  mov sp, x4\n"
+        "  blr x3\n"
+        "  mov sp, x29\n"
+        "  ldp x29, x30, [sp], #16\n"
+#else
+#error "corec's runtime supports x86-64 and AArch64"
+#endif
+        "  ret\n"
+        ".popsection\n");
+
+static void on_segmentation_fault(int number, siginfo_t *fault, void *context) {
+  (void)context;
+  Word address = (Word)fault->si_addr, middle = (Word)corec_roots;
+  Word distance = address < middle ? middle - address : address - middle;
+  if (distance >= stack_limit.bytes && distance <= stack_limit.bytes + GUARD_SIZE)
+    corec_exceed_limit("stack overflow", stack_limit);
+  sigaction(number, &earlier_action, NULL); // It is not ours, and comes again on return.
+}
+
+static void catch_overflow(void) {
+  static char handler_stack[128 * KILOBYTE];
+  stack_t alternate = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
+  struct sigaction action = {.sa_sigaction = on_segmentation_fault,
+                             .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  sigaltstack(&alternate, NULL);
+  sigaction(SIGSEGV, &action, &earlier_action);
+}
+
+// Maps the stacks, smaller than the limit if the system will not give that much.
+static void map_stacks(void) {
+  size_t fallback = smaller(DEFAULT_STACK, corec_machine_memory() / 4);
+  stack_limit = corec_read_limit("COREC_MAX_STACK", smaller(fallback, corec_address_space() / 8));
+  for (size_t size = stack_limit.bytes;; size /= 2) {
+    stack_limit.bytes = round_up(size, SMALLEST_STACK);
+    size_t half = round_up(stack_limit.bytes, HUGE_PAGE) + GUARD_SIZE;
+    char *start = corec_map(2 * half);
+    if (start) {
+      char *middle = start + half;
+      mprotect(middle - stack_limit.bytes - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
+      mprotect(middle + stack_limit.bytes, GUARD_SIZE, PROT_NONE);
+      madvise(middle - HUGE_PAGE, 2 * HUGE_PAGE, MADV_NOHUGEPAGE); // Most programs need little.
+      corec_roots = highest_root = (Word *)middle;
+      deepest_frame = middle;
+      return;
+    }
+    if (size <= SMALLEST_STACK)
+      corec_out_of_memory();
+  }
+}
+
+void corec_trim_stacks(Word *sp) {
+  char *frame = __builtin_frame_address(0);
+  if (frame < deepest_frame)
+    deepest_frame = frame;
+  if (sp > highest_root)
+    highest_root = sp;
+  if (bytes_between(deepest_frame, frame) + bytes_between(sp, highest_root) < WORTH_TRIMMING)
+    return;
+  corec_release(deepest_frame - HUGE_PAGE, frame - MEGABYTE);
+  corec_release(sp, (char *)highest_root + HUGE_PAGE);
+  deepest_frame = frame;
+  highest_root = sp;
+}
+
+// Starts the runtime, which then belongs to the calling thread.
+static void start_runtime(void) {
+  static atomic_flag started = ATOMIC_FLAG_INIT;
+  if (atomic_flag_test_and_set(&started))
+    corec_stop("an exported function was called from a second thread; only one may call them");
+  corec_start_statistics();
+  map_stacks();
+  catch_overflow();
+  corec_start_heap();
+  atexit(corec_finish);
+}
+
+void corec_enter(Entry *entry, Word *arguments, size_t slack) {
+  static _Thread_local enum { STRANGER, IDLE, RUNNING } state;
+  if (state == STRANGER)
+    start_runtime();
+  if (state == RUNNING)
+    corec_stop("an exported function was called from within a foreign import; it cannot re-enter");
+  state = RUNNING;
+  Word *hp = corec_resume_heap(slack);
+  corec_pause_heap(corec_call_on_stack(hp, corec_roots, arguments, entry, corec_roots));
+  state = IDLE;
+}

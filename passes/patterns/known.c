@@ -6,21 +6,12 @@ static const Atom *examined_atom(const Case *match) {
   return match->scrutinee->kind == EXPR_ATOM ? &match->scrutinee->atom : NULL;
 }
 
-static bool only_names(const Case *match) {
-  return match->alt_count == 1 && match->alts[0].kind == ALT_DEFAULT;
-}
-
 static Expr *known_literal(Rewriter *rw, const Expr *node) {
   const Case *match = &node->match;
   const Atom *value = examined_atom(match);
-  if (!value || only_names(match))
+  if (!value || !is_integral(*value))
     return NULL;
-  const Expr *definition = definition_of(rw, *value);
-  if (definition && definition->kind == EXPR_ATOM)
-    value = &definition->atom;
-  if (!is_integral(*value))
-    return NULL;
-  const Alt *alt = alt_for_literal(match, *value);
+  const Alt *alt = alt_for_constant(match, *value);
   return alt ? renamed(rw, match->binder, *value, alt->body) : expr_unreachable(rw->arena);
 }
 
@@ -42,40 +33,25 @@ static Expr *known_fields(Rewriter *rw, const Expr *node) {
 static Expr *already_evaluated(Rewriter *rw, const Expr *node) {
   const Case *match = &node->match;
   const Atom *value = examined_atom(match);
-  if (!value || !only_names(match) || !type_is_lifted(match->binder->type) ||
-      !is_evaluated(rw, *value))
+  if (!value || match->alt_count != 1 || match->alts[0].kind != ALT_DEFAULT ||
+      !type_is_lifted(match->binder->type) || !is_evaluated(rw, *value))
     return NULL;
   return renamed(rw, match->binder, *value, match->alts[0].body);
-}
-
-static bool passes_on(const Call *call, const Alt *alt) {
-  if (call->arg_count != alt->var_count)
-    return false;
-  for (size_t i = 0; i < alt->var_count; i++)
-    if (atom_as_var(call->args[i]) != alt->vars[i])
-      return false;
-  return true;
 }
 
 // The body is not canonical yet, but that cannot change the meaning of the case's own binders.
 static bool returns_what_it_matched(const Case *match, const Alt *alt) {
   const Expr *body = alt->body;
-  if (body->kind == EXPR_ATOM && atom_as_var(body->atom) == match->binder)
-    return true;
-  switch (alt->kind) {
-  case ALT_CONSTRUCTOR:
-    if (body->kind == EXPR_ATOM)
-      return atom_equal(body->atom, atom_constructor(alt->constructor));
-    return body->kind == EXPR_CONSTRUCT && body->call.constructor == alt->constructor &&
-           passes_on(&body->call, alt);
-  case ALT_LITERAL:
-    return body->kind == EXPR_ATOM && atom_equal(body->atom, alt->literal);
-  case ALT_TUPLE:
-    return body->kind == EXPR_TUPLE && passes_on(&body->call, alt);
-  case ALT_DEFAULT:
-    break;
-  }
-  return false;
+  if (body->kind == EXPR_ATOM)
+    return atom_as_var(body->atom) == match->binder ||
+           (alt->kind == ALT_CONSTRUCTOR &&
+            atom_equal(body->atom, atom_constructor(alt->constructor)));
+  if (body->kind != EXPR_CONSTRUCT || body->call.constructor != alt->constructor)
+    return false;
+  for (size_t i = 0; i < alt->var_count; i++)
+    if (atom_as_var(body->call.args[i]) != alt->vars[i])
+      return false;
+  return true;
 }
 
 // This also turns a call in the scrutinee into a tail call. A box that is rebuilt further down is

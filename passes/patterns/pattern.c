@@ -37,22 +37,6 @@ Expr *binary(Rewriter *rw, Primop primop, Atom left, Atom right) {
   return expr_primop(rw->arena, primop, (Atom[]){left, right});
 }
 
-const Alt *alt_for_literal(const Case *match, Atom literal) {
-  for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++)
-    if (alt->kind == ALT_DEFAULT ||
-        (alt->kind == ALT_LITERAL && alt->literal.integer == literal.integer))
-      return alt;
-  return NULL;
-}
-
-const Alt *alt_for_constructor(const Case *match, const Constructor *constructor) {
-  for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++)
-    if (alt->kind == ALT_DEFAULT ||
-        (alt->kind == ALT_CONSTRUCTOR && alt->constructor == constructor))
-      return alt;
-  return NULL;
-}
-
 Expr *renamed(Rewriter *rw, Var *var, Atom value, Expr *body) {
   return expr_bind(rw->arena, var, expr_atom(rw->arena, value), body);
 }

@@ -2,6 +2,7 @@
 #ifndef PASSES_PATTERNS_PATTERN_H
 #define PASSES_PATTERNS_PATTERN_H
 
+#include "core/inspect.h"
 #include "passes/rewriter.h"
 
 // The operation at the top of what a pattern matches: a Primop, or one of these.
@@ -47,10 +48,6 @@ Atom integral_literal(const Type *type, uint64_t bits);
 
 // Returns a call of a primop that takes two operands.
 Expr *binary(Rewriter *rw, Primop primop, Atom left, Atom right);
-
-// Returns the alternative that a literal or a constructor selects, or null if there is none.
-const Alt *alt_for_literal(const Case *match, Atom literal);
-const Alt *alt_for_constructor(const Case *match, const Constructor *constructor);
 
 // Returns `body` with `var` as another name for `value`.
 Expr *renamed(Rewriter *rw, Var *var, Atom value, Expr *body);

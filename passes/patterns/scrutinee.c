@@ -40,8 +40,8 @@ static Expr *equals_literal(Rewriter *rw, const Expr *node) {
   bool unequal = primop == PRIM_INT_NE || primop == PRIM_WORD_NE || primop == PRIM_CHAR_NE;
   if (!(equal || unequal) || !is_integral(test->args[1]))
     return NULL;
-  const Alt *same = alt_for_literal(match, atom_int(equal));
-  const Alt *different = alt_for_literal(match, atom_int(unequal));
+  const Alt *same = alt_for_constant(match, atom_int(equal));
+  const Alt *different = alt_for_constant(match, atom_int(unequal));
   if (!same || !different || same == different)
     return NULL;
   Alt alts[] = {alt_literal(test->args[1], same->body), alt_default(different->body)};
@@ -87,18 +87,17 @@ static bool is_enumeration(const DataType *data) {
   return true;
 }
 
-static Alt alt_ignoring_fields(Rewriter *rw, Constructor *constructor, Expr *body) {
-  Var **vars = NEW_ARRAY(rw->context->scratch, Var *, constructor->field_count);
-  for (size_t i = 0; i < constructor->field_count; i++)
-    vars[i] = var_new(rw->arena, intern("field"), constructor->fields[i].type, body->span);
-  return alt_constructor(rw->arena, constructor, vars, body);
+static Alt alt_for_tag(Rewriter *rw, const Var *value, uint64_t tag, Expr *body) {
+  Constructor *constructor = value->type->data->constructors.items[tag];
+  return alt_constructor(rw->arena, constructor, field_variables(rw->arena, constructor, value),
+                         body);
 }
 
 // If the tag was taken earlier, examining the value here would keep its fields alive until now.
 static Expr *tag_of_value(Rewriter *rw, const Expr *node) {
   const Case *match = &node->match;
   const Call *call = examined_call(rw, match);
-  if (!call || call->primop != PRIM_DATA_TO_TAG)
+  if (!call || call->primop != PRIM_DATA_TO_TAG || call->args[0].kind != ATOM_VAR)
     return NULL;
   const Type *type = atom_type(call->args[0]);
   if (type->kind != TYPE_DATA ||
@@ -110,8 +109,7 @@ static Expr *tag_of_value(Rewriter *rw, const Expr *node) {
     if (alt->kind == ALT_DEFAULT)
       VECTOR_PUSH(rw->context->scratch, &alts, *alt);
     else if (tag < type->data->constructors.count)
-      VECTOR_PUSH(rw->context->scratch, &alts,
-                  alt_ignoring_fields(rw, type->data->constructors.items[tag], alt->body));
+      VECTOR_PUSH(rw->context->scratch, &alts, alt_for_tag(rw, call->args[0].var, tag, alt->body));
   }
   return with_alternatives(rw, node, call->args[0], alts.items, alts.count);
 }

@@ -1,0 +1,221 @@
+// Parses classes, instances, defaults, foreign declarations and rules.
+#include "frontend/source/syntax/parser.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static ParsedBindings *parse_members(Parser *parser) {
+  if (!accept(parser, TOKEN_WHERE))
+    return NEW(parser->arena, ParsedBindings);
+  enter_nesting(parser);
+  ParsedBindings *members = parse_bindings(parser)->parsed;
+  leave_nesting(parser);
+  return members;
+}
+
+// class [ context => ] C tyvar [ where decls ]
+static void parse_class(Parser *parser) {
+  advance(parser);
+  ClassDecl *decl = NEW(parser->arena, ClassDecl);
+  TypeExpr *head = parse_head(parser, &decl->superclasses);
+  EntityVector params = {0};
+  decl->entity = declare_type(parser, ENTITY_CLASS, head, &params);
+  decl->entity->class_decl = decl;
+  if (params.count > 1)
+    refuse(parser, head->span, "multi-parameter classes", "MultiParamTypeClasses");
+  if (!params.count)
+    fail_at(parser, head->span, "the class '%s' needs a type variable", decl->entity->name);
+  decl->variable = params.items[0];
+  decl->parsed = parse_members(parser);
+}
+
+// instance [ forall { tyvar } . ] [ context => ] C type
+static InstanceDecl *parse_instance_head(Parser *parser) {
+  expect(parser, TOKEN_INSTANCE);
+  InstanceDecl *instance = NEW(parser->arena, InstanceDecl);
+  TypeExpr *head = parse_type(parser);
+  instance->span = head->span;
+  if (head->kind == TYPE_EXPR_FORALL) {
+    instance->variables = head->forall.variables;
+    instance->context = head->forall.context;
+    head = head->forall.body;
+  }
+  if (head->kind != TYPE_EXPR_APPLY || head->apply.head->kind != TYPE_EXPR_NAME)
+    fail_at(parser, head->span, "expected a class and a type, as in 'instance Eq T'");
+  if (head->apply.args.count > 1)
+    fail_at(parser, head->span,
+            "multi-parameter classes are not supported (GHC's MultiParamTypeClasses)\n"
+            "a type with arguments needs parentheses, as in 'instance Eq (T a)'");
+  instance->class_name = head->apply.head->name;
+  instance->type = head->apply.args.items[0];
+  VECTOR_PUSH(parser->arena, &parser->module->instances, instance);
+  return instance;
+}
+
+// instance head [ where decls ]
+static void parse_instance(Parser *parser) {
+  InstanceDecl *instance = parse_instance_head(parser);
+  instance->parsed = parse_members(parser);
+}
+
+// deriving instance head
+static void parse_standalone_deriving(Parser *parser) {
+  Span word = advance(parser);
+  if (peek(parser) == TOKEN_LEFT_PAREN || peek(parser) == TOKEN_CONSTRUCTOR)
+    fail_at(parser, word, "indent 'deriving', so that it continues the declaration above it");
+  if (peek(parser) == TOKEN_NEWTYPE || peek(parser) == TOKEN_VARIABLE)
+    refuse(parser, parser->token.span, "deriving strategies", "DerivingStrategies");
+  parse_instance_head(parser);
+}
+
+// default ( type , ... )
+static void parse_default(Parser *parser) {
+  Span word = advance(parser);
+  Module *module = parser->module;
+  if (module->has_default)
+    fail_at(parser, word, "a module may have only one 'default' declaration");
+  module->has_default = true;
+  Span opening = expect(parser, TOKEN_LEFT_PAREN);
+  for (bool more = peek(parser) != TOKEN_RIGHT_PAREN; more; more = accept(parser, TOKEN_COMMA)) {
+    TypeExpr *type = parse_type(parser);
+    VECTOR_PUSH(parser->arena, &module->default_types, type);
+  }
+  expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
+}
+
+static const char *accept_string(Parser *parser) {
+  if (peek(parser) != TOKEN_LITERAL || parser->token.literal->kind != LITERAL_STRING)
+    return NULL;
+  const char *text = parser->token.literal->string.bytes;
+  advance(parser);
+  return text;
+}
+
+static bool is_c_identifier(const char *text) {
+  for (const char *at = text; *at; at++)
+    if (!isascii(*at) || !(isalnum((unsigned char)*at) || *at == '_'))
+      return false;
+  return *text && !isdigit((unsigned char)*text);
+}
+
+// "[static] [header.h] [symbol]" (the Report, section 8.5.1). Returns null if it has no symbol.
+static Name symbol_of_entity_string(Parser *parser, Span span, const char *text) {
+  if (strchr(text, '&'))
+    fail_at(parser, span, "importing an address with '&' is not supported");
+  if (strcmp(text, "dynamic") == 0 || strcmp(text, "wrapper") == 0)
+    fail_at(parser, span, "\"%s\" imports, and function pointers, are not supported", text);
+  Name symbol = NULL;
+  for (size_t length; (length = strcspn(text += strspn(text, " "), " ")); text += length) {
+    if (symbol)
+      fail_at(parser, span, "expected \"header.h name\", or just the name of a C function");
+    Name word = intern_bytes(text, length);
+    if (strcmp(word, "static") != 0 && !(length > 2 && strcmp(word + length - 2, ".h") == 0))
+      symbol = word;
+  }
+  return symbol;
+}
+
+// ccall [ safe | unsafe ]
+static void parse_calling_convention(Parser *parser) {
+  if (peek(parser) == TOKEN_VARIABLE && !at_word(parser, "ccall"))
+    fail_at(parser, parser->token.span, "the calling convention '%s' is not supported; use 'ccall'",
+            parser->token.name);
+  if (!accept_word(parser, "ccall"))
+    fail_expecting(parser, "'ccall'");
+  if (parser->next.kind != TOKEN_DOUBLE_COLON && !accept_word(parser, "safe"))
+    accept_word(parser, "unsafe");
+}
+
+// foreign ( import | export ) ccall [ safety ] [ string ] var :: type
+static void parse_foreign(Parser *parser) {
+  ForeignDecl *foreign = NEW(parser->arena, ForeignDecl);
+  Span start = advance(parser);
+  bool is_import = accept(parser, TOKEN_IMPORT);
+  if (!is_import && !accept_word(parser, "export"))
+    fail_expecting(parser, "'import' or 'export'");
+  parse_calling_convention(parser);
+  Span symbol_span = parser->token.span;
+  const char *entity_string = accept_string(parser);
+  Name symbol = entity_string ? symbol_of_entity_string(parser, symbol_span, entity_string) : NULL;
+  foreign->name = parse_variable(parser);
+  foreign->symbol = symbol ? symbol : foreign->name.name;
+  if (!is_c_identifier(foreign->symbol))
+    fail_at(parser, symbol_span, "'%s' is not a valid name for a C function", foreign->symbol);
+  expect(parser, TOKEN_DOUBLE_COLON);
+  foreign->type = parse_type(parser);
+  foreign->span = span_since(parser, start);
+  if (is_import) {
+    foreign->name.entity = declare_name(parser, ENTITY_FOREIGN, foreign->name);
+    foreign->name.entity->foreign = foreign;
+    VECTOR_PUSH(parser->arena, &parser->module->foreign_imports, foreign);
+  } else {
+    VECTOR_PUSH(parser->arena, &parser->module->foreign_exports, foreign);
+  }
+}
+
+// var  |  ( var :: type )
+static Entity *parse_rule_parameter(Parser *parser) {
+  if (peek(parser) != TOKEN_LEFT_PAREN)
+    return declare_name(parser, ENTITY_VARIABLE, parse_variable(parser));
+  Span opening = advance(parser);
+  Entity *param = declare_name(parser, ENTITY_VARIABLE, parse_variable(parser));
+  expect(parser, TOKEN_DOUBLE_COLON);
+  param->signature = parse_type(parser);
+  expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
+  return param;
+}
+
+// string [ activation ] [ forall { parameter } . ] infixexp = exp
+static void parse_rule(Parser *parser) {
+  RuleDecl *rule = NEW(parser->arena, RuleDecl);
+  rule->span = parser->token.span;
+  const char *name = accept_string(parser);
+  if (!name)
+    fail_expecting(parser, "the name of a rule, in double quotes");
+  rule->name = intern(name);
+  rule->activation = parse_activation(parser);
+  if (accept_word(parser, "forall"))
+    while (!accept_word(parser, ".")) {
+      Entity *param = parse_rule_parameter(parser);
+      VECTOR_PUSH(parser->arena, &rule->params, param);
+    }
+  rule->left = parse_operator_term(parser);
+  expect(parser, TOKEN_EQUALS);
+  rule->right = parse_term(parser);
+  if (peek(parser) == TOKEN_EQUALS)
+    fail_at(
+        parser, parser->token.span,
+        "expected the end of the rule\n"
+        "rules are separated by ';', or each starts in the column of the module's declarations");
+  rule->span = span_since(parser, rule->span);
+  VECTOR_PUSH(parser->arena, &parser->module->rules, rule);
+}
+
+// {-# RULES rule ; ... #-}, where the module's own layout supplies the semicolons
+static void parse_rules(Parser *parser) {
+  Span opening = advance(parser);
+  for (Block block = {.outer_indent = parser->indent}; next_item(parser, &block);)
+    parse_rule(parser);
+  if (parser->token.kind == TOKEN_PRAGMA_END)
+    parser->token.line_indent = 0;
+  expect_closing(parser, TOKEN_PRAGMA_END, opening);
+}
+
+bool parse_top_declaration(Parser *parser) {
+  static const struct {
+    TokenKind word;
+    void (*parse)(Parser *);
+  } DECLARATIONS[] = {
+      {TOKEN_DATA, parse_data},         {TOKEN_NEWTYPE, parse_data},
+      {TOKEN_TYPE, parse_synonym},      {TOKEN_CLASS, parse_class},
+      {TOKEN_INSTANCE, parse_instance}, {TOKEN_DERIVING, parse_standalone_deriving},
+      {TOKEN_DEFAULT, parse_default},   {TOKEN_FOREIGN, parse_foreign},
+      {TOKEN_RULES, parse_rules},
+  };
+  for (size_t i = 0; i < LENGTH(DECLARATIONS); i++)
+    if (peek(parser) == DECLARATIONS[i].word) {
+      DECLARATIONS[i].parse(parser);
+      return true;
+    }
+  return false;
+}

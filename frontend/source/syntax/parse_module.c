@@ -1,0 +1,204 @@
+// Parses a module's header and imports (the Report, chapter 5), and recovers from syntax errors at
+// the next top-level declaration.
+#include "frontend/source/syntax/characters.h"
+#include "frontend/source/syntax/extensions.h"
+#include "frontend/source/syntax/literate.h"
+#include "frontend/source/syntax/parser.h"
+
+typedef struct {
+  Parser parser;
+  Block body;
+  uint32_t body_indent;
+  uint32_t item_start; // Where the top-level declaration that is being read starts.
+  Definition *open;    // The function that a further equation would belong to.
+  bool past_imports;
+  bool damaged; // A syntax error hid what is declared.
+} ModuleParser;
+
+static Reference parse_module_name(Parser *parser) {
+  if (peek(parser) != TOKEN_CONSTRUCTOR)
+    fail_expecting(parser, "the name of a module");
+  Reference name = take_name(parser);
+  if (name.qualifier)
+    name.name = intern_format("%s.%s", name.qualifier, name.name);
+  name.qualifier = NULL;
+  return name;
+}
+
+// ( .. )  |  ( name , ... )
+static void parse_children(Parser *parser, ListItem *item) {
+  Span opening = advance(parser);
+  item->has_parentheses = true;
+  item->takes_all = accept(parser, TOKEN_DOT_DOT);
+  bool more = !item->takes_all && peek(parser) != TOKEN_RIGHT_PAREN;
+  for (; more; more = accept(parser, TOKEN_COMMA)) {
+    Reference child = parse_any_name(parser);
+    VECTOR_PUSH(parser->arena, &item->children, child);
+  }
+  expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
+}
+
+// var  |  T [ children ]  |  module M
+static ListItem parse_list_item(Parser *parser, bool is_export) {
+  if (is_export && accept(parser, TOKEN_MODULE))
+    return (ListItem){.kind = ITEM_MODULE, .name = parse_module_name(parser)};
+  ListItem item = {.name = parse_any_name(parser)};
+  if (item.name.qualifier && !is_export)
+    fail_at(parser, item.name.span, "a name in an import list cannot be qualified");
+  item.kind = name_is_constructor(item.name.name) ? ITEM_TYPE : ITEM_VALUE;
+  if (item.kind == ITEM_TYPE && peek(parser) == TOKEN_LEFT_PAREN)
+    parse_children(parser, &item);
+  return item;
+}
+
+// ( item , ... [,] )
+static ListItemVector parse_list(Parser *parser, bool is_export) {
+  Span opening = expect(parser, TOKEN_LEFT_PAREN);
+  ListItemVector items = {0};
+  do {
+    if (peek(parser) == TOKEN_COMMA || peek(parser) == TOKEN_RIGHT_PAREN)
+      continue;
+    ListItem item = parse_list_item(parser, is_export);
+    VECTOR_PUSH(parser->arena, &items, item);
+  } while (accept(parser, TOKEN_COMMA));
+  expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
+  return items;
+}
+
+// import [ qualified ] M [ as N ] [ [ hiding ] list ]
+static void parse_import(Parser *parser) {
+  advance(parser);
+  accept_word(parser, "safe");
+  Import import = {.qualified = accept_word(parser, "qualified")};
+  if (peek(parser) == TOKEN_LITERAL)
+    refuse(parser, parser->token.span, "imports from Hackage packages", "PackageImports");
+  Reference name = parse_module_name(parser);
+  import.name = name.name;
+  import.span = name.span;
+  import.qualified |= accept_word(parser, "qualified");
+  import.alias = accept_word(parser, "as") ? parse_module_name(parser).name : name.name;
+  import.hiding = accept_word(parser, "hiding");
+  import.has_list = import.hiding || peek(parser) == TOKEN_LEFT_PAREN;
+  if (import.has_list)
+    import.items = parse_list(parser, false);
+  VECTOR_PUSH(parser->arena, &parser->module->parsed->imports, import);
+}
+
+// [ module M [ exports ] where ]
+static void parse_header(Parser *parser) {
+  Module *module = parser->module;
+  module->name = intern("Main");
+  if (!accept(parser, TOKEN_MODULE))
+    return;
+  Reference name = parse_module_name(parser);
+  module->name = name.name;
+  module->header = name.span;
+  module->parsed->has_exports = peek(parser) == TOKEN_LEFT_PAREN;
+  if (module->parsed->has_exports)
+    module->parsed->exports = parse_list(parser, true);
+  expect(parser, TOKEN_WHERE);
+}
+
+static void parse_item(ModuleParser *state) {
+  Parser *parser = &state->parser;
+  parser->in_right_side = NULL;
+  state->item_start = parser->token.span.start;
+  if (!state->past_imports && peek(parser) == TOKEN_IMPORT) {
+    parse_import(parser);
+    return;
+  }
+  if (parse_top_declaration(parser))
+    state->open = NULL;
+  else
+    parse_binding(parser, parser->module->bindings.parsed, &state->open);
+  state->past_imports = true;
+}
+
+static void parse_items(ModuleParser *state) {
+  Parser *parser = &state->parser;
+  uint32_t column = parser->token.line_indent;
+  while (next_item(parser, &state->body)) {
+    parse_item(state);
+    column = parser->token.line_indent;
+  }
+  if (parser->token.kind == TOKEN_END)
+    return;
+  if (column && column < state->body_indent)
+    fail_at(parser, parser->token.span,
+            "this line is indented less than the module's first declaration");
+  if (column && column == state->body_indent && at_word(parser, "$"))
+    refuse(parser, parser->token.span, "Template Haskell splices", "TemplateHaskell");
+  fail_expecting(parser, column && column == state->body_indent
+                             ? "a declaration, as this line is not indented"
+                             : "the end of the declaration");
+}
+
+// Skips to the next top-level declaration, and tells whether there is one.
+static bool recover(ModuleParser *state) {
+  Parser *parser = &state->parser;
+  Definition *spoilt = parser->in_right_side;
+  if (spoilt)
+    spoilt->faulty = true;
+  state->damaged |= !spoilt || !state->body_indent;
+  state->open = spoilt && !spoilt->pattern ? spoilt : NULL;
+  parser->in_right_side = NULL;
+  parser->depth = 0;
+  parser->indent = state->body_indent;
+  if (!state->body_indent)
+    return false;
+  for (; parser->token.kind != TOKEN_END; advance(parser)) {
+    const Token *token = &parser->token;
+    if (token->line_indent == state->body_indent && token->span.start > state->item_start)
+      return true;
+    state->damaged |= token->kind == TOKEN_ERROR && token->span.end == token->span.file->length;
+  }
+  return false;
+}
+
+static void parse_with_recovery(ModuleParser *state) {
+  Parser *parser = &state->parser;
+  if (setjmp(parser->on_error)) {
+    if (!recover(state))
+      return;
+  } else {
+    parse_header(parser);
+    state->body = open_block(parser, false);
+    state->body_indent = parser->indent;
+  }
+  parse_items(state);
+}
+
+static void add_implicit_prelude(Arena *arena, ParsedModule *parsed) {
+  Name prelude = intern("Prelude");
+  for (size_t i = 0; i < parsed->imports.count; i++)
+    if (parsed->imports.items[i].name == prelude)
+      return;
+  if (parsed->extensions & EXTENSION_IMPLICIT_PRELUDE)
+    VECTOR_PUSH(arena, &parsed->imports, (Import){.name = prelude, .alias = prelude});
+}
+
+Module *parse_module(Arena *arena, const SourceFile *file, Diagnostics *diagnostics) {
+  const char *code = code_of_file(arena, file, diagnostics);
+  if (!code)
+    return NULL;
+  Module *module = NEW(arena, Module);
+  module->file = file;
+  module->in_library = file->in_library;
+  module->parsed = NEW(arena, ParsedModule);
+  module->bindings.parsed = NEW(arena, ParsedBindings);
+
+  unsigned errors_before = diagnostics->error_count;
+  ModuleParser state = {.parser = {.arena = arena, .diagnostics = diagnostics, .module = module}};
+  Parser *parser = &state.parser;
+  parser->lexer = lexer_start(arena, file, code, diagnostics);
+  parser->token = next_token(&parser->lexer);
+  parser->next = next_token(&parser->lexer);
+  state.damaged = diagnostics->error_count > errors_before;
+  parse_with_recovery(&state);
+
+  module->parsed->extensions = parser->lexer.extensions;
+  module->no_monomorphism_restriction =
+      !(parser->lexer.extensions & EXTENSION_MONOMORPHISM_RESTRICTION);
+  add_implicit_prelude(arena, module->parsed);
+  return state.damaged ? NULL : module;
+}

@@ -1,0 +1,280 @@
+// Parses the items of a file, each of which starts in the first column.
+#include "frontend/explicit/syntax/parser.h"
+
+#include "core/spelling.h"
+#include <ctype.h>
+#include <string.h>
+
+enum { MAX_SYNTAX_ERRORS = 20 };
+
+static const char BANNER[] = "====================";
+
+// import ::= 'import' module
+static void parse_import(CoreParser *parser) {
+  Spelling module = parse_spelling(parser, "the name of a module");
+  if (!isupper((unsigned char)module.text[0]) || continues(parser))
+    syntax_error(parser, module.span,
+                 "an import in explicit Core is only 'import' and a module's name\n"
+                 "a qualified name such as Data.List.sort needs no import");
+  VECTOR_PUSH(parser->arena, &parser->file->imports, module);
+}
+
+static void parse_field(CoreParser *parser, WrittenConstructor *constructor, Name label) {
+  WrittenField field = {.strict = accept_mark(parser, "!"), .label = label};
+  field.type = label && !field.strict ? parse_written_type(parser) : parse_argument_type(parser);
+  VECTOR_PUSH(parser->arena, &constructor->fields, field);
+}
+
+static Spelling parse_capitalised(CoreParser *parser, const char *wanted) {
+  Spelling name = parse_spelling(parser, wanted);
+  const char *plain = name.text + qualifier_length(name.text);
+  if (!isupper((unsigned char)*plain) && *plain != ':' && (unsigned char)*plain < 0x80)
+    syntax_error(parser, name.span, "expected %s, but found '%s'", wanted, name.text);
+  return name;
+}
+
+// constructor ::= name {['!'] argument} | name '{' name '::' field {',' name '::' field} '}'
+static WrittenConstructor parse_constructor(CoreParser *parser) {
+  WrittenConstructor constructor = {.name = parse_capitalised(parser, "a new constructor")};
+  if (accept_mark(parser, "{")) {
+    do {
+      Name label = parse_spelling(parser, "the name of a field").text;
+      expect_mark(parser, "::");
+      parse_field(parser, &constructor, label);
+    } while (accept_mark(parser, ","));
+    expect_mark(parser, "}");
+    return constructor;
+  }
+  while (continues(parser) && (at_argument_type(parser) || at_mark(parser, "!")))
+    parse_field(parser, &constructor, NULL);
+  return constructor;
+}
+
+// data ::= ('data' | 'class') name {variable} ['=' constructor {'|' constructor}]
+static void parse_data(CoreParser *parser, bool is_class) {
+  WrittenData data = {.name = parse_capitalised(parser, "a new type"), .is_class = is_class};
+  while (continues(parser) && at_name(parser)) {
+    Name param = parse_spelling(parser, "a type variable").text;
+    VECTOR_PUSH(parser->arena, &data.params, param);
+  }
+  for (bool more = accept_mark(parser, "="); more; more = accept_mark(parser, "|")) {
+    WrittenConstructor constructor = parse_constructor(parser);
+    VECTOR_PUSH(parser->arena, &data.constructors, constructor);
+  }
+  if (is_class && data.constructors.count != 1)
+    syntax_error(parser, data.name.span, "a class has exactly one constructor");
+  VECTOR_PUSH(parser->arena, &parser->file->data_types, data);
+}
+
+static CType parse_c_type(CoreParser *parser) {
+  for (int type = 0; type < C_TYPE_COUNT; type++)
+    if (accept_word(parser, C_TYPES[type].name))
+      return (CType)type;
+  unexpected(parser, "a C type such as int64, uint8, double, char32, pointer or void");
+}
+
+// signature ::= {c_type '->'} ['IO'] c_type
+static void parse_c_signature(CoreParser *parser, Foreign *foreign) {
+  VECTOR(CType) params = {0};
+  for (;;) {
+    foreign->has_effects = accept_word(parser, "IO");
+    foreign->result = parse_c_type(parser);
+    if (foreign->has_effects || !at_mark(parser, "->"))
+      break;
+    if (foreign->result == C_VOID)
+      syntax_error(parser, parser->cursor.last, "a parameter cannot be void");
+    take_lexeme(parser);
+    VECTOR_PUSH(parser->arena, &params, foreign->result);
+  }
+  if (foreign->result == C_BYTES)
+    syntax_error(parser, parser->cursor.last, "C cannot return a byte array");
+  if (foreign->result == C_VOID && !foreign->has_effects)
+    syntax_error(parser, parser->cursor.last, "a function without a result must be 'IO void'");
+  foreign->params = params.items;
+  foreign->param_count = params.count;
+}
+
+static Lexeme parse_string(CoreParser *parser, const char *wanted) {
+  const Literal *literal = parser->cursor.next.literal;
+  if (!literal || literal->kind != LITERAL_STRING)
+    unexpected(parser, wanted);
+  Lexeme string = take_lexeme(parser);
+  string.text = intern(literal->string.bytes);
+  return string;
+}
+
+static bool is_c_identifier(const char *text) {
+  for (const char *at = text; *at; at++)
+    if (!isalnum((unsigned char)*at) && *at != '_')
+      return false;
+  return *text && !isdigit((unsigned char)*text);
+}
+
+// foreign ::= 'foreign' ('import' | 'export') 'ccall' string name '::' signature
+static void parse_foreign(CoreParser *parser) {
+  WrittenForeign item = {.is_export = accept_word(parser, "export")};
+  if (!item.is_export && !accept_word(parser, "import"))
+    unexpected(parser, "'import' or 'export'");
+  if (!accept_word(parser, "ccall"))
+    unexpected(parser, "'ccall'");
+  Lexeme symbol = parse_string(parser, "the C function's name in double quotes");
+  if (!is_c_identifier(symbol.text))
+    syntax_error(parser, symbol.span, "this is not the name of a C function");
+  item.foreign = NEW(parser->arena, Foreign);
+  item.foreign->symbol = symbol.text;
+  item.name = parse_spelling(parser, "a variable");
+  expect_mark(parser, "::");
+  parse_c_signature(parser, item.foreign);
+  VECTOR_PUSH(parser->arena, &parser->file->foreigns, item);
+}
+
+// rule ::= '{-# RULES' string [phase] ['forall' {binder} '.'] form '=' form '#-}'
+static void parse_rule(CoreParser *parser) {
+  take_lexeme(parser);
+  Lexeme name = parse_string(parser, "the rule's name in double quotes");
+  WrittenRule rule = {.name = name.text, .span = name.span, .activation = parse_phase(parser)};
+  if (accept_word(parser, "forall")) {
+    rule.params = parse_written_binders(parser);
+    if (!accept_word(parser, "."))
+      unexpected(parser, "'.'");
+  }
+  rule.left = parse_form(parser);
+  expect_mark(parser, "=");
+  rule.right = parse_form(parser);
+  expect_mark(parser, "#-}");
+  VECTOR_PUSH(parser->arena, &parser->file->rules, rule);
+}
+
+// version ::= '{-# CORE' number '#-}'
+static void parse_version(CoreParser *parser) {
+  take_lexeme(parser);
+  const Literal *version = parser->cursor.next.literal;
+  if (!version || version->kind != LITERAL_INTEGER || version->integer < 1)
+    unexpected(parser, "the notation's version");
+  if (!version->fits || version->integer > CORE_NOTATION_VERSION) {
+    Span span = parser->cursor.next.span;
+    parser->cursor.lexer.at += strlen(parser->cursor.lexer.at);
+    syntax_error(parser, span,
+                 "this file is in version %s of explicit Core, and this corec reads up to %d\n"
+                 "it needs a newer corec",
+                 version->digits, CORE_NOTATION_VERSION);
+  }
+  take_lexeme(parser);
+  expect_mark(parser, "#-}");
+}
+
+static const char *next_text(const CoreParser *parser) {
+  return parser->file->source->text + parser->cursor.next.span.start;
+}
+
+static bool at_text(const CoreParser *parser, const char *prefix) {
+  return strncmp(next_text(parser), prefix, strlen(prefix)) == 0;
+}
+
+static void resume_at(CoreParser *parser, const char *place) {
+  parser->cursor.lexer.at = place;
+  parser->cursor.lexer.on_new_line = true;
+  take_lexeme(parser);
+}
+
+// Passes the rest of this line and the indented lines after it, whatever they hold.
+static void skip_lines(CoreParser *parser) {
+  const char *at = next_text(parser);
+  do
+    at += strcspn(at, "\n");
+  while (*at && isspace((unsigned char)*++at));
+  resume_at(parser, at);
+}
+
+// When several stages were dumped together, only CorePrep's section is the program.
+static void parse_banner(CoreParser *parser, bool has_prep) {
+  if (!parser->file->banner.file)
+    parser->file->banner = parser->cursor.next.span;
+  if (!has_prep || strncmp(next_text(parser) + strlen(BANNER), " CorePrep", 9) == 0) {
+    skip_lines(parser);
+    return;
+  }
+  const char *at = next_text(parser);
+  do
+    at += strcspn(at, "\n");
+  while (*at && strncmp(++at, BANNER, strlen(BANNER)) != 0);
+  resume_at(parser, at);
+}
+
+// GHC also prints sizes, the time, its progress and its rules.
+static bool at_chatter(const CoreParser *parser) {
+  return parser->cursor.next.kind == LEXEME_BOXED || at_mark(parser, "[") ||
+         at_text(parser, "Result size of ") || at_text(parser, "Linking ") ||
+         at_text(parser, "Loaded package environment ");
+}
+
+static bool at_pragma(const CoreParser *parser, const char *word) {
+  return parser->cursor.next.kind == LEXEME_PRAGMA && strcmp(parser->cursor.next.text, word) == 0;
+}
+
+static void parse_item(CoreParser *parser, bool has_prep) {
+  if (parser->cursor.next.line_indent != 1)
+    unexpected(parser, "a new definition, in the first column");
+  if (at_text(parser, BANNER))
+    parse_banner(parser, has_prep);
+  else if (parser->file->from_ghc && at_chatter(parser))
+    skip_lines(parser);
+  else if (at_pragma(parser, "CORE"))
+    parse_version(parser);
+  else if (at_pragma(parser, "RULES"))
+    parse_rule(parser);
+  else if (accept_word(parser, "Rec"))
+    expect_mark(parser, "{");
+  else if (at_text(parser, "end Rec"))
+    skip_lines(parser);
+  else if (accept_word(parser, "import"))
+    parse_import(parser);
+  else if (accept_word(parser, "foreign"))
+    parse_foreign(parser);
+  else if (at_word(parser, "data") || at_word(parser, "class"))
+    parse_data(parser, take_lexeme(parser).text[0] == 'c');
+  else
+    parse_equation_item(parser, &parser->file->top_level);
+}
+
+// Tells whether the item was free of errors.
+static bool try_item(CoreParser *parser, bool has_prep) {
+  parser->margin = 1;
+  parser->depth = parser->parentheses = 0;
+  if (setjmp(parser->recover))
+    return false;
+  parse_item(parser, has_prep);
+  return true;
+}
+
+static bool is_from_ghc(const CoreParser *parser) {
+  const char *text = parser->file->source->text;
+  return !at_pragma(parser, "CORE") &&
+         (strstr(text, "[GblId") || strstr(text, "[LclId") || strstr(text, "-- RHS size: {") ||
+          strstr(text, "= CorePrep =") || strstr(text, "= Tidy Core ="));
+}
+
+CoreFile *parse_core_file(Arena *arena, const SourceFile *source, Diagnostics *diagnostics) {
+  CoreFile *file = NEW(arena, CoreFile);
+  file->source = source;
+  CoreParser parser = {.arena = arena, .diagnostics = diagnostics, .file = file};
+  parser.cursor.lexer = scanner_start(arena, source);
+  take_lexeme(&parser);
+  file->from_ghc = is_from_ghc(&parser);
+  bool has_prep = strstr(source->text, "= CorePrep =") != NULL;
+
+  unsigned earlier_errors = diagnostics->error_count;
+  while (parser.cursor.next.kind != LEXEME_END &&
+         diagnostics->error_count - earlier_errors < MAX_SYNTAX_ERRORS) {
+    uint32_t start = parser.cursor.next.span.start;
+    if (try_item(&parser, has_prep))
+      continue;
+    while (parser.cursor.next.kind != LEXEME_END &&
+           (parser.cursor.next.line_indent != 1 || parser.cursor.next.span.start == start ||
+            at_mark(&parser, "}")))
+      take_lexeme(&parser);
+  }
+  if (diagnostics->error_count == earlier_errors)
+    check_equations(&parser, &file->top_level);
+  return diagnostics->error_count == earlier_errors ? file : NULL;
+}

@@ -1,0 +1,367 @@
+// Parses expressions and patterns.
+#include "frontend/explicit/syntax/parser.h"
+
+#include "core/spelling.h"
+#include <ctype.h>
+#include <string.h>
+
+static Form *form_new(CoreParser *parser, FormKind kind, Span span) {
+  Form *form = NEW(parser->arena, Form);
+  form->kind = kind;
+  form->span = span;
+  return form;
+}
+
+static Form *name_form(CoreParser *parser, Spelling name) {
+  Form *form = form_new(parser, FORM_NAME, name.span);
+  form->name = name;
+  return form;
+}
+
+size_t length_without_unique(const char *name) {
+  const char *suffix = strrchr(name, '_');
+  bool unique = suffix && suffix > name && isalpha((unsigned char)suffix[1]) && suffix[2];
+  for (const char *at = suffix; unique && *++at;)
+    unique = isalnum((unsigned char)*at);
+  return unique ? (size_t)(suffix - name) : strlen(name);
+}
+
+static bool at_type_binder(const CoreParser *parser) {
+  Lexeme after = at_mark(parser, "(") ? peek_lexeme(parser, 1) : parser->cursor.next;
+  return is_mark(&after, "@");
+}
+
+// In GHC's dumps an operator is an argument like any other.
+static bool at_infix_operator(const CoreParser *parser) {
+  Lexeme next = parser->cursor.next;
+  return next.kind == LEXEME_NAME && is_operator_name(next.text) && !parser->file->from_ghc;
+}
+
+static Spelling parse_bound_name(CoreParser *parser) {
+  Spelling name = {.span = parser->cursor.next.span};
+  if (!accept_mark(parser, "_"))
+    name = parse_spelling(parser, "a variable");
+  if (name.text && (is_constructor_name(name.text) || qualifier_length(name.text)))
+    syntax_error(parser, name.span,
+                 "expected a variable, but found '%s'\n"
+                 "patterns do not nest: take a field apart with another 'case'",
+                 name.text);
+  skip_annotations(parser);
+  return name;
+}
+
+// binder ::= ['!'] (name | '_' | '(' (name | '_') '::' type ')')
+static WrittenBinder parse_binder(CoreParser *parser) {
+  WrittenBinder binder = {.banged = accept_mark(parser, "!")};
+  bool typed = !at_name(parser) && accept_mark(parser, "(");
+  binder.name = parse_bound_name(parser);
+  if (typed) {
+    expect_mark(parser, "::");
+    binder.type = parse_written_type(parser);
+    expect_mark(parser, ")");
+  }
+  return binder;
+}
+
+WrittenBinders parse_written_binders(CoreParser *parser) {
+  WrittenBinders binders = {0};
+  while (parser->cursor.next.line_indent != 1 && !at_infix_operator(parser)) {
+    if (at_type_binder(parser)) {
+      accept_mark(parser, "@");
+      skip_balanced(parser);
+    } else if (at_name(parser) || at_mark(parser, "_") || at_mark(parser, "(") ||
+               at_mark(parser, "!")) {
+      WrittenBinder binder = parse_binder(parser);
+      VECTOR_PUSH(parser->arena, &binders, binder);
+    } else {
+      break;
+    }
+  }
+  return binders;
+}
+
+static Forms parse_components(CoreParser *parser, const char *close) {
+  Forms components = {0};
+  if (accept_mark(parser, close))
+    return components;
+  enter_nested(parser, true);
+  do {
+    Form *component = parse_form(parser);
+    if (accept_mark(parser, "::")) {
+      Form *typed = form_new(parser, FORM_TYPED, component->span);
+      typed->typed.form = component;
+      typed->typed.type = parse_written_type(parser);
+      component = typed;
+    }
+    VECTOR_PUSH(parser->arena, &components, component);
+  } while (accept_mark(parser, ","));
+  expect_mark(parser, close);
+  leave_nested(parser, true);
+  return components;
+}
+
+// {__ffi_static_ccall_unsafe main:sin :: type}_s1, or in GHC 8 {__pkg_ccall main sin type}_s1
+static Form *parse_c_call(CoreParser *parser) {
+  Form *form = form_new(parser, FORM_C_CALL, take_lexeme(parser).span);
+  Lexeme convention = take_lexeme(parser);
+  bool named_last = convention.kind == LEXEME_NAME && strncmp(convention.text, "__ffi_", 6) == 0;
+  if (convention.kind != LEXEME_NAME || !strstr(convention.text, "_ccall") ||
+      strstr(convention.text, "_dyn"))
+    syntax_error(parser, convention.span, "only static foreign imports with ccall are supported");
+  Lexeme symbol = take_lexeme(parser);
+  do
+    symbol = take_lexeme(parser);
+  while (named_last && continues(parser) && !accept_mark(parser, "::"));
+  if (symbol.kind != LEXEME_NAME)
+    syntax_error(parser, symbol.span, "expected the name of a C function");
+  form->c_call.symbol = symbol.text;
+  form->c_call.type = parse_written_type(parser);
+  expect_mark(parser, "}");
+  if (parser->cursor.next.span.start == parser->cursor.last.end && at_name(parser))
+    take_lexeme(parser);
+  return form;
+}
+
+static Form *parse_boxed_literal(CoreParser *parser) {
+  Lexeme lexeme = take_lexeme(parser);
+  LiteralKind kind = lexeme.literal->kind;
+  if (kind != LITERAL_INTEGER || !parser->file->from_ghc)
+    syntax_error(parser, lexeme.span, "a literal in explicit Core is unboxed: write %s after it",
+                 kind == LITERAL_FRACTION ? "##, or # for a Float#," : "#");
+  Form *form = form_new(parser, FORM_INTEGER, lexeme.span);
+  form->digits = lexeme.literal->digits;
+  return form;
+}
+
+static bool at_operand(const CoreParser *parser) {
+  LexemeKind kind = parser->cursor.next.kind;
+  return (kind == LEXEME_NAME && !at_infix_operator(parser)) || kind == LEXEME_UNBOXED ||
+         kind == LEXEME_BOXED || at_mark(parser, "(") || at_mark(parser, "(#");
+}
+
+// operand ::= name | literal | '(' form ['::' type] ')' | '(' forms ')' | '(#' [forms] '#)'
+static Form *parse_operand(CoreParser *parser) {
+  Lexeme first = parser->cursor.next;
+  if (at_name(parser) && !at_word(parser, "(##)"))
+    return name_form(parser, parse_spelling(parser, "a name"));
+  if (first.kind == LEXEME_BOXED)
+    return parse_boxed_literal(parser);
+  if (at_mark(parser, "{") && parser->file->from_ghc)
+    return parse_c_call(parser);
+  Form *form = form_new(parser, FORM_UNBOXED_TUPLE, first.span);
+  if (first.kind == LEXEME_UNBOXED) {
+    form->kind = FORM_LITERAL;
+    form->literal = take_lexeme(parser).atom;
+  } else if (accept_mark(parser, "(#")) {
+    form->apply.args = parse_components(parser, "#)");
+  } else if (accept_mark(parser, "(")) {
+    form->apply.args = parse_components(parser, ")");
+    if (form->apply.args.count == 1)
+      return form->apply.args.items[0];
+    form->kind = FORM_APPLY;
+    form->apply.function =
+        name_form(parser, (Spelling){tuple_name(form->apply.args.count), first.span});
+  } else if (!accept_word(parser, "(##)")) {
+    unexpected(parser, "an expression");
+  }
+  form->span = span_since(parser, first.span);
+  return form;
+}
+
+// Only tagToEnum# needs its type, which is the first.
+static void parse_type_argument(CoreParser *parser, Form *application) {
+  const Form *function = application->apply.function;
+  if (function->kind == FORM_NAME && strstr(function->name.text, "tagToEnum#")) {
+    application->apply.first_type = parse_argument_type(parser);
+    return;
+  }
+  if (!accept_mark(parser, "'"))
+    accept_word(parser, "~");
+  skip_balanced(parser);
+}
+
+// application ::= ['jump'] operand {operand | '@' type}
+static Form *parse_application(CoreParser *parser) {
+  Span start = parser->cursor.next.span;
+  accept_word(parser, "jump");
+  Form *function = parse_operand(parser), *form = function;
+  while (continues(parser) && (at_operand(parser) || at_mark(parser, "@"))) {
+    if (form == function) {
+      form = form_new(parser, FORM_APPLY, start);
+      form->apply.function = function;
+    }
+    if (accept_mark(parser, "@")) {
+      parse_type_argument(parser, form);
+    } else {
+      Form *arg = parse_operand(parser);
+      VECTOR_PUSH(parser->arena, &form->apply.args, arg);
+    }
+    form->span = span_since(parser, start);
+  }
+  return form;
+}
+
+// operation ::= application [operator application] {'`cast`' coercion}
+static Form *parse_operation(CoreParser *parser) {
+  Span start = parser->cursor.next.span;
+  Form *form = parse_application(parser);
+  if (at_infix_operator(parser) && continues(parser)) {
+    Form *left = form;
+    form = form_new(parser, FORM_APPLY, start);
+    form->apply.function = name_form(parser, parse_spelling(parser, "an operator"));
+    Form *right = parse_application(parser);
+    VECTOR_PUSH(parser->arena, &form->apply.args, left);
+    VECTOR_PUSH(parser->arena, &form->apply.args, right);
+    form->span = span_since(parser, start);
+    if (at_infix_operator(parser) && continues(parser))
+      syntax_error(parser, parser->cursor.next.span,
+                   "operators have no precedence in explicit Core: add parentheses");
+  }
+  if (accept_mark(parser, "`cast`")) {
+    Form *cast = form_new(parser, FORM_CAST, form->span);
+    cast->typed.form = form;
+    cast->typed.type = parse_coercion(parser);
+    form = cast;
+  }
+  return form;
+}
+
+// lambda ::= '\' ['{-# ONESHOT #-}'] binder {binder} '->' form
+static Form *parse_lambda(CoreParser *parser) {
+  Form *form = form_new(parser, FORM_LAMBDA, take_lexeme(parser).span);
+  Lexeme next = parser->cursor.next;
+  if (next.kind == LEXEME_PRAGMA && strcmp(next.text, "ONESHOT") == 0) {
+    take_lexeme(parser);
+    expect_mark(parser, "#-}");
+    form->lambda.one_shot = true;
+  }
+  if (at_mark(parser, "->"))
+    unexpected(parser, "a variable");
+  form->lambda.params = parse_written_binders(parser);
+  expect_mark(parser, "->");
+  form->lambda.body = parse_form(parser);
+  return form->lambda.params.count ? form : form->lambda.body;
+}
+
+// let ::= ('let' | 'letrec' | 'join' | 'joinrec') '{' item {[';'] item} '}' 'in' form
+static Form *parse_let(CoreParser *parser) {
+  Lexeme keyword = take_lexeme(parser);
+  Form *form = form_new(parser, FORM_LET, keyword.span);
+  form->let.is_join = keyword.text[0] == 'j';
+  form->let.recursive = strstr(keyword.text, "rec") != NULL;
+  form->let.group = NEW(parser->arena, Equations);
+  expect_mark(parser, "{");
+  do {
+    if (parser->cursor.next.line_indent == 1 || parser->cursor.next.kind == LEXEME_END)
+      unexpected(parser, "'}'");
+    parse_equation_item(parser, form->let.group);
+    accept_mark(parser, ";");
+  } while (!accept_mark(parser, "}"));
+  check_equations(parser, form->let.group);
+  expect_mark(parser, "in");
+  form->let.body = parse_form(parser);
+  return form;
+}
+
+static WrittenBinders parse_binder_tuple(CoreParser *parser, const char *close) {
+  WrittenBinders binders = {0};
+  while (!accept_mark(parser, close)) {
+    if (binders.count && !accept_mark(parser, ","))
+      unexpected(parser, arena_format(parser->arena, "',' or '%s'", close));
+    WrittenBinder binder = parse_binder(parser);
+    VECTOR_PUSH(parser->arena, &binders, binder);
+  }
+  return binders;
+}
+
+// Tells whether the pattern that comes next has its constructor between two binders.
+static bool at_infix_pattern(CoreParser *parser) {
+  Cursor start = parser->cursor;
+  skip_balanced(parser);
+  bool infix = at_infix_operator(parser);
+  parser->cursor = start;
+  return infix;
+}
+
+static void parse_constructor_pattern(CoreParser *parser, Branch *branch) {
+  branch->kind = ALT_CONSTRUCTOR;
+  if (at_infix_pattern(parser)) {
+    WrittenBinder left = parse_binder(parser);
+    branch->constructor = parse_spelling(parser, "a constructor");
+    WrittenBinder right = parse_binder(parser);
+    VECTOR_PUSH(parser->arena, &branch->binders, left);
+    VECTOR_PUSH(parser->arena, &branch->binders, right);
+  } else if (!at_name(parser) && accept_mark(parser, "(")) {
+    branch->binders = parse_binder_tuple(parser, ")");
+    if (branch->binders.count == 1)
+      syntax_error(parser, span_since(parser, branch->span), "expected a pattern");
+    branch->constructor = (Spelling){tuple_name(branch->binders.count), branch->span};
+  } else {
+    branch->constructor = parse_spelling(parser, "a pattern");
+    branch->binders = parse_written_binders(parser);
+  }
+}
+
+// pattern ::= '_' | literal | constructor {binder} | binder operator binder | a tuple of binders
+static void parse_pattern(CoreParser *parser, Branch *branch) {
+  LexemeKind kind = parser->cursor.next.kind;
+  if (kind == LEXEME_BOXED)
+    syntax_error(parser, branch->span, "a literal pattern is unboxed: write # after it");
+  if (kind == LEXEME_UNBOXED) {
+    branch->kind = ALT_LITERAL;
+    branch->literal = take_lexeme(parser).atom;
+  } else if (accept_word(parser, "(##)")) {
+    branch->kind = ALT_TUPLE;
+  } else if (accept_mark(parser, "(#")) {
+    branch->kind = ALT_TUPLE;
+    branch->binders = parse_binder_tuple(parser, "#)");
+  } else if (accept_word(parser, "__DEFAULT") ||
+             (at_mark(parser, "_") && !at_infix_pattern(parser) && accept_mark(parser, "_"))) {
+    branch->kind = ALT_DEFAULT;
+  } else {
+    parse_constructor_pattern(parser, branch);
+  }
+}
+
+// case ::= 'case' form 'of' [binder] '{' [pattern '->' form {';' pattern '->' form}] '}'
+static Form *parse_case(CoreParser *parser) {
+  Form *form = form_new(parser, FORM_CASE, take_lexeme(parser).span);
+  form->match.scrutinee = parse_form(parser);
+  expect_mark(parser, "of");
+  if (!at_mark(parser, "{"))
+    form->match.binder = parse_binder(parser);
+  expect_mark(parser, "{");
+  while (!accept_mark(parser, "}")) {
+    Branch branch = {.span = parser->cursor.next.span};
+    if (parser->cursor.next.line_indent == 1)
+      unexpected(parser, "'}'");
+    parse_pattern(parser, &branch);
+    branch.span = span_since(parser, branch.span);
+    expect_mark(parser, "->");
+    branch.body = parse_form(parser);
+    VECTOR_PUSH(parser->arena, &form->match.branches, branch);
+    if (!accept_mark(parser, ";") && !at_mark(parser, "}"))
+      unexpected(parser, "';' or '}'");
+  }
+  return form;
+}
+
+static bool at_let(const CoreParser *parser) {
+  if (!at_word(parser, "join") && !at_word(parser, "joinrec"))
+    return at_mark(parser, "let") || at_mark(parser, "letrec");
+  Lexeme after = peek_lexeme(parser, 1);
+  return is_mark(&after, "{");
+}
+
+// form ::= lambda | let | case | operation
+Form *parse_form(CoreParser *parser) {
+  enter_nested(parser, false);
+  if (parser->cursor.next.line_indent == 1)
+    unexpected(parser, "an expression");
+  Form *form = at_mark(parser, "\\")     ? parse_lambda(parser)
+               : at_let(parser)          ? parse_let(parser)
+               : at_mark(parser, "case") ? parse_case(parser)
+                                         : parse_operation(parser);
+  leave_nested(parser, false);
+  return form;
+}

@@ -1,0 +1,172 @@
+// Explicit Core as it is written: names are unresolved, and arguments may be any expression.
+#ifndef FRONTEND_EXPLICIT_SYNTAX_TREE_H
+#define FRONTEND_EXPLICIT_SYNTAX_TREE_H
+
+#include "core/program.h"
+#include "support/diagnostics.h"
+#include "support/map.h"
+
+typedef struct {
+  Name text; // With its qualifier; null for `_`.
+  Span span;
+} Spelling;
+
+typedef struct WrittenType WrittenType;
+typedef VECTOR(WrittenType *) WrittenTypes;
+
+// Quantifiers and kinds are dropped, and constraints are parameters.
+struct WrittenType {
+  enum {
+    WRITTEN_NAMED,    // A type constructor or a variable, applied to `args`.
+    WRITTEN_FUNCTION, // `args` are the parameter and the result.
+    WRITTEN_UNBOXED,  // A tuple of `args`.
+    WRITTEN_EQUALITY, // A coercion's type: `args` are its two sides.
+    WRITTEN_IMPLICIT, // ?callStack :: CallStack
+    WRITTEN_OPAQUE,   // `_`, or something of GHC's that says nothing about a value.
+  } kind;
+  Spelling name;
+  WrittenTypes args;
+};
+
+typedef struct {
+  Spelling name;
+  WrittenType *type; // Or null.
+  bool banged;
+} WrittenBinder;
+typedef VECTOR(WrittenBinder) WrittenBinders;
+
+typedef struct Form Form;
+typedef VECTOR(Form *) Forms;
+
+// What a signature, pragmas and an equation say of one name.
+typedef struct {
+  Spelling name;
+  WrittenType *type; // Or null.
+  Form *value;       // Parameters before the `=` make it a lambda.
+  bool has_params;
+  Form *stands_for; // Or null.
+  Inlining inlining;
+  Activation activation;
+  bool no_alloc, exported, is_main;
+  bool is_method, is_instance; // GHC marked it ClassOp, or DFunId.
+} Equation;
+
+typedef struct {
+  VECTOR(Equation *) equations;
+  Map by_name;
+} Equations;
+
+typedef struct {
+  AltKind kind;
+  Span span; // Of the pattern.
+  Spelling constructor;
+  Atom literal; // May be a floating-point number.
+  WrittenBinders binders;
+  Form *body;
+} Branch;
+
+typedef enum {
+  FORM_NAME,
+  FORM_LITERAL,
+  FORM_INTEGER, // GHC's literal of type Integer.
+  FORM_C_CALL,  // GHC's inline foreign import.
+  FORM_APPLY,
+  FORM_UNBOXED_TUPLE,
+  FORM_LAMBDA,
+  FORM_LET,
+  FORM_CASE,
+  FORM_TYPED, // (e :: T)
+  FORM_CAST,
+} FormKind;
+
+struct Form {
+  FormKind kind;
+  Span span;
+  union {
+    Spelling name;
+    Atom literal;
+    const char *digits;
+    struct {
+      Name symbol;
+      WrittenType *type;
+    } c_call;
+    struct {
+      Form *function; // Null in a tuple.
+      Forms args;     // There are none if it is applied only to types.
+      WrittenType *first_type;
+    } apply;
+    struct {
+      WrittenBinders params;
+      Form *body;
+      bool one_shot;
+    } lambda;
+    struct {
+      Equations *group;
+      Form *body;
+      bool recursive, is_join;
+    } let;
+    struct {
+      Form *scrutinee;
+      WrittenBinder binder;
+      VECTOR(Branch) branches;
+    } match;
+    struct {
+      Form *form;
+      WrittenType *type; // For a cast, an equality, or null if GHC left it out.
+    } typed;
+  };
+};
+
+typedef struct {
+  WrittenType *type;
+  bool strict;
+  Name label;
+} WrittenField;
+
+typedef struct {
+  Spelling name;
+  VECTOR(WrittenField) fields;
+} WrittenConstructor;
+
+typedef struct {
+  Spelling name;
+  bool is_class;
+  VECTOR(Name) params;
+  VECTOR(WrittenConstructor) constructors;
+} WrittenData;
+
+typedef struct {
+  Spelling name;
+  bool is_export;
+  Foreign *foreign;
+} WrittenForeign;
+
+typedef struct {
+  Name name;
+  Span span;
+  Activation activation;
+  WrittenBinders params;
+  Form *left, *right;
+} WrittenRule;
+
+typedef struct {
+  const SourceFile *source;
+  bool from_ghc;
+  VECTOR(Spelling) imports;
+  VECTOR(WrittenData) data_types;
+  VECTOR(WrittenForeign) foreigns;
+  VECTOR(WrittenRule) rules;
+  Equations top_level;
+
+  // What tells whether GHC was asked to leave something out.
+  Span banner;
+  bool has_unique_names, has_plain_temporary, has_qualified_names, has_bare_casts;
+} CoreFile;
+
+// Parses a file. Returns null after reporting errors.
+CoreFile *parse_core_file(Arena *arena, const SourceFile *source, Diagnostics *diagnostics);
+
+// Returns the length of a name of GHC's without the suffix that makes it unique, as in go_s1A2.
+size_t length_without_unique(const char *name);
+
+#endif

@@ -1,0 +1,184 @@
+// Parses types. GHC's are far richer than Core's, so much is passed over.
+#include "frontend/explicit/syntax/parser.h"
+
+#include "core/spelling.h"
+#include <string.h>
+
+static WrittenType *type_new(CoreParser *parser, int kind, Span span) {
+  WrittenType *type = NEW(parser->arena, WrittenType);
+  type->kind = kind;
+  type->name.span = span;
+  return type;
+}
+
+static WrittenType *type_of_two(CoreParser *parser, int kind, WrittenType *left,
+                                WrittenType *right) {
+  WrittenType *type = type_new(parser, kind, left->name.span);
+  VECTOR_PUSH(parser->arena, &type->args, left);
+  VECTOR_PUSH(parser->arena, &type->args, right);
+  return type;
+}
+
+static WrittenTypes parse_components(CoreParser *parser, const char *close) {
+  WrittenTypes components = {0};
+  if (accept_mark(parser, close))
+    return components;
+  enter_nested(parser, true);
+  do {
+    WrittenType *component = parse_written_type(parser);
+    if (accept_mark(parser, "::"))
+      parse_written_type(parser);
+    VECTOR_PUSH(parser->arena, &components, component);
+  } while (accept_mark(parser, ","));
+  expect_mark(parser, close);
+  leave_nested(parser, true);
+  return components;
+}
+
+static bool at_type_operator(const CoreParser *parser) {
+  Lexeme next = parser->cursor.next;
+  return next.kind == LEXEME_NAME && is_operator_name(next.text + qualifier_length(next.text)) &&
+         !at_word(parser, "*");
+}
+
+bool at_argument_type(const CoreParser *parser) {
+  LexemeKind kind = parser->cursor.next.kind;
+  return (kind == LEXEME_NAME && !at_type_operator(parser)) || at_mark(parser, "(") ||
+         at_mark(parser, "[") || at_mark(parser, "(#") || at_mark(parser, "_") ||
+         (parser->file->from_ghc && (kind == LEXEME_BOXED || at_mark(parser, "'")));
+}
+
+static WrittenType *parse_in_parentheses(CoreParser *parser, Span start) {
+  if (accept_mark(parser, "->")) {
+    expect_mark(parser, ")");
+    return type_new(parser, WRITTEN_OPAQUE, start);
+  }
+  WrittenType *type = type_new(parser, WRITTEN_NAMED, start);
+  type->args = parse_components(parser, ")");
+  if (type->args.count == 1)
+    return type->args.items[0];
+  type->name.text = tuple_name(type->args.count);
+  return type;
+}
+
+// argument ::= name | '_' | '[' type ']' | '(' type {',' type} ')' | '(#' [type {',' type}] '#)'
+WrittenType *parse_argument_type(CoreParser *parser) {
+  Span start = parser->cursor.next.span;
+  if (!at_argument_type(parser))
+    unexpected(parser, "a type");
+  WrittenType *type = type_new(parser, WRITTEN_OPAQUE, start);
+  if (accept_word(parser, "(##)")) {
+    type->kind = WRITTEN_UNBOXED;
+  } else if (at_name(parser)) {
+    type->kind = WRITTEN_NAMED;
+    type->name = parse_spelling(parser, "a type");
+  } else if (accept_mark(parser, "(")) {
+    return parse_in_parentheses(parser, start);
+  } else if (accept_mark(parser, "(#")) {
+    type->kind = WRITTEN_UNBOXED;
+    type->args = parse_components(parser, "#)");
+  } else if (accept_mark(parser, "[")) {
+    type->kind = WRITTEN_NAMED;
+    type->name.text = intern("[]");
+    type->args = parse_components(parser, "]");
+  } else {
+    accept_mark(parser, "'");
+    skip_balanced(parser);
+  }
+  return type;
+}
+
+// application ::= argument {argument}
+static WrittenType *parse_applied_type(CoreParser *parser) {
+  WrittenType *type = parse_argument_type(parser);
+  while (continues(parser)) {
+    if (accept_mark(parser, "@")) {
+      skip_balanced(parser);
+    } else if (at_argument_type(parser)) {
+      WrittenType *arg = parse_argument_type(parser);
+      if (type->kind == WRITTEN_NAMED)
+        VECTOR_PUSH(parser->arena, &type->args, arg);
+    } else {
+      break;
+    }
+  }
+  return type;
+}
+
+static void skip_quantifier(CoreParser *parser) {
+  while (!accept_word(parser, ".") && !accept_mark(parser, "->")) {
+    if (!continues(parser))
+      unexpected(parser, "'.'");
+    skip_balanced(parser);
+  }
+}
+
+static WrittenType *with_context(CoreParser *parser, WrittenType *context, WrittenType *body) {
+  if (context->kind != WRITTEN_NAMED || tuple_name_arity(context->name.text) < 0)
+    return type_of_two(parser, WRITTEN_FUNCTION, context, body);
+  for (size_t i = context->args.count; i-- > 0;)
+    body = type_of_two(parser, WRITTEN_FUNCTION, context->args.items[i], body);
+  return body;
+}
+
+static WrittenType *parse_rest_of_type(CoreParser *parser, WrittenType *left) {
+  if (accept_word(parser, "%"))
+    parse_argument_type(parser);
+  if (accept_mark(parser, "->"))
+    return type_of_two(parser, WRITTEN_FUNCTION, left, parse_written_type(parser));
+  if (accept_mark(parser, "=>"))
+    return with_context(parser, left, parse_written_type(parser));
+  if (accept_mark(parser, "~R#"))
+    return type_of_two(parser, WRITTEN_EQUALITY, left, parse_written_type(parser));
+  if (!parser->file->from_ghc || !continues(parser) || !at_type_operator(parser))
+    return left;
+  while (continues(parser) && at_type_operator(parser) && !at_word(parser, "%")) {
+    take_lexeme(parser);
+    parse_applied_type(parser);
+  }
+  return parse_rest_of_type(parser, type_new(parser, WRITTEN_OPAQUE, left->name.span));
+}
+
+// type ::= 'forall' binders '.' type | application ['->' type] | context '=>' type
+WrittenType *parse_written_type(CoreParser *parser) {
+  while (accept_word(parser, "forall"))
+    skip_quantifier(parser);
+  enter_nested(parser, false);
+  WrittenType *type;
+  if (accept_word(parser, "?")) {
+    type = type_new(parser, WRITTEN_IMPLICIT, take_lexeme(parser).span);
+    expect_mark(parser, "::");
+    parse_applied_type(parser);
+  } else {
+    type = parse_applied_type(parser);
+  }
+  type = parse_rest_of_type(parser, type);
+  leave_nested(parser, false);
+  return type;
+}
+
+static bool at_spaced_colons(const CoreParser *parser) {
+  return at_mark(parser, "::") && parser->cursor.next.span.start > parser->cursor.last.end;
+}
+
+// coercion ::= '(' anything '::' type '~R#' type ')' | '<Co:' number '>'
+WrittenType *parse_coercion(CoreParser *parser) {
+  if (!accept_mark(parser, "(")) {
+    parser->file->has_bare_casts = true;
+    if (accept_word(parser, "..."))
+      return NULL;
+    if (!accept_word(parser, "<"))
+      unexpected(parser, "a coercion");
+    while (!accept_word(parser, ">") && continues(parser))
+      skip_balanced(parser);
+    return NULL;
+  }
+  while (!at_spaced_colons(parser) && !at_mark(parser, ")") && continues(parser))
+    skip_balanced(parser);
+  WrittenType *type = accept_mark(parser, "::") ? parse_written_type(parser) : NULL;
+  expect_mark(parser, ")");
+  if (type && type->kind == WRITTEN_EQUALITY)
+    return type;
+  parser->file->has_bare_casts = true;
+  return NULL;
+}

@@ -36,6 +36,9 @@ typedef struct {
   // The action to run: applied to a State#, it returns (# State#, a #). It is marked `exported`,
   // and is null in a library for C.
   Var *main;
+  Name entry; // The function that `main` was generated to run, or null if the user wrote `main`.
+
+  bool type_checked; // It came from source, so any `case` on a variable proves the variable's type.
 } Program;
 
 // Makes an empty program.

@@ -59,8 +59,6 @@ static void reach_pending(Reach *search) {
     const Expr *value = map_get(&search->values, var);
     if (value)
       for_each_use(value, reach, search);
-    if (var->stands_for)
-      for_each_use(var->stands_for, reach, search);
   }
 }
 

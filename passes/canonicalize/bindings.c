@@ -3,6 +3,7 @@
 //   let x = (let y = e in Just y) in body  ==>  let y = e in let x = Just y in body
 #include "core/inspect.h"
 #include "passes/canonicalize/simplifier.h"
+#include "passes/explain/explain.h"
 #include "passes/rules/rules.h"
 
 // How many cheap operations may run early so that a thunk becomes a value.
@@ -11,7 +12,8 @@ enum { MOST_SPECULATED = 6 };
 static bool can_postpone(const Simplifier *s, const Binding *binding) {
   const Facts *facts = facts_of(&s->rw, binding->var);
   const Occurrence *use = &facts->occurrence;
-  if (!has_uses(facts, 1) || use->passed || binding->var->inlining == INLINE_NEVER ||
+  if (!has_uses(facts, 1) || use->passed || binding->value->kind == EXPR_ATOM ||
+      binding->var->inlining == INLINE_NEVER || binding->var->no_alloc ||
       !is_active(binding->var->activation, s->rw.phase))
     return false;
   if (binding->value->kind == EXPR_LAMBDA)
@@ -55,6 +57,7 @@ static void simplify_binding(Simplifier *s, Expr *expr) {
   Binding *binding = expr->let.bindings;
   if (can_postpone(s, binding)) {
     facts_of(&s->rw, binding->var)->postponed = binding->value;
+    remark_inlined(s->rw.context->remarks, binding->var);
     s->changed = true;
     return;
   }
@@ -117,6 +120,18 @@ static void drop_unused_parameters(Simplifier *s, const Binding *join) {
   s->changed |= code->param_count != facts->former_count;
 }
 
+// Such a join point is split into one for each alternative, so that the jump can skip the test.
+static bool tests_known_argument(const Facts *label, const Lambda *code) {
+  const Expr *body = code->body;
+  if (body->kind != EXPR_CASE || body->match.alt_count < 2 ||
+      body->match.scrutinee->kind != EXPR_ATOM)
+    return false;
+  for (size_t i = 0; i < code->param_count && i < KNOWN_SLOT_COUNT; i++)
+    if (atom_as_var(body->match.scrutinee->atom) == code->params[i])
+      return label->occurrence.known_slots >> i & 1;
+  return false;
+}
+
 // The continuation moves into the code of the join point and into the body, so jumps ignore it.
 Expr *simplify_join(Simplifier *s, Expr *expr, const Continuation *next) {
   Let *join = &expr->let;
@@ -127,11 +142,15 @@ Expr *simplify_join(Simplifier *s, Expr *expr, const Continuation *next) {
     return simplify(s, join->body, next);
   }
   next = make_duplicable(s, next);
+  bool splits = !join->recursive && tests_known_argument(first, &join->bindings[0].value->lambda);
   for (size_t i = 0; i < join->count; i++)
     drop_unused_parameters(s, &join->bindings[i]);
   for (size_t i = 0; i < join->count; i++) {
     Expr *code = join->bindings[i].value;
-    code->lambda.body = simplify_block(s, code->lambda.body, next);
+    if (splits)
+      share_alternatives(s, &code->lambda.body->match, &code->lambda, next);
+    else
+      code->lambda.body = simplify_block(s, code->lambda.body, next);
     facts_of(&s->rw, join->bindings[i].var)->known.definition = code;
   }
   push_frame(s, expr);

@@ -26,32 +26,13 @@ typedef struct {
   bool again;
 } Round;
 
-static void forget_binder(void *context, Var *var) {
-  (void)context;
-  var->scratch = NULL;
-}
-
-static void forget_binders(void *context, Expr *expr) {
-  for_each_binder(expr, forget_binder, context);
-}
-
 static void count_reference(void *context, Var *var) {
   if (var->top_level)
     facts_of(context, var)->references++;
 }
 
 static void start_facts(Simplifier *s, const Program *program) {
-  for (size_t i = 0; i < program->bindings.count; i++) {
-    program->bindings.items[i].var->scratch = NULL;
-    for_each_expr(program->bindings.items[i].value, forget_binders, NULL);
-  }
-  for (size_t i = 0; i < program->rules.count; i++) {
-    const Rule *rule = program->rules.items[i];
-    for (size_t j = 0; j < rule->param_count; j++)
-      rule->params[j]->scratch = NULL;
-    for_each_expr(rule->left, forget_binders, NULL);
-    for_each_expr(rule->right, forget_binders, NULL);
-  }
+  clear_scratch(program);
   for (size_t i = 0; i < program->bindings.count; i++) {
     Binding binding = program->bindings.items[i];
     for_each_use(binding.value, count_reference, &s->rw);
@@ -159,8 +140,6 @@ static void run_rule_phases(PassContext *context) {
   for (int phase = has_users_rule(program) ? PHASE_USERS : 2; phase >= 0; phase--)
     run_phase(context, phase);
   program->rules.count = 0;
-  for (size_t i = 0; i < program->bindings.count; i++)
-    program->bindings.items[i].var->stands_for = NULL;
 }
 
 void canonicalize(PassContext *context) {

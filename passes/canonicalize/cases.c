@@ -1,21 +1,10 @@
-// The sweep at a `case`: what each alternative teaches, and case-of-case.
-//
-// When a scrutinee has branches, the alternatives go into each of them. They are first made small,
-// by turning their bodies into join points, so that nothing large is copied:
-//
-//   case (case c of { A -> Nothing; B -> f x }) of { Nothing -> big; Just y -> bigger }
-//     ==>  join none = big in join some y = bigger in
-//          case c of { A -> jump none; B -> case f x of { Nothing -> jump none; ... } }
+// The sweep at a `case`: which alternatives can be taken, and what each of them teaches.
 #include "core/inspect.h"
 #include "passes/canonicalize/simplifier.h"
 #include "passes/patterns/patterns.h"
 
-enum {
-  // A `case` with more alternatives is shared as a whole, not copied into each branch.
-  MOST_COPIED_ALTERNATIVES = 4,
-  // A default is spelt out as the one constructor that it can be, unless that has more fields.
-  MOST_UNCOVERED_FIELDS = 12,
-};
+// A default is spelt out as the one constructor that it can be, unless that has more fields.
+enum { MOST_UNCOVERED_FIELDS = 12 };
 
 static bool is_default_only(const Case *match) {
   return match->alt_count == 1 && match->alts[0].kind == ALT_DEFAULT;
@@ -65,12 +54,7 @@ static void refine_default(Simplifier *s, Case *match) {
                             field_variables(s->rw.arena, constructor, match->binder), last->body);
 }
 
-static void learn_renaming(Simplifier *s, const Var *var, Atom atom) {
-  *learn(s, var) = (Knowledge){.renamed = true, .replacement = atom};
-}
-
-// Learns that `subject`, which is evaluated, has matched `alt`.
-static void learn_match(Simplifier *s, const Var *subject, const Case *match, const Alt *alt) {
+void learn_match(Simplifier *s, const Var *subject, const Case *match, const Alt *alt) {
   Arena *scratch = s->rw.context->scratch;
   if (alt->kind == ALT_LITERAL) {
     learn_renaming(s, subject, alt->literal);
@@ -157,6 +141,15 @@ static Expr *match_value(Simplifier *s, const Case *match, const Continuation *n
   return simplify(s, alt->body, next);
 }
 
+// Nothing depends on a filler, so any alternative will do.
+static Expr *match_filler(Simplifier *s, const Case *match, const Continuation *next) {
+  const Alt *alt = &match->alts[match->alt_count - 1];
+  substitute(s, match->binder, match->scrutinee->atom);
+  for (size_t i = 0; i < alt->var_count; i++)
+    substitute(s, alt->vars[i], atom_absent(alt->vars[i]->type));
+  return simplify(s, alt->body, next);
+}
+
 Expr *simplify_alternatives(Simplifier *s, Expr *scrutinee, const Continuation *waiting) {
   Expr *expr = take_node(s, waiting);
   Case *match = &expr->match;
@@ -164,6 +157,8 @@ Expr *simplify_alternatives(Simplifier *s, Expr *scrutinee, const Continuation *
   if (scrutinee->kind == EXPR_CONSTRUCT || scrutinee->kind == EXPR_TUPLE ||
       scrutinee->kind == EXPR_LAMBDA)
     return match_value(s, match, waiting->next);
+  if (scrutinee->kind == EXPR_ATOM && scrutinee->atom.kind == ATOM_ABSENT && match->alt_count)
+    return match_filler(s, match, waiting->next);
   if (scrutinee->kind == EXPR_ATOM && is_default_only(match) &&
       !type_is_lifted(atom_type(scrutinee->atom))) {
     substitute(s, match->binder, scrutinee->atom);
@@ -180,77 +175,4 @@ Expr *simplify_alternatives(Simplifier *s, Expr *scrutinee, const Continuation *
   if (match->alt_count)
     refine_default(s, match);
   return rebuild_case(s, expr, waiting->next);
-}
-
-// Piles up `join label params = code`, and returns a jump to it with `args`.
-static Expr *share_code(Simplifier *s, VarVector params, Var *const *args, Expr *code) {
-  Arena *arena = s->rw.arena;
-  Var *label = var_new(arena, intern("join"), type_never(), code->span);
-  Expr *join = expr_join(arena, label, params.items, params.count, code, NULL);
-  facts_of(&s->rw, label)->known.definition = join->let.bindings[0].value;
-  push_frame(s, join);
-  return expr_jump(arena, label, atoms_of_vars(arena, args, params.count), params.count);
-}
-
-// The alternative's variables become the parameters of a join point, and it gets new ones.
-static void share_alternative(Simplifier *s, Alt *alt, Var *binder, Var *new_binder) {
-  Arena *arena = s->rw.arena, *scratch = s->rw.context->scratch;
-  VarVector params = {0}, args = {0};
-  for (size_t i = 0; i < alt->var_count; i++) {
-    Var *param = alt->vars[i];
-    alt->vars[i] = var_copy(arena, param);
-    param->evaluated |= alt->kind == ALT_CONSTRUCTOR && alt->constructor->fields[i].strict;
-    VECTOR_PUSH(scratch, &params, param);
-    VECTOR_PUSH(scratch, &args, alt->vars[i]);
-  }
-  if (binder) {
-    binder->evaluated = type_is_lifted(binder->type);
-    VECTOR_PUSH(scratch, &params, binder);
-    VECTOR_PUSH(scratch, &args, new_binder);
-  }
-  alt->body = share_code(s, params, args.items, alt->body);
-}
-
-// Each join point needs a binder of its own, so each alternative is simplified with a new one.
-static void share_alternatives(Simplifier *s, Case *match, const Continuation *next) {
-  Var *binder = match->binder;
-  match->binder = var_copy(s->rw.arena, binder);
-  bool has_value = type_rep(binder->type) != REP_TUPLE && type_rep(binder->type) != REP_NEVER;
-  for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
-    Var *own = has_value ? var_copy(s->rw.arena, binder) : NULL;
-    Mark mark = mark_piles(s);
-    if (own) {
-      learn_renaming(s, binder, atom_var(own));
-      facts_of(&s->rw, own)->known.evaluated = true;
-      learn_match(s, own, match, alt);
-    }
-    alt->body = close_block(s, mark, simplify(s, alt->body, next));
-    share_alternative(s, alt, own, match->binder);
-  }
-}
-
-// case [] of b { alts }  ==>  join whole b = case b of { alts } in case [] of r -> jump whole r
-static Expr *share_whole_case(Simplifier *s, Expr *expr) {
-  Arena *arena = s->rw.arena;
-  Var *param = var_copy(arena, expr->match.binder), *result = var_copy(arena, param);
-  param->evaluated = type_is_lifted(param->type);
-  expr->match.scrutinee = expr_var(arena, param);
-  Expr *jump = share_code(s, (VarVector){&param, 1, 1}, &result, expr);
-  return expr_eval(arena, NULL, result, jump);
-}
-
-const Continuation *make_duplicable(Simplifier *s, const Continuation *continuation) {
-  if (!continuation || continuation->duplicable)
-    return continuation;
-  Continuation *shared = NEW(s->rw.context->scratch, Continuation);
-  *shared = (Continuation){continuation->node, true, make_duplicable(s, continuation->next)};
-  s->changed = true;
-  if (shared->node->kind == EXPR_APPLY)
-    return shared;
-
-  share_alternatives(s, &shared->node->match, shared->next);
-  if (shared->node->match.alt_count > MOST_COPIED_ALTERNATIVES)
-    shared->node = share_whole_case(s, shared->node);
-  shared->next = NULL;
-  return shared;
 }

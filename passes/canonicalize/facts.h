@@ -14,6 +14,8 @@ typedef struct {
   bool in_template;  // In a function that will be copied to each of its calls.
 } Place;
 
+enum { KNOWN_SLOT_COUNT = 64 };
+
 // How a variable is used, as occurrence analysis last saw it.
 typedef struct {
   unsigned analysis; // Which analysis saw its binder; 0 if none did, and nothing below is known.
@@ -25,6 +27,9 @@ typedef struct {
   bool entered;  // A use evaluates it without calling it.
   bool non_tail; // A use is not one of `tail_calls`.
   ExprVector tail_calls;
+  bool is_constructor; // It is bound to one.
+  uint64_t
+      known_slots; // For a join point: which of its first arguments some jump knows the tag of.
 } Occurrence;
 
 // The alternatives that a value has been found not to match.

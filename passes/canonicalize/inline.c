@@ -6,6 +6,7 @@
 #include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/occurrences.h"
+#include "passes/explain/explain.h"
 
 enum {
   CALL_SIZE = 2,
@@ -224,12 +225,14 @@ Expr *inline_callee(Simplifier *s, const Expr *site, const Continuation *next) {
   Facts *facts = facts_of(&s->rw, function);
   const Expr *definition = facts->known.definition;
   if (!definition || facts->loop_breaker || function->inlining == INLINE_NEVER ||
-      !is_active(function->activation, s->rw.phase) || site->call.depth >= DEEPEST_INLINING ||
+      function->no_alloc || !is_active(function->activation, s->rw.phase) ||
+      site->call.depth >= DEEPEST_INLINING ||
       !is_worth_inlining(s, site, &definition->lambda, next))
     return NULL;
 
   Expr *copy = clone_expr(s->rw.arena, definition);
   for_each_expr(copy, adopt_node, &(Inlined){s, site});
+  remark_inlined(s->rw.context->remarks, function);
   s->host_size += facts->size;
   s->changed = true;
   return analyse_occurrences(s, copy);

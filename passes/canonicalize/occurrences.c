@@ -61,7 +61,17 @@ static void use_as_head(const Analysis *analysis, const Var *var, Expr *use, Pla
     VECTOR_PUSH(analysis->s->rw.context->scratch, calls, use);
 }
 
+static void note_known_arguments(const Analysis *analysis, const Call *jump) {
+  for (size_t i = 0; i < jump->arg_count && i < KNOWN_SLOT_COUNT; i++) {
+    const Var *var = atom_as_var(jump->args[i]);
+    if (var ? occurrence_of(analysis, var)->is_constructor : jump->args[i].kind != ATOM_ABSENT)
+      occurrence_of(analysis, jump->function)->known_slots |= UINT64_C(1) << i;
+  }
+}
+
 static void analyse_call(const Analysis *analysis, Expr *expr, Place place) {
+  if (expr->kind == EXPR_JUMP)
+    note_known_arguments(analysis, &expr->call);
   if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
     use_as_head(analysis, expr->call.function, expr, place);
   for (size_t i = 0; i < expr->call.arg_count; i++) {
@@ -203,8 +213,10 @@ static Expr *analyse_let(Analysis *analysis, Expr *expr, Place place) {
   if (expr->let.recursive)
     split_group(analysis, expr);
   Let *let = &expr->let;
-  for (size_t i = 0; i < let->count; i++)
-    bind(analysis, let->bindings[i].var, place);
+  for (const Binding *binding = let->bindings; binding < let->bindings + let->count; binding++) {
+    bind(analysis, binding->var, place);
+    occurrence_of(analysis, binding->var)->is_constructor = binding->value->kind == EXPR_CONSTRUCT;
+  }
   let->body = analyse(analysis, let->body, place);
   if (!any_is_used(analysis, let)) {
     analysis->s->changed = true;

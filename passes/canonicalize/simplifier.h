@@ -75,6 +75,9 @@ Expr *close_block(Simplifier *s, Mark mark, Expr *end);
 // Returns a variable's knowledge, to be changed for the rest of the current block.
 Knowledge *learn(Simplifier *s, const Var *var);
 
+// Makes uses of `var` into `atom` for the rest of the current block.
+void learn_renaming(Simplifier *s, const Var *var, Atom atom);
+
 // Makes every use of a binder that is going away into `atom`.
 void substitute(Simplifier *s, const Var *var, Atom atom);
 
@@ -94,6 +97,15 @@ void define(Simplifier *s, Var *var, const Expr *value);
 
 // Completes the `case` that `waiting` holds, now that its scrutinee is canonical.
 Expr *simplify_alternatives(Simplifier *s, Expr *scrutinee, const Continuation *waiting);
+
+// Learns that `subject`, which is evaluated, has matched `alt`.
+void learn_match(Simplifier *s, const Var *subject, const Case *match, const Alt *alt);
+
+// share.c
+
+// Moves the body of each alternative, rewritten under `next`, into a new join point. `owner` is
+// null, or the join point whose code is this `case` on one of its parameters.
+void share_alternatives(Simplifier *s, Case *match, const Lambda *owner, const Continuation *next);
 
 // Returns a continuation that does the same and can be used in several branches.
 const Continuation *make_duplicable(Simplifier *s, const Continuation *continuation);

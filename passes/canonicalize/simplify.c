@@ -13,7 +13,8 @@ Mark mark_piles(const Simplifier *s) {
 void push_frame(Simplifier *s, Expr *node) {
   Frame frame = s->frames.count ? s->frames.items[s->frames.count - 1] : (Frame){0};
   frame.node = node;
-  if (node->kind == EXPR_CASE && s->speculate && is_speculable(node->match.scrutinee))
+  if (node->kind == EXPR_CASE && s->speculate && is_speculable(node->match.scrutinee) &&
+      node->match.alts[0].kind == ALT_DEFAULT)
     frame.speculated++;
   else if (node->kind != EXPR_LET)
     frame.fixed++;
@@ -37,6 +38,10 @@ Knowledge *learn(Simplifier *s, const Var *var) {
   Facts *facts = facts_of(&s->rw, var);
   VECTOR_PUSH(s->rw.context->scratch, &s->lessons, (Lesson){facts, facts->known});
   return &facts->known;
+}
+
+void learn_renaming(Simplifier *s, const Var *var, Atom atom) {
+  *learn(s, var) = (Knowledge){.renamed = true, .replacement = atom};
 }
 
 // A temporary that replaces one of the user's variables takes its name, so that dumps read like
@@ -217,7 +222,7 @@ static Expr *simplify_lambda(Simplifier *s, Expr *expr, const Continuation *next
   lambda->body = simplify_block(s, lambda->body, NULL);
   if (lambda->body->kind == EXPR_LAMBDA)
     merge_lambdas(s, lambda);
-  else if (is_dead_end(lambda->body))
+  else if (expr_type(s->rw.context->scratch, lambda->body)->kind == TYPE_NEVER)
     lambda->result = type_never();
   return deliver(s, expr, next);
 }

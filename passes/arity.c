@@ -1,0 +1,353 @@
+// Arity analysis: find how many arguments every use of a variable supplies, and take them at once.
+//
+//   walk = \n -> let rest = walk (n - 1)        walk = \n s -> let rest = \t -> walk (n - 1) t
+//                in \s -> ... rest s ...  ==>                  in ... rest s ...
+//
+// This is what makes monadic code first-order. It is right for a function if no partial application
+// of it exists, for then nothing could have been shared between calls. It is right for a thunk if
+// the thunk is also used at most once. The two depend on each other, as `walk` and `rest` show, so
+// the analysis starts from "any number of arguments, at most once" and retreats to a fixed point.
+//
+// To count uses, the walk follows execution and marks each thunk that it meets; a thunk met twice
+// on one path is shared. A call meets all the thunks in its function's summary.
+//
+// Needs: nothing. Leaves: applications for canonicalize to push into the branches.
+#include "passes/arity.h"
+
+#include "core/traverse.h"
+#include "support/map.h"
+
+enum {
+  MOST_WALKS = 30,     // Of one binding; after that, nothing in it is expanded.
+  LARGEST_SUMMARY = 48 // The thunks beyond these count as shared.
+};
+
+// The arguments that a value is about to be applied to, once.
+typedef struct {
+  const Type *const *types;
+  size_t count;
+  const Type *result;
+} Supply;
+
+typedef struct Usage Usage;
+typedef VECTOR(Usage *) UsageVector;
+
+struct Usage {
+  Binding *binding;
+  bool used;
+  Supply least;
+  bool shared;         // It may be used twice each time that it is bound.
+  UsageVector summary; // The thunks from outside it that one call of it may use.
+  unsigned level;      // How many bodies are around its binder.
+  unsigned mark;       // The body on whose current path it has been met.
+  bool queued;
+};
+
+typedef struct {
+  Usage *thunk;
+  unsigned before;
+} Meeting;
+
+typedef struct {
+  Arena *scratch;
+  UsageVector queue; // The top-level bindings that are to be walked again.
+  VECTOR(Meeting) path;
+  unsigned body, bodies, level;
+  bool changed;     // Something local did, in this walk.
+  bool pessimistic; // Nothing local may be expanded.
+} Analysis;
+
+static const Supply NOTHING = {0};
+
+static void walk(Analysis *analysis, const Expr *expr, Supply supply);
+
+static Usage *usage_of(const Var *var) {
+  return var->scratch;
+}
+
+static bool is_function(const Usage *usage) {
+  return usage->binding->value->kind == EXPR_LAMBDA;
+}
+
+// Tells whether it matters how often the variable is used.
+static bool is_expandable_thunk(const Usage *usage) {
+  return !is_function(usage) && !usage->shared && usage->least.count > 0;
+}
+
+static void share(Analysis *analysis, Usage *thunk) {
+  analysis->changed |= is_expandable_thunk(thunk);
+  thunk->shared = true;
+}
+
+static void meet(Analysis *analysis, Usage *thunk) {
+  if (!is_expandable_thunk(thunk))
+    return;
+  if (thunk->mark == analysis->body) {
+    share(analysis, thunk);
+    return;
+  }
+  VECTOR_PUSH(analysis->scratch, &analysis->path, (Meeting){thunk, thunk->mark});
+  thunk->mark = analysis->body;
+}
+
+// Takes back the meetings since the path was `length` long, and adds those thunks to `met`.
+static void retreat(Analysis *analysis, size_t length, UsageVector *met) {
+  while (analysis->path.count > length) {
+    Meeting meeting = analysis->path.items[--analysis->path.count];
+    meeting.thunk->mark = meeting.before;
+    if (meeting.thunk->level <= analysis->level)
+      VECTOR_PUSH(analysis->scratch, met, meeting.thunk);
+  }
+}
+
+static void enqueue(Analysis *analysis, Usage *usage) {
+  if (!usage->queued)
+    VECTOR_PUSH(analysis->scratch, &analysis->queue, usage);
+  usage->queued = true;
+}
+
+static void lower(Analysis *analysis, Usage *usage, Supply supply) {
+  if (usage->used && supply.count >= usage->least.count) {
+    if (supply.count && supply.count == usage->least.count &&
+        usage->least.result->kind == TYPE_NEVER)
+      usage->least = supply;
+    return;
+  }
+  analysis->changed |= !usage->binding->var->top_level;
+  usage->used = true;
+  usage->least = supply;
+  if (usage->binding->var->top_level)
+    enqueue(analysis, usage);
+}
+
+static void use(Analysis *analysis, const Var *var, Supply supply) {
+  Usage *usage = usage_of(var);
+  if (!usage)
+    return;
+  lower(analysis, usage, analysis->pessimistic && !var->top_level ? NOTHING : supply);
+  if (var->top_level)
+    return;
+  meet(analysis, usage);
+  for (size_t i = 0; i < usage->summary.count; i++)
+    meet(analysis, usage->summary.items[i]);
+}
+
+static void use_arguments(Analysis *analysis, const Call *call) {
+  for (size_t i = 0; i < call->arg_count; i++)
+    if (call->args[i].kind == ATOM_VAR)
+      use(analysis, call->args[i].var, NOTHING);
+}
+
+static Supply supply_of_call(const Analysis *analysis, const Call *call, Supply outer) {
+  const Type **types = NEW_ARRAY(analysis->scratch, const Type *, call->arg_count + outer.count);
+  for (size_t i = 0; i < call->arg_count; i++)
+    types[i] = atom_type(call->args[i]);
+  for (size_t i = 0; i < outer.count; i++)
+    types[call->arg_count + i] = outer.types[i];
+  return (Supply){types, call->arg_count + outer.count, outer.count ? outer.result : call->result};
+}
+
+static Supply supply_after(Supply supply, size_t taken) {
+  if (supply.count <= taken)
+    return NOTHING;
+  return (Supply){supply.types + taken, supply.count - taken, supply.result};
+}
+
+// Walks code that runs apart from the current path, and returns the outer thunks that it meets.
+static UsageVector walk_body(Analysis *analysis, const Expr *body, Supply supply) {
+  unsigned outer_body = analysis->body;
+  size_t length = analysis->path.count;
+  analysis->body = ++analysis->bodies;
+  analysis->level++;
+  walk(analysis, body, supply);
+  analysis->level--;
+  analysis->body = outer_body;
+  UsageVector met = {0};
+  retreat(analysis, length, &met);
+  return met;
+}
+
+// Nobody knows how often this runs.
+static void walk_escaping(Analysis *analysis, const Expr *body) {
+  UsageVector met = walk_body(analysis, body, NOTHING);
+  for (size_t i = 0; i < met.count; i++)
+    share(analysis, met.items[i]);
+}
+
+static void summarise(Analysis *analysis, Usage *usage, UsageVector met) {
+  for (size_t i = 0; i < met.count; i++) {
+    size_t at = 0;
+    while (at < usage->summary.count && usage->summary.items[at] != met.items[i])
+      at++;
+    if (at == LARGEST_SUMMARY) {
+      share(analysis, met.items[i]);
+    } else if (at == usage->summary.count) {
+      VECTOR_PUSH(analysis->scratch, &usage->summary, met.items[i]);
+      analysis->changed = true;
+    }
+  }
+}
+
+static void walk_value(Analysis *analysis, Usage *usage) {
+  const Expr *value = usage->binding->value;
+  if (!usage->used)
+    return;
+  if (is_expandable_thunk(usage)) {
+    summarise(analysis, usage, walk_body(analysis, value, usage->least));
+  } else if (!is_function(usage)) {
+    usage->summary.count = 0;
+    walk(analysis, value, NOTHING);
+  } else if (usage->least.count >= value->lambda.param_count) {
+    Supply rest = supply_after(usage->least, value->lambda.param_count);
+    summarise(analysis, usage, walk_body(analysis, value->lambda.body, rest));
+  } else {
+    walk_escaping(analysis, value->lambda.body);
+  }
+}
+
+static void declare(const Analysis *analysis, Binding *binding) {
+  if (!binding->var->scratch)
+    binding->var->scratch = NEW(analysis->scratch, Usage);
+  usage_of(binding->var)->binding = binding;
+  usage_of(binding->var)->level = analysis->level;
+}
+
+// The body comes first, so that one walk carries a supply down a whole nest of bindings.
+static void walk_let(Analysis *analysis, const Expr *expr, Supply supply) {
+  const Let *let = &expr->let;
+  for (size_t i = 0; i < let->count; i++)
+    declare(analysis, &let->bindings[i]);
+  walk(analysis, let->body, supply);
+  for (size_t i = let->count; i-- > 0;) {
+    Usage *usage = usage_of(let->bindings[i].var);
+    if (expr->kind == EXPR_JOIN)
+      summarise(analysis, usage, walk_body(analysis, let->bindings[i].value->lambda.body, supply));
+    else
+      walk_value(analysis, usage);
+  }
+}
+
+static void walk_case(Analysis *analysis, const Case *match, Supply supply) {
+  walk(analysis, match->scrutinee, NOTHING);
+  UsageVector met = {0};
+  for (size_t i = 0; i < match->alt_count; i++) {
+    size_t length = analysis->path.count;
+    walk(analysis, match->alts[i].body, supply);
+    if (i + 1 < match->alt_count)
+      retreat(analysis, length, &met);
+  }
+  for (size_t i = 0; i < met.count; i++)
+    if (met.items[i]->mark != analysis->body)
+      meet(analysis, met.items[i]);
+}
+
+static void walk(Analysis *analysis, const Expr *expr, Supply supply) {
+  if (expr_is_call(expr))
+    use_arguments(analysis, &expr->call);
+  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR)
+    use(analysis, expr->atom.var, supply);
+  else if (expr->kind == EXPR_APPLY)
+    use(analysis, expr->call.function, supply_of_call(analysis, &expr->call, supply));
+  else if (expr->kind == EXPR_JUMP)
+    use(analysis, expr->call.function, NOTHING);
+  else if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
+    walk_let(analysis, expr, supply);
+  else if (expr->kind == EXPR_CASE)
+    walk_case(analysis, &expr->match, supply);
+  else if (expr->kind == EXPR_LAMBDA && supply.count >= expr->lambda.param_count)
+    walk(analysis, expr->lambda.body, supply_after(supply, expr->lambda.param_count));
+  else if (expr->kind == EXPR_LAMBDA)
+    walk_escaping(analysis, expr->lambda.body);
+}
+
+static void walk_top_level(Analysis *analysis, Usage *usage) {
+  const Expr *value = usage->binding->value;
+  usage->queued = false;
+  for (int walks = 1;; walks++) {
+    analysis->changed = false;
+    analysis->pessimistic = walks >= MOST_WALKS;
+    walk_body(analysis, value, is_function(usage) ? usage->least : NOTHING);
+    if (!analysis->changed || analysis->pessimistic)
+      return;
+  }
+}
+
+// An argument's type at one call need not be its type at another.
+static const Type *generalise(Arena *arena, const Type *seen, const Type *declared) {
+  if (seen->kind != TYPE_NEVER && declared->kind != TYPE_NEVER && types_agree(seen, declared))
+    return declared;
+  if (seen->kind != TYPE_TUPLE)
+    return type_is_lifted(seen) ? type_any() : seen;
+  const Type **components = NEW_ARRAY(arena, const Type *, seen->arg_count);
+  for (size_t i = 0; i < seen->arg_count; i++)
+    components[i] = generalise(arena, seen->args[i], type_any());
+  return type_tuple(arena, components, seen->arg_count);
+}
+
+// \x -> body  ==>  \x y -> let f = body in f y
+static void expand(Arena *arena, Binding *binding, Supply supply) {
+  Expr *value = binding->value;
+  Span span = binding->var->span;
+  const Lambda *old = value->kind == EXPR_LAMBDA ? &value->lambda : &(Lambda){.body = value};
+  Var **params = NEW_ARRAY(arena, Var *, supply.count);
+  const Type *rest = binding->var->type;
+  for (size_t i = 0; i < supply.count; i++, rest = type_after(rest, 1)) {
+    const Type *declared = rest->kind == TYPE_FUNCTION ? rest->function.param : type_any();
+    const Type *type = generalise(arena, supply.types[i], declared);
+    Name name = intern(type_rep(type) == REP_VOID ? "s" : "arg");
+    params[i] = i < old->param_count ? old->params[i] : var_new(arena, name, type, span);
+  }
+  const Type *result = generalise(arena, supply.result, rest);
+  size_t added = supply.count - old->param_count;
+  Var *function = var_new(arena, binding->var->name, type_any(), span);
+  Expr *call = expr_apply(arena, function, atoms_of_vars(arena, params + old->param_count, added),
+                          added, result);
+  Expr *body = expr_let(arena, function, old->body, expr_at(span, call));
+  binding->value = expr_at(value->span, expr_lambda(arena, params, supply.count, body, result));
+  binding->var->type = lambda_type(arena, &binding->value->lambda);
+}
+
+static void expand_if_supplied(PassContext *context, Binding *binding) {
+  const Usage *usage = usage_of(binding->var);
+  if (!usage || !usage->used)
+    return;
+  const Lambda *lambda = &binding->value->lambda;
+  if (is_function(usage)
+          ? usage->least.count > lambda->param_count && lambda->result->kind != TYPE_NEVER
+          : is_expandable_thunk(usage) && !binding->var->top_level) {
+    expand(context->program->arena, binding, usage->least);
+    context->changed = true;
+  }
+}
+
+static void expand_bindings(void *context, Expr *expr) {
+  for (size_t i = 0; expr->kind == EXPR_LET && i < expr->let.count; i++)
+    expand_if_supplied(context, &expr->let.bindings[i]);
+}
+
+static void escape(void *context, Var *var) {
+  if (var->top_level)
+    use(context, var, NOTHING);
+}
+
+void raise_arities(PassContext *context) {
+  Program *program = context->program;
+  Analysis analysis = {.scratch = context->scratch};
+  BindingVector bindings = program->bindings;
+  clear_scratch(program);
+  for (size_t i = 0; i < bindings.count; i++)
+    declare(&analysis, &bindings.items[i]);
+  for (size_t i = 0; i < bindings.count; i++)
+    if (bindings.items[i].var->exported)
+      escape(&analysis, bindings.items[i].var);
+  for (size_t i = 0; i < program->rules.count; i++) {
+    for_each_use(program->rules.items[i]->left, escape, &analysis);
+    for_each_use(program->rules.items[i]->right, escape, &analysis);
+  }
+  for (size_t next = 0; next < analysis.queue.count; next++)
+    walk_top_level(&analysis, analysis.queue.items[next]);
+  for (size_t i = 0; i < bindings.count; i++) {
+    expand_if_supplied(context, &bindings.items[i]);
+    for_each_expr(bindings.items[i].value, expand_bindings, context);
+  }
+}

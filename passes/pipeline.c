@@ -1,0 +1,171 @@
+#include "passes/pipeline.h"
+
+#include "core/lint.h"
+#include "core/reach.h"
+#include "passes/arity.h"
+#include "passes/canonicalize/canonicalize.h"
+#include "passes/cse.h"
+#include "passes/explain/explain.h"
+#include "passes/lift.h"
+#include "passes/prepare.h"
+#include "passes/rules/rules.h"
+#include "passes/run_once.h"
+#include "passes/sink.h"
+#include "passes/specialise/specialise.h"
+#include "passes/unbox/unbox.h"
+#include <string.h>
+#include <time.h>
+
+const Pass PASSES[] = {
+    {"run-once", "move the actions that only main uses into it", localise_actions, false},
+    {"unpack", "store small strict fields without their boxes", unpack_fields, false},
+    {"specialise-dictionaries", "copy overloaded functions for each type they are used at",
+     specialise_dictionaries, false},
+    {"canonicalize", "inline, simplify, and apply patterns and rules", canonicalize, false},
+    {"fusion", "the library's rules that remove intermediate lists", NULL, false},
+    {"arity", "give functions the parameters that every use supplies", raise_arities, false},
+    {"specialise-functions", "copy functions for the known functions they are given",
+     specialise_functions, false},
+    {"demand", "evaluate at once what is sure to be needed", evaluate_demanded, false},
+    {"speculate", "do cheap work in place of building a thunk for it", speculate, false},
+    {"worker-wrapper", "pass and return values without their boxes", split_workers, false},
+    {"specialise-constructors", "copy loops for the constructors they pass to themselves",
+     specialise_constructors, false},
+    {"cse", "share common subexpressions", eliminate_common_subexpressions, false},
+    {"sink", "allocate only on the paths that need it", sink_lets, false},
+    {"lambda-lift", "turn local functions into top-level ones", lift_lambdas, false},
+    {"prepare", "put Core in the form that code generation takes", prepare, true},
+};
+const size_t PASS_COUNT = LENGTH(PASSES);
+
+// A stage repeats its passes while one of them reports a change, up to `most_rounds` times.
+typedef struct {
+  int most_rounds;
+  const char *passes[16];
+} Stage;
+
+// canonicalize is skipped where nothing has changed since it last ran.
+static const Stage LEVEL_1[] = {
+    {1, {"run-once", "unpack", "canonicalize", "arity", "canonicalize"}},
+    {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
+    {1, {"lambda-lift", "sink"}},
+};
+
+static const Stage LEVEL_2[] = {
+    {1, {"run-once", "unpack", "specialise-dictionaries", "canonicalize"}},
+    {4,
+     {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
+      "canonicalize"}},
+    {4,
+     {"sink", "demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "unpack",
+      "arity", "canonicalize", "specialise-functions", "specialise-constructors", "canonicalize"}},
+    {1, {"cse", "canonicalize", "sink", "lambda-lift"}},
+    {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
+};
+
+typedef struct {
+  PassContext context;
+  bool is_canonical;
+} Pipeline;
+
+const Pass *find_pass(const char *name) {
+  for (size_t i = 0; i < PASS_COUNT; i++)
+    if (strcmp(PASSES[i].name, name) == 0)
+      return &PASSES[i];
+  return NULL;
+}
+
+static bool is_listed(StringVector names, const char *name) {
+  for (size_t i = 0; i < names.count; i++)
+    if (strcmp(names.items[i], name) == 0)
+      return true;
+  return false;
+}
+
+bool pass_enabled(const PassContext *context, const char *name) {
+  StringVector disabled = context->options->disabled;
+  // A boxed build passes every value in its box, so no pass may take one apart for a call.
+  if (strcmp(name, "specialise-constructors") == 0 && is_listed(disabled, "worker-wrapper"))
+    return false;
+  return !is_listed(disabled, name);
+}
+
+static double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void check(const PassContext *context) {
+  if (context->options->lint && !lint_program(context->program, context->diagnostics))
+    internal_error("it left Core that does not pass lint");
+}
+
+// Runs, times, shows and checks one pass. Tells whether it reported a change.
+static bool run_pass(Pipeline *pipeline, const Pass *pass) {
+  PassContext *context = &pipeline->context;
+  if (!pass->run || !pass_enabled(context, pass->name))
+    return false;
+  set_current_stage(pass->name);
+  context->changed = false;
+  double start = seconds_now();
+  pass->run(context);
+  arena_release(context->scratch);
+  const PassOptions *options = context->options;
+  if (options->after_pass)
+    options->after_pass(options->observer, pass->name, context->program, seconds_now() - start);
+  check(context);
+  pipeline->is_canonical =
+      pass->run == canonicalize || (pipeline->is_canonical && !context->changed);
+  return context->changed && pass->run != canonicalize;
+}
+
+static void run_stage(Pipeline *pipeline, const Stage *stage) {
+  bool changed = true;
+  for (int round = 0; changed && round < stage->most_rounds; round++) {
+    changed = false;
+    for (const char *const *name = stage->passes; *name; name++) {
+      const Pass *pass = find_pass(*name);
+      if (pass->run != canonicalize || !pipeline->is_canonical)
+        changed |= run_pass(pipeline, pass);
+    }
+  }
+}
+
+static void optimise(Pipeline *pipeline, const PassOptions *options) {
+  for (size_t i = 0; i < options->only_passes.count; i++) {
+    const Pass *pass = find_pass(options->only_passes.items[i]);
+    if (!pass->required)
+      run_pass(pipeline, pass);
+  }
+  if (options->only_passes.count || options->level == 0)
+    return;
+  const Stage *stages = options->level == 1 ? LEVEL_1 : LEVEL_2;
+  size_t count = options->level == 1 ? LENGTH(LEVEL_1) : LENGTH(LEVEL_2);
+  for (size_t i = 0; i < count; i++)
+    run_stage(pipeline, &stages[i]);
+}
+
+bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *diagnostics) {
+  Arena scratch = {0};
+  Pipeline pipeline = {.context = {program, options, diagnostics, .scratch = &scratch}};
+  PassContext *context = &pipeline.context;
+  context->rewrites = rewrite_log_new(context);
+  begin_remarks(context);
+  drop_unreachable(program);
+  check(context);
+  // Only canonicalize applies rules, and the other passes must not find them waiting.
+  if (!pass_enabled(context, "canonicalize"))
+    program->rules.count = 0;
+
+  optimise(&pipeline, options);
+  run_pass(&pipeline, find_pass("prepare"));
+
+  set_current_stage("the reports");
+  rewrite_log_finish(context);
+  if (options->level == 2)
+    check_no_alloc(context);
+  print_explanation(context);
+  arena_release(&scratch);
+  return diagnostics->error_count == 0;
+}

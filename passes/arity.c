@@ -267,7 +267,7 @@ static void walk_top_level(Analysis *analysis, Usage *usage) {
     analysis->changed = false;
     analysis->pessimistic = walks >= MOST_WALKS;
     walk_body(analysis, value, is_function(usage) ? usage->least : NOTHING);
-    if (!analysis->changed || analysis->pessimistic)
+    if (!analysis->changed)
       return;
   }
 }

@@ -57,9 +57,10 @@ static const Stage LEVEL_2[] = {
      {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
       "canonicalize"}},
     {4,
-     {"sink", "demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "unpack",
-      "arity", "canonicalize", "specialise-functions", "specialise-constructors", "canonicalize"}},
-    {1, {"cse", "canonicalize", "sink", "lambda-lift"}},
+     {"sink", "canonicalize", "demand", "speculate", "canonicalize", "worker-wrapper",
+      "canonicalize", "unpack", "arity", "canonicalize", "specialise-functions",
+      "specialise-constructors", "canonicalize"}},
+    {1, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
     {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
 };
 

@@ -13,8 +13,21 @@ typedef struct {
   Program *program;
   Arena *arena, *scratch;
   const Var *host;
-  Map aliases; // From a variable to the Atom that it names.
+  Map aliases;    // From a variable to the Atom that it names.
+  size_t depth;   // How many values of `let`s are around this point.
+  size_t reached; // The least depth of a binder that the current value uses.
 } Preparer;
+
+static void note_binder(void *context, Var *var) {
+  const Preparer *p = context;
+  var->scratch = COPY_ARRAY(p->scratch, size_t, &p->depth, 1);
+}
+
+static void note_use(void *context, Var *var) {
+  Preparer *p = context;
+  if (!var->top_level && *(size_t *)var->scratch < p->reached)
+    p->reached = *(size_t *)var->scratch;
+}
 
 static Atom unalias(const Preparer *p, Atom atom) {
   const Atom *other = atom.kind == ATOM_VAR ? map_get(&p->aliases, atom.var) : NULL;
@@ -45,19 +58,28 @@ static void normalise(Preparer *p, Expr *expr);
 
 static void normalise_value(Preparer *p, Binding *binding) {
   Expr *value = binding->value;
+  if (value->kind == EXPR_LAMBDA)
+    for_each_binder(value, note_binder, p);
   normalise(p, value->kind == EXPR_LAMBDA ? value->lambda.body : value);
   if (value->kind == EXPR_ATOM &&
       !(binding->var->top_level && value->atom.kind == ATOM_CONSTRUCTOR))
     binding->value = as_thunk(p, value);
 }
 
-static bool is_static_group(const Preparer *p, const Expr *expr) {
-  for (size_t i = 0; i < expr->let.count; i++)
-    if (!is_value(expr->let.bindings[i].value))
-      return false;
-  Expr values = *expr;
-  values.let.body = expr_atom(p->scratch, atom_void());
-  return free_variables(p->scratch, &values).count == 0;
+// Normalises the values of a `let`, and tells whether they are closed and need no evaluation.
+static bool normalise_values(Preparer *p, Expr *expr) {
+  size_t reached_before = p->reached;
+  bool all_values = true;
+  p->reached = ++p->depth;
+  for_each_binder(expr, note_binder, p);
+  for (size_t i = 0; i < expr->let.count; i++) {
+    normalise_value(p, &expr->let.bindings[i]);
+    all_values &= is_value(expr->let.bindings[i].value);
+  }
+  bool closed = p->reached == p->depth--;
+  for_each_binder(expr, note_binder, p);
+  p->reached = p->reached < reached_before ? p->reached : reached_before;
+  return closed && all_values;
 }
 
 // Tells whether the `let` is gone, as an alias or to the top level.
@@ -69,9 +91,7 @@ static bool remove_let(Preparer *p, Expr *expr) {
     map_put(p->scratch, &p->aliases, let->bindings[0].var, &first->atom);
     return true;
   }
-  for (size_t i = 0; i < let->count; i++)
-    normalise_value(p, &let->bindings[i]);
-  if (!is_static_group(p, expr))
+  if (!normalise_values(p, expr))
     return false;
   for (size_t i = 0; i < let->count; i++) {
     make_top_level(let->bindings[i].var, p->host);
@@ -98,6 +118,10 @@ static void normalise(Preparer *p, Expr *expr) {
     return;
   }
   unalias_operands(p, expr);
+  for_each_operand(expr, note_use, p);
+  for_each_binder(expr, note_binder, p);
+  for (size_t i = 0; expr->kind == EXPR_JOIN && i < expr->let.count; i++)
+    for_each_binder(expr->let.bindings[i].value, note_binder, p);
   if (expr->kind == EXPR_CASE)
     normalise(p, expr->match.scrutinee);
   for (size_t i = 0; i < expr_tail_count(expr); i++)

@@ -14,6 +14,14 @@
 
 enum { MOST_COPIES = 16 };
 
+typedef enum {
+  ENTER_STRAIGHT,
+  ENTER_SCRUTINEE,
+  ENTER_BRANCH, // Its siblings of this kind exclude it.
+  ENTER_THUNK,
+  ENTER_REPEATEDLY,
+} Entry;
+
 // A place where a `let` can be put.
 typedef struct Region {
   Expr **slot;
@@ -22,7 +30,7 @@ typedef struct Region {
   size_t depth;
   const struct Region *barrier; // The nearest region, this or above, that may run repeatedly.
   const struct Region *detour;  // The nearest that follows a call, or is the inside of a thunk.
-  bool is_alternative;          // Its siblings of this kind exclude it.
+  Entry entry;
 } Region;
 
 typedef struct {
@@ -33,9 +41,8 @@ typedef VECTOR(Use) UseVector;
 
 typedef struct {
   Arena *arena, *scratch;
+  bool moved_loop;
 } Sinker;
-
-typedef enum { ENTER_STRAIGHT, ENTER_BRANCH, ENTER_THUNK, ENTER_REPEATEDLY } Entry;
 
 static void visit(Sinker *sinker, Expr **slot, Region *region);
 
@@ -49,7 +56,7 @@ static Region *new_region(Sinker *sinker, Region *parent, Expr **slot, Entry ent
                      parent->depth + 1,
                      entry == ENTER_REPEATEDLY ? region : parent->barrier,
                      entry == ENTER_BRANCH ? parent->detour : region,
-                     entry == ENTER_BRANCH};
+                     entry};
   return region;
 }
 
@@ -90,7 +97,9 @@ static Region *destination(const Let *let, UseVector uses, const Region *home) {
   // A selection that waits for a long computation keeps the other fields alive through it.
   while (is_selection(let->bindings[0].value) && target->detour->depth > home->depth)
     target = target->detour->parent;
-  return target;
+  // A loop that is all of a scrutinee can become a join point there. Nothing else gains.
+  bool is_loop = let->recursive && let->bindings[0].value->kind == EXPR_LAMBDA;
+  return target != home && target->entry == ENTER_SCRUTINEE && !is_loop ? target->parent : target;
 }
 
 static void visit_values(Sinker *sinker, const Let *let, Region *region) {
@@ -110,7 +119,7 @@ static bool can_copy_into_alternatives(const Let *let, UseVector uses, const Reg
   if (let->recursive || let->bindings[0].value->kind != EXPR_CONSTRUCT || uses.count > MOST_COPIES)
     return false;
   for (size_t i = 0; i < uses.count; i++)
-    if (!ancestor_at(uses.items[i].region, target->depth + 1)->is_alternative ||
+    if (ancestor_at(uses.items[i].region, target->depth + 1)->entry != ENTER_BRANCH ||
         uses.items[i].region == target)
       return false;
   return true;
@@ -144,6 +153,7 @@ static void place(Sinker *sinker, Expr *expr, UseVector uses, Region *home) {
     copy_into_alternatives(sinker, &expr->let, uses, target);
     return;
   }
+  sinker->moved_loop |= expr->let.recursive && target != home;
   expr->let.body = *target->slot;
   *target->slot = expr;
   visit_values(sinker, &expr->let, target);
@@ -162,8 +172,7 @@ static void visit_let(Sinker *sinker, Expr **slot, Region *region) {
 }
 
 static void visit_case(Sinker *sinker, Case *match, Region *region) {
-  // A `let` that only the scrutinee uses stays just outside it.
-  visit_region(sinker, region, &match->scrutinee, ENTER_REPEATEDLY);
+  visit_region(sinker, region, &match->scrutinee, ENTER_SCRUTINEE);
   bool follows_call = match->scrutinee->kind == EXPR_APPLY ||
                       (match->scrutinee->kind == EXPR_ATOM && type_is_lifted(match->binder->type));
   for (size_t i = 0; i < match->alt_count; i++) {
@@ -200,7 +209,7 @@ static void visit(Sinker *sinker, Expr **slot, Region *region) {
 
 void sink_lets(PassContext *context) {
   Program *program = context->program;
-  Sinker sinker = {program->arena, context->scratch};
+  Sinker sinker = {.arena = program->arena, .scratch = context->scratch};
   clear_scratch(program);
   for (size_t i = 0; i < program->bindings.count; i++) {
     Region root = {.slot = &program->bindings.items[i].value};
@@ -208,4 +217,5 @@ void sink_lets(PassContext *context) {
     root.barrier = root.detour = &root;
     visit(&sinker, root.slot, &root);
   }
+  context->changed = sinker.moved_loop;
 }

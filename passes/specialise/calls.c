@@ -110,7 +110,8 @@ static Shape function_shape(Specialiser *s, const Definition *argument, const At
     return (Shape){.function = argument->var};
   const Lambda *lambda = &argument->value->lambda;
   if (!is_partial_application(s, lambda)) {
-    if (argument->scope->let.recursive)
+    if (argument->scope->let.recursive ||
+        expr_size(argument->value, LARGEST_FUNCTION) > LARGEST_FUNCTION)
       return (Shape){0};
     define(s, lift_closure(s->arena, (Binding){argument->var, argument->value}, s->host), NULL,
            s->depth);

@@ -2,14 +2,14 @@
 
 #include "core/lint.h"
 #include "core/reach.h"
-#include "passes/arity.h"
+#include "passes/arity/arity.h"
 #include "passes/canonicalize/canonicalize.h"
 #include "passes/cse.h"
 #include "passes/explain/explain.h"
+#include "passes/hoist.h"
 #include "passes/lift.h"
 #include "passes/prepare.h"
 #include "passes/rules/rules.h"
-#include "passes/run_once.h"
 #include "passes/sink.h"
 #include "passes/specialise/specialise.h"
 #include "passes/unbox/unbox.h"
@@ -26,6 +26,7 @@ const Pass PASSES[] = {
     {"arity", "give functions the parameters that every use supplies", raise_arities, false},
     {"specialise-functions", "copy functions for the known functions they are given",
      specialise_functions, false},
+    {"hoist", "compute constant numbers and short strings once", hoist_constants, false},
     {"demand", "evaluate at once what is sure to be needed", evaluate_demanded, false},
     {"speculate", "do cheap work in place of building a thunk for it", speculate, false},
     {"worker-wrapper", "pass and return values without their boxes", split_workers, false},
@@ -56,6 +57,7 @@ static const Stage LEVEL_2[] = {
     {4,
      {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
       "canonicalize"}},
+    {1, {"hoist"}},
     {4,
      {"sink", "canonicalize", "demand", "speculate", "canonicalize", "worker-wrapper",
       "canonicalize", "unpack", "arity", "canonicalize", "specialise-functions",

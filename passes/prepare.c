@@ -3,31 +3,16 @@
 // Needs: nothing. Leaves: what prepare.h lists.
 #include "passes/prepare.h"
 
-#include "core/inspect.h"
 #include "core/reach.h"
 #include "core/traverse.h"
+#include "passes/hoist.h"
 #include "passes/unbox/unbox.h"
 #include "support/map.h"
 
 typedef struct {
-  Program *program;
   Arena *arena, *scratch;
-  const Var *host;
-  Map aliases;    // From a variable to the Atom that it names.
-  size_t depth;   // How many values of `let`s are around this point.
-  size_t reached; // The least depth of a binder that the current value uses.
+  Map aliases; // From a variable to the Atom that it names.
 } Preparer;
-
-static void note_binder(void *context, Var *var) {
-  const Preparer *p = context;
-  var->scratch = COPY_ARRAY(p->scratch, size_t, &p->depth, 1);
-}
-
-static void note_use(void *context, Var *var) {
-  Preparer *p = context;
-  if (!var->top_level && *(size_t *)var->scratch < p->reached)
-    p->reached = *(size_t *)var->scratch;
-}
 
 static Atom unalias(const Preparer *p, Atom atom) {
   const Atom *other = atom.kind == ATOM_VAR ? map_get(&p->aliases, atom.var) : NULL;
@@ -58,45 +43,19 @@ static void normalise(Preparer *p, Expr *expr);
 
 static void normalise_value(Preparer *p, Binding *binding) {
   Expr *value = binding->value;
-  if (value->kind == EXPR_LAMBDA)
-    for_each_binder(value, note_binder, p);
   normalise(p, value->kind == EXPR_LAMBDA ? value->lambda.body : value);
   if (value->kind == EXPR_ATOM &&
       !(binding->var->top_level && value->atom.kind == ATOM_CONSTRUCTOR))
     binding->value = as_thunk(p, value);
 }
 
-// Normalises the values of a `let`, and tells whether they are closed and need no evaluation.
-static bool normalise_values(Preparer *p, Expr *expr) {
-  size_t reached_before = p->reached;
-  bool all_values = true;
-  p->reached = ++p->depth;
-  for_each_binder(expr, note_binder, p);
-  for (size_t i = 0; i < expr->let.count; i++) {
-    normalise_value(p, &expr->let.bindings[i]);
-    all_values &= is_value(expr->let.bindings[i].value);
-  }
-  bool closed = p->reached == p->depth--;
-  for_each_binder(expr, note_binder, p);
-  p->reached = p->reached < reached_before ? p->reached : reached_before;
-  return closed && all_values;
-}
-
-// Tells whether the `let` is gone, as an alias or to the top level.
-static bool remove_let(Preparer *p, Expr *expr) {
-  Let *let = &expr->let;
-  Expr *first = let->bindings[0].value;
-  if (!let->recursive && first->kind == EXPR_ATOM) {
-    first->atom = unalias(p, first->atom);
-    map_put(p->scratch, &p->aliases, let->bindings[0].var, &first->atom);
-    return true;
-  }
-  if (!normalise_values(p, expr))
+// Tells whether the `let` only names an atom, which then takes the place of its variable.
+static bool note_alias(Preparer *p, const Let *let) {
+  Expr *value = let->bindings[0].value;
+  if (let->recursive || value->kind != EXPR_ATOM)
     return false;
-  for (size_t i = 0; i < let->count; i++) {
-    make_top_level(let->bindings[i].var, p->host);
-    program_define(p->program, let->bindings[i].var, let->bindings[i].value);
-  }
+  value->atom = unalias(p, value->atom);
+  map_put(p->scratch, &p->aliases, let->bindings[0].var, &value->atom);
   return true;
 }
 
@@ -108,20 +67,13 @@ static void name_lambda(const Preparer *p, Expr *expr) {
 }
 
 static void normalise(Preparer *p, Expr *expr) {
+  while (expr->kind == EXPR_LET && note_alias(p, &expr->let))
+    *expr = *expr->let.body;
   if (expr->kind == EXPR_LAMBDA)
     name_lambda(p, expr);
-  if (expr->kind == EXPR_LET) {
-    bool removed = remove_let(p, expr);
-    normalise(p, expr->let.body);
-    if (removed)
-      *expr = *expr->let.body;
-    return;
-  }
   unalias_operands(p, expr);
-  for_each_operand(expr, note_use, p);
-  for_each_binder(expr, note_binder, p);
-  for (size_t i = 0; expr->kind == EXPR_JOIN && i < expr->let.count; i++)
-    for_each_binder(expr->let.bindings[i].value, note_binder, p);
+  for (size_t i = 0; expr->kind == EXPR_LET && i < expr->let.count; i++)
+    normalise_value(p, &expr->let.bindings[i]);
   if (expr->kind == EXPR_CASE)
     normalise(p, expr->match.scrutinee);
   for (size_t i = 0; i < expr_tail_count(expr); i++)
@@ -177,15 +129,12 @@ static void evaluate_operands(void *context, Expr *expr) {
 
 void prepare(PassContext *context) {
   Program *program = context->program;
-  Preparer p = {.program = program, .arena = program->arena, .scratch = context->scratch};
+  Preparer p = {.arena = program->arena, .scratch = context->scratch};
   program->rules.count = 0;
   drop_unreachable(program);
-  for (size_t i = 0, count = program->bindings.count; i < count; i++) {
-    Binding binding = program->bindings.items[i];
-    p.host = binding.var;
-    normalise_value(&p, &binding);
-    program->bindings.items[i] = binding;
-  }
+  for (size_t i = 0; i < program->bindings.count; i++)
+    normalise_value(&p, &program->bindings.items[i]);
+  hoist_values(context);
   for (Evaluation evaluation = {&p, true}; evaluation.made_thunk;) {
     evaluation.made_thunk = false;
     mark_evaluated(context);

@@ -7,6 +7,7 @@
 #include "core/traverse.h"
 #include "passes/canonicalize/occurrences.h"
 #include "passes/explain/explain.h"
+#include "passes/rules/rules.h"
 
 enum {
   CALL_SIZE = 2,
@@ -152,6 +153,13 @@ size_t code_size(Simplifier *s, const Expr *expr, size_t limit) {
   return estimate.size;
 }
 
+// A list that a function builds can fuse with its consumer only if the function is inlined.
+static bool ends_in_rule_operand(const Simplifier *s, const Expr *body) {
+  while (expr_tail_count(body) == 1)
+    body = *expr_tail(body, 0);
+  return body->kind == EXPR_APPLY && is_rule_operand(&s->rw, body->call.function);
+}
+
 static bool shrinks_enough(Simplifier *s, const Expr *site, const Lambda *callee,
                            const Continuation *next) {
   bool is_jump = site->kind == EXPR_JUMP;
@@ -180,8 +188,9 @@ static bool is_only_call(const Simplifier *s, const Var *function, const Lambda 
   const Facts *host_facts = facts_of(&s->rw, host);
   bool host_stays = s->host_size >= SMALLEST_HOST || host_facts->loop_breaker ||
                     host_facts->references <= 1 || host->inlining == INLINE_NEVER;
-  return s->rw.phase == PHASE_FINAL && facts->references == 1 && !function->exported &&
-         callee->result->kind != TYPE_NEVER && host->inlining != INLINE_ALWAYS && host_stays &&
+  return (s->rw.phase == PHASE_FINAL || ends_in_rule_operand(s, callee->body)) &&
+         facts->references == 1 && !function->exported && callee->result->kind != TYPE_NEVER &&
+         host->inlining != INLINE_ALWAYS && host_stays &&
          s->host_size + facts->size <= LARGEST_HOST;
 }
 

@@ -12,7 +12,7 @@
 // on one path is shared. A call meets all the thunks in its function's summary.
 //
 // Needs: nothing. Leaves: applications for canonicalize to push into the branches.
-#include "passes/arity.h"
+#include "passes/arity/expand.h"
 
 #include "core/traverse.h"
 #include "support/map.h"
@@ -21,13 +21,6 @@ enum {
   MOST_WALKS = 30,     // Of one binding; after that, nothing in it is expanded.
   LARGEST_SUMMARY = 48 // The thunks beyond these count as shared.
 };
-
-// The arguments that a value is about to be applied to, once.
-typedef struct {
-  const Type *const *types;
-  size_t count;
-  const Type *result;
-} Supply;
 
 typedef struct Usage Usage;
 typedef VECTOR(Usage *) UsageVector;
@@ -272,41 +265,6 @@ static void walk_top_level(Analysis *analysis, Usage *usage) {
   }
 }
 
-// An argument's type at one call need not be its type at another.
-static const Type *generalise(Arena *arena, const Type *seen, const Type *declared) {
-  if (seen->kind != TYPE_NEVER && declared->kind != TYPE_NEVER && types_agree(seen, declared))
-    return declared;
-  if (seen->kind != TYPE_TUPLE)
-    return type_is_lifted(seen) ? type_any() : seen;
-  const Type **components = NEW_ARRAY(arena, const Type *, seen->arg_count);
-  for (size_t i = 0; i < seen->arg_count; i++)
-    components[i] = generalise(arena, seen->args[i], type_any());
-  return type_tuple(arena, components, seen->arg_count);
-}
-
-// \x -> body  ==>  \x y -> let f = body in f y
-static void expand(Arena *arena, Binding *binding, Supply supply) {
-  Expr *value = binding->value;
-  Span span = binding->var->span;
-  const Lambda *old = value->kind == EXPR_LAMBDA ? &value->lambda : &(Lambda){.body = value};
-  Var **params = NEW_ARRAY(arena, Var *, supply.count);
-  const Type *rest = binding->var->type;
-  for (size_t i = 0; i < supply.count; i++, rest = type_after(rest, 1)) {
-    const Type *declared = rest->kind == TYPE_FUNCTION ? rest->function.param : type_any();
-    const Type *type = generalise(arena, supply.types[i], declared);
-    Name name = intern(type_rep(type) == REP_VOID ? "s" : "arg");
-    params[i] = i < old->param_count ? old->params[i] : var_new(arena, name, type, span);
-  }
-  const Type *result = generalise(arena, supply.result, rest);
-  size_t added = supply.count - old->param_count;
-  Var *function = var_new(arena, binding->var->name, type_any(), span);
-  Expr *call = expr_apply(arena, function, atoms_of_vars(arena, params + old->param_count, added),
-                          added, result);
-  Expr *body = expr_let(arena, function, old->body, expr_at(span, call));
-  binding->value = expr_at(value->span, expr_lambda(arena, params, supply.count, body, result));
-  binding->var->type = lambda_type(arena, &binding->value->lambda);
-}
-
 static void expand_if_supplied(PassContext *context, Binding *binding) {
   const Usage *usage = usage_of(binding->var);
   if (!usage || !usage->used)
@@ -315,7 +273,7 @@ static void expand_if_supplied(PassContext *context, Binding *binding) {
   if (is_function(usage)
           ? usage->least.count > lambda->param_count && lambda->result->kind != TYPE_NEVER
           : is_expandable_thunk(usage) && !binding->var->top_level) {
-    expand(context->program->arena, binding, usage->least);
+    eta_expand(context->program->arena, binding, usage->least);
     context->changed = true;
   }
 }
@@ -330,7 +288,7 @@ static void escape(void *context, Var *var) {
     use(context, var, NOTHING);
 }
 
-void raise_arities(PassContext *context) {
+void expand_supplied(PassContext *context) {
   Program *program = context->program;
   Analysis analysis = {.scratch = context->scratch};
   BindingVector bindings = program->bindings;

@@ -8,7 +8,7 @@
 // Inside that lambda, arity analysis can count the uses of `report`.
 //
 // Needs: to run before canonicalize floats the actions' `let`s to the top level.
-#include "passes/run_once.h"
+#include "passes/arity/arity.h"
 
 #include "core/reach.h"
 #include "core/traverse.h"

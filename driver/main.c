@@ -1,4 +1,5 @@
 // corec: reads the command line and does what it asks.
+#include "driver/bench/bench.h"
 #include "driver/compile.h"
 #include "driver/files.h"
 #include "driver/help.h"
@@ -30,7 +31,7 @@ static Status perform(Arena *arena, const Options *options, Diagnostics *diagnos
   case COMMAND_RUN:
     return run_command(arena, options, diagnostics);
   case COMMAND_BENCH:
-    internal_error("bench is not built yet");
+    return bench_command(arena, options, diagnostics);
   case COMMAND_HELP:
     append_help(&answer);
     break;

@@ -71,7 +71,7 @@ static void print_command(StringVector arguments) {
   }
 }
 
-bool process_run(Process *process, int *status, Diagnostics *diagnostics) {
+bool process_start(Process *process, Diagnostics *diagnostics) {
   if (process->verbose)
     print_command(process->arguments);
   posix_spawn_file_actions_t actions;
@@ -83,13 +83,18 @@ bool process_run(Process *process, int *status, Diagnostics *diagnostics) {
   int error = start_child(&actions, arguments, environment_for(process));
   posix_spawn_file_actions_destroy(&actions);
 
-  if (!error)
-    *status = await_child();
-  else if (error == ENOENT && process->advice)
+  if (error == ENOENT && process->advice)
     report_error(diagnostics, (Span){0}, "cannot find '%s'; %s", arguments[0], process->advice);
-  else
+  else if (error)
     report_error(diagnostics, (Span){0}, "cannot run '%s': %s", arguments[0], strerror(error));
   return !error;
+}
+
+bool process_run(Process *process, int *status, Diagnostics *diagnostics) {
+  if (!process_start(process, diagnostics))
+    return false;
+  *status = await_child();
+  return true;
 }
 
 const char *describe_status(Arena *arena, int status) {

@@ -22,6 +22,9 @@ void process_add_all(Process *process, StringVector arguments);
 // Appends the words of a string, in which quotes keep spaces within a word.
 void process_add_words(Process *process, const char *words);
 
+// Starts the process, for await_child to wait on. Returns false after reporting an error.
+bool process_start(Process *process, Diagnostics *diagnostics);
+
 // Runs the process to its end, and stores its status as waitpid gives it, which is 0 for success.
 // Returns false after reporting that it could not be started.
 bool process_run(Process *process, int *status, Diagnostics *diagnostics);

@@ -1,0 +1,43 @@
+"""A quick run of the program generator, and tests of its parts."""
+
+import sys
+
+from generate.programs import generate
+from generate.shrink import shrink
+from support import COREC, CorecTest
+
+# Stands in for a compiler whose -O2 adds wrongly.
+FAULTY_COMPILER = """#!/bin/sh
+case "$*" in *-O2*) sed -i 's/(z + /(z + 1 + /' generated.core ;; esac
+exec "{corec}" "$@"
+"""
+
+
+class Generated(CorecTest):
+    def campaign(self, *arguments, **options):
+        return self.execute(sys.executable, "-m", "generate", "-j1", *arguments, **options).stdout
+
+    def test_all_builds_agree_on_the_first_seeds(self):
+        self.assertRegex(self.campaign("--count=40", "--ghc-every=4"), r"\A40 programs .* 0 faults")
+
+    def test_a_wrong_result_is_caught_and_kept(self):
+        faulty = self.write("faulty", FAULTY_COMPILER.format(corec=COREC))
+        faulty.chmod(0o755)
+        flags = ["--count=5", "--build=-O2", "--max-shrinks=0"]
+        self.assertIn("1 faults", self.campaign("--corec", faulty, *flags, status=1))
+        self.assertIn("faults/seed_0.core", self.files())
+
+    def test_a_seed_always_gives_the_same_program(self):
+        printed = [self.campaign("--print", "--seed=7", env={"PYTHONHASHSEED": n}) for n in "12"]
+        self.assertEqual(printed, [str(generate(7))] * 2)
+
+    def test_shrinking_keeps_the_symptom_and_the_types(self):
+        def shows_symptom(module):
+            return "`seq` (case" in str(module)
+
+        module = next(filter(shows_symptom, map(generate, range(1000))))
+        small = shrink(module, shows_symptom)
+        self.assertTrue(shows_symptom(small))
+        self.assertEqual(len(small.probes), 1)
+        self.assertLess(len(str(small)), len(str(module)) / 2)
+        self.corec("-O0", "--emit=core", self.write("small.core", str(small)))

@@ -1,0 +1,310 @@
+// Proposes layouts. A box can go if its contents are sure to be there and its constructor is known:
+// an argument must be strict or passed evaluated by every caller, and what is inside a result must
+// be evaluated already.
+#include "passes/unbox/layout.h"
+
+#include "core/traverse.h"
+#include "support/graph.h"
+
+enum {
+  DEEPEST_LAYOUT = 4,
+  MOST_FORMS = 4,
+  // Unused fields are dropped later, so an argument may start out wider than a worker can be.
+  WIDEST_ARGUMENT = 40,
+  WIDEST_RESULT = 10,
+  // Each call gets a branch for each combination of constructors in the result.
+  MOST_RESULT_BRANCHES = 6,
+};
+
+// What is known of a value that crosses a boundary.
+typedef struct Subject Subject;
+struct Subject {
+  const Type *type;
+  const Shape *shape;
+  const Demand *demand;
+  bool in_result;
+  const Subject *whole; // What it is a field of.
+  bool is_declared;     // That field names its data type, and is not a parameter as in a pair.
+  DataType *data;
+  size_t depth;
+};
+
+typedef struct {
+  Plan *plan;
+  size_t room, branches;
+} Proposal;
+
+static Layout *propose(Proposal *proposal, Subject subject);
+
+static Layout *layout_as_it_is(Arena *arena, const Type *type, Reason reason) {
+  Layout *layout = NEW(arena, Layout);
+  layout->type = type;
+  if (type_is_lifted(type))
+    layout->reason = reason;
+  return layout;
+}
+
+static DataType *data_type_of(const Subject *subject) {
+  const Demand *demand = subject->demand;
+  if (subject->type->kind == TYPE_DATA)
+    return subject->type->data;
+  if (subject->shape->data)
+    return subject->shape->data;
+  // Every path that returns matches it with this constructor.
+  return demand && demand->constructor ? demand->constructor->data : NULL;
+}
+
+static bool is_inside_itself(const Subject *subject) {
+  for (const Subject *whole = subject->whole; whole && subject->is_declared; whole = whole->whole)
+    if (whole->data == subject->data)
+      return true;
+  return false;
+}
+
+static bool is_possible(const Subject *subject, const Constructor *constructor) {
+  return !subject->in_result || shape_allows(subject->shape, constructor);
+}
+
+static ReasonKind objection_to_forms(const Proposal *proposal, const Subject *subject) {
+  size_t forms = 0, fields = 0;
+  for (size_t i = 0; i < subject->data->constructors.count && forms <= MOST_FORMS; i++) {
+    const Constructor *constructor = subject->data->constructors.items[i];
+    forms += is_possible(subject, constructor);
+    fields += is_possible(subject, constructor) ? constructor->field_count : 0;
+  }
+  if (fields == 0)
+    return REASON_NO_FIELDS;
+  if (forms > 1 && !subject->in_result)
+    return REASON_SEVERAL_CONSTRUCTORS;
+  if (is_inside_itself(subject))
+    return REASON_RECURSIVE_TYPE;
+  if (forms > MOST_FORMS || forms * proposal->branches > MOST_RESULT_BRANCHES ||
+      fields > proposal->room || subject->depth >= DEEPEST_LAYOUT)
+    return REASON_TOO_WIDE;
+  return REASON_NONE;
+}
+
+static ReasonKind objection(const Proposal *proposal, const Subject *subject) {
+  if (subject->type->kind == TYPE_FUNCTION)
+    return REASON_FUNCTION;
+  if (subject->data && subject->data->is_class)
+    return REASON_DICTIONARY;
+  ReasonKind of_type = subject->data ? objection_to_forms(proposal, subject) : REASON_UNKNOWN_TYPE;
+  if (of_type != REASON_NONE)
+    return of_type;
+  if (subject->shape->may_be_filler ||
+      (!subject->shape->evaluated && !demand_is_strict(subject->demand)))
+    return subject->in_result ? REASON_LAZY_RESULT : REASON_LAZY_FIELD;
+  return REASON_NONE;
+}
+
+static Form propose_form(Proposal *proposal, const Subject *whole, Constructor *constructor) {
+  Plan *plan = proposal->plan;
+  Form form = {constructor, NULL, constructor ? constructor->field_count : whole->type->arg_count};
+  form.fields = NEW_ARRAY(plan->arena, Layout *, form.count);
+  for (size_t i = 0; i < form.count; i++) {
+    bool is_strict = constructor && constructor->fields[i].strict;
+    Subject field = {
+        .type = constructor ? field_type_in(constructor, i, whole->type) : whole->type->args[i],
+        .shape = shape_of_field(plan->values, whole->shape, constructor, i),
+        .demand = demand_on_field(whole->demand, constructor, i),
+        .in_result = whole->in_result,
+        .whole = whole,
+        .is_declared = constructor && constructor->fields[i].type->kind == TYPE_DATA,
+        .depth = whole->depth + (constructor != NULL),
+    };
+    if (is_strict)
+      field.shape = shape_evaluated(plan->arena, field.shape, true);
+    form.fields[i] = propose(proposal, field);
+    form.fields[i]->is_strict_field = is_strict;
+  }
+  return form;
+}
+
+static void propose_forms(Proposal *proposal, const Subject *subject, Layout *layout) {
+  layout->forms = NEW_ARRAY(proposal->plan->arena, Form, MOST_FORMS);
+  for (size_t i = 0; i < subject->data->constructors.count; i++) {
+    Constructor *constructor = subject->data->constructors.items[i];
+    if (is_possible(subject, constructor)) {
+      layout->forms[layout->form_count++].constructor = constructor;
+      proposal->room -= constructor->field_count;
+    }
+  }
+  proposal->room++;
+  proposal->branches *= layout->form_count;
+  for (Form *form = layout->forms; form < layout->forms + layout->form_count; form++)
+    *form = propose_form(proposal, subject, form->constructor);
+}
+
+static Layout *propose(Proposal *proposal, Subject subject) {
+  Plan *plan = proposal->plan;
+  Layout *layout = layout_as_it_is(plan->arena, subject.type, (Reason){0});
+  if (subject.type->kind == TYPE_TUPLE) {
+    layout->forms = NEW(plan->arena, Form);
+    layout->forms[layout->form_count++] = propose_form(proposal, &subject, NULL);
+  }
+  if (!type_is_lifted(subject.type))
+    return layout;
+  subject.data = data_type_of(&subject);
+  if (subject.data && subject.type->kind == TYPE_VARIABLE && plan->survey->program->type_checked)
+    layout->type = &subject.data->type;
+  layout->must_evaluate = demand_is_strict(subject.demand) && !subject.shape->evaluated;
+  layout->reason.kind = objection(proposal, &subject);
+  if (layout->reason.kind == REASON_NONE)
+    propose_forms(proposal, &subject, layout);
+  return layout;
+}
+
+// Splitting a function that is only passed around would leave all its calls to the wrapper.
+static ReasonKind objection_to_split(const Plan *plan, const Function *function) {
+  const Var *var = function->var;
+  if (!function->called && !var->no_alloc)
+    return REASON_NOT_CALLED;
+  if (var->inlining == INLINE_ALWAYS && !function->recursive && function->escapes)
+    return REASON_NOT_CALLED;
+  if (behaviour_diverges(plan->strictness->signatures[function->number].behaviour))
+    return REASON_NEVER_RETURNS;
+  return REASON_NONE;
+}
+
+static Layout *propose_parameter(Plan *plan, const Function *function, Var *param) {
+  Proposal proposal = {plan, WIDEST_ARGUMENT, 1};
+  Subject subject = {.type = param->type, .shape = shape_of_atom(plan->values, atom_var(param))};
+  if (plan->trusts_strictness)
+    subject.demand = plan->strictness->demands[var_number(param)];
+  Layout *layout = propose(&proposal, subject);
+  if (layout->reason.kind == REASON_LAZY_FIELD && plan->strictness->keeps_steps)
+    layout->reason = plan->trusts_strictness
+                         ? reason_for_laziness(plan->strictness, function, param)
+                         : (Reason){.kind = REASON_SWITCHED_OFF};
+  return layout;
+}
+
+static void propose_parameters(Plan *plan, const Function *function) {
+  Convention *convention = &plan->conventions[function->number];
+  Reason fixed = {.kind = objection_to_split(plan, function)};
+  convention->is_fixed = fixed.kind != REASON_NONE;
+  convention->params = NEW_ARRAY(plan->arena, Layout *, function->lambda->param_count);
+  for (size_t i = 0; i < function->lambda->param_count; i++) {
+    Var *param = function->lambda->params[i];
+    convention->params[i] = convention->is_fixed ? layout_as_it_is(plan->arena, param->type, fixed)
+                                                 : propose_parameter(plan, function, param);
+  }
+}
+
+// A worker has to do something after a call that returns in another layout than its own. So that
+// no loop of tail calls starts to use the stack, the functions on one share their layout. A call of
+// an unknown function may be on such a loop, and returns a box.
+typedef struct {
+  IndexVector *callees;
+  Reason *unknown_calls;
+} TailCalls;
+
+static void find_tail_calls(const Plan *plan, TailCalls *calls, size_t caller, const Expr *expr) {
+  if (expr->kind == EXPR_APPLY && known_callee(expr))
+    VECTOR_PUSH(plan->arena, &calls->callees[caller], known_callee(expr)->number);
+  else if (expr->kind == EXPR_APPLY && expr->call.result->kind != TYPE_NEVER)
+    calls->unknown_calls[caller] = (Reason){REASON_UNKNOWN_TAIL_CALL, expr->span};
+  for (size_t i = 0; i < expr_tail_count(expr); i++)
+    find_tail_calls(plan, calls, caller, *expr_tail(expr, i));
+}
+
+static Reason unknown_call_in(const TailCalls *calls, IndexVector cycle) {
+  for (size_t i = 0; i < cycle.count; i++) {
+    IndexVector callees = calls->callees[cycle.items[i]];
+    if (calls->unknown_calls[cycle.items[i]].kind != REASON_NONE)
+      return calls->unknown_calls[cycle.items[i]];
+    for (size_t c = 0; c < callees.count; c++)
+      if (calls->unknown_calls[callees.items[c]].kind != REASON_NONE)
+        return calls->unknown_calls[callees.items[c]];
+  }
+  return (Reason){0};
+}
+
+static Layout *propose_result(Plan *plan, IndexVector cycle, Reason fixed) {
+  Subject subject = {.type = type_never(), .shape = &NO_SHAPE, .in_result = true};
+  for (size_t i = 0; i < cycle.count; i++) {
+    const Function *function = plan->survey->functions.items[cycle.items[i]];
+    const Type *type = function->lambda->result;
+    if (subject.type->kind == TYPE_NEVER || type->kind == TYPE_DATA)
+      subject.type = type;
+    subject.shape =
+        shape_either(plan->arena, subject.shape, plan->values->results[function->number].shape);
+    if (plan->conventions[function->number].is_fixed)
+      fixed = (Reason){.kind = objection_to_split(plan, function)};
+  }
+  if (!subject.shape->inhabited || subject.type->kind == TYPE_NEVER)
+    fixed = (Reason){.kind = REASON_NEVER_RETURNS};
+  if (fixed.kind == REASON_NONE)
+    return propose(&(Proposal){plan, WIDEST_RESULT, 1}, subject);
+  Layout *layout = layout_as_it_is(plan->arena, subject.type, fixed);
+  if (subject.type->kind == TYPE_TUPLE)
+    layout->reason = fixed;
+  return layout;
+}
+
+static bool has_result(const Function *function) {
+  return function->lambda && !function->is_join;
+}
+
+static void propose_results(Plan *plan) {
+  Function **functions = plan->survey->functions.items;
+  size_t count = plan->survey->functions.count;
+  TailCalls calls = {NEW_ARRAY(plan->arena, IndexVector, count),
+                     NEW_ARRAY(plan->arena, Reason, count)};
+  for (size_t i = 0; i < count; i++)
+    if (has_result(functions[i]))
+      find_tail_calls(plan, &calls, i, functions[i]->lambda->body);
+
+  Components cycles = strongly_connected(plan->arena, calls.callees, count);
+  for (size_t i = 0; i < cycles.count; i++) {
+    IndexVector cycle = cycles.items[i].nodes;
+    if (!has_result(functions[cycle.items[0]]))
+      continue;
+    Reason unknown_call = unknown_call_in(&calls, cycle);
+    Layout *result = propose_result(plan, cycle, unknown_call);
+    for (size_t member = 0; member < cycle.count; member++) {
+      calls.unknown_calls[cycle.items[member]] = unknown_call;
+      plan->conventions[cycle.items[member]].result = result;
+    }
+  }
+}
+
+void propose_layouts(Plan *plan) {
+  plan->conventions = NEW_ARRAY(plan->arena, Convention, plan->survey->functions.count);
+  for (size_t i = 0; i < plan->survey->functions.count; i++)
+    if (plan->survey->functions.items[i]->lambda)
+      propose_parameters(plan, plan->survey->functions.items[i]);
+  propose_results(plan);
+}
+
+void keep_box(Layout *layout, Reason reason) {
+  for (size_t f = 0; f < layout->form_count; f++)
+    for (size_t i = 0; i < layout->forms[f].count; i++)
+      keep_box(layout->forms[f].fields[i], reason);
+  layout->form_count = 0;
+  layout->reason = reason;
+}
+
+size_t layout_width(const Layout *layout) {
+  if (layout->dropped || type_rep(layout->type) == REP_VOID)
+    return 0;
+  size_t width = layout->form_count != 1;
+  for (size_t f = 0; f < layout->form_count; f++)
+    for (size_t i = 0; i < layout->forms[f].count; i++)
+      width += layout_width(layout->forms[f].fields[i]);
+  return width;
+}
+
+bool layout_is_tuple(const Layout *layout) {
+  return layout->form_count && !layout->forms[0].constructor;
+}
+
+bool layout_changes(const Layout *layout) {
+  if (!layout_is_tuple(layout))
+    return layout->dropped || layout->form_count;
+  for (size_t i = 0; i < layout->forms[0].count; i++)
+    if (layout_changes(layout->forms[0].fields[i]))
+      return true;
+  return false;
+}

@@ -1,0 +1,72 @@
+// Layouts: how each argument and result crosses the boundary of its function.
+//
+// layout.c proposes to unbox all that can be unboxed without changing the meaning, and boxes.c
+// then takes back what would not pay.
+#ifndef PASSES_UNBOX_LAYOUT_H
+#define PASSES_UNBOX_LAYOUT_H
+
+#include "passes/explain/remarks.h"
+#include "passes/unbox/strictness.h"
+#include "passes/unbox/values.h"
+
+typedef struct Layout Layout;
+typedef struct Traffic Traffic;
+
+// One constructor that an unboxed value may have. An unboxed tuple has a null constructor.
+typedef struct {
+  Constructor *constructor;
+  Layout **fields;
+  size_t count;
+} Form;
+
+struct Layout {
+  const Type *type;
+  Form *forms; // With none, the value crosses as it is. Only in a result can there be several.
+  size_t form_count;
+  bool dropped;       // An argument, or a field of one, that nothing looks at.
+  bool must_evaluate; // It is strict, but may reach the function as a thunk.
+  bool is_strict_field;
+  Reason reason;    // Why a lifted value crosses as it is.
+  Traffic *traffic; // Belongs to boxes.c.
+  size_t slot;      // In a result: which component holds the value, or else its tag.
+};
+
+typedef struct {
+  Layout **params;
+  Layout *result; // Null for a join point. Functions on a cycle of tail calls share theirs.
+  bool is_fixed;  // The function keeps its signature.
+} Convention;
+
+// What worker/wrapper knows.
+typedef struct {
+  Arena *arena;
+  const Survey *survey;
+  const Strictness *strictness;
+  Values *values;
+  bool trusts_strictness;  // False under -fno-demand.
+  Convention *conventions; // By function number.
+} Plan;
+
+// Fills in the conventions with every box removed that can be.
+void propose_layouts(Plan *plan);
+
+// Drops unused arguments, and keeps the boxes that would only have to be built again.
+void weigh_boxes(Plan *plan);
+
+// Makes a value cross as it is.
+void keep_box(Layout *layout, Reason reason);
+
+// Returns how many bare values stand for it, at most.
+size_t layout_width(const Layout *layout);
+
+// Tells whether it is an unboxed tuple, which has no box to remove or keep.
+bool layout_is_tuple(const Layout *layout);
+
+// Tells whether a box is removed or a value dropped anywhere in it.
+bool layout_changes(const Layout *layout);
+
+// Returns why a parameter is not strict. The strictness analysis has kept its steps.
+Reason reason_for_laziness(const Strictness *strictness, const Function *function,
+                           const Var *param);
+
+#endif

@@ -1,0 +1,48 @@
+// Value analysis: the shape of every variable, result and constructor field in the program.
+#ifndef PASSES_UNBOX_VALUES_H
+#define PASSES_UNBOX_VALUES_H
+
+#include "passes/unbox/shape.h"
+#include "passes/unbox/solver.h"
+#include "support/map.h"
+
+// What counts as evaluated.
+typedef enum {
+  VALUES_AS_WRITTEN,
+  VALUES_SPECULATED, // Also a cheap thunk, since the caller will evaluate all of those.
+  VALUES_TAGGED,     // Only a tagged pointer, never a thunk that has been run.
+} ValueMode;
+
+// The shape of a place that many parts of the program write and read.
+typedef struct {
+  const Shape *shape;
+  Readers readers;
+} Cell;
+
+typedef struct {
+  Solver solver;
+  ValueMode mode;
+  const Shape **shapes;       // By variable number.
+  Cell *results;              // By function number.
+  Readers *parameter_readers; // By function number.
+  Map fields;                 // A constructor's Cells.
+  Cell mutable_variables;
+} Values;
+
+// Analyses the whole program.
+Values *analyse_values(const Survey *survey, ValueMode mode);
+
+// Returns the shape of an operand.
+const Shape *shape_of_atom(Values *values, Atom atom);
+
+// Returns the shape of a field, if `whole` is built with `constructor`; null for a tuple.
+const Shape *shape_of_field(Values *values, const Shape *whole, Constructor *constructor,
+                            size_t index);
+
+// Tells whether the expression is sure to return after a few steps, and builds no thunk.
+bool is_cheap_and_total(Values *values, const Expr *expr);
+
+// Tells whether one of the alternatives is sure to match, even where the program would not try.
+bool is_sure_to_match(Values *values, const Case *match);
+
+#endif

@@ -44,6 +44,9 @@ typedef struct {
 // Starts a round of worker/wrapper, whose reasons replace those of earlier rounds.
 void remark_new_round(Remarks *remarks);
 
+// Names the function that the following remarks are about; null if they are to be ignored.
+void remark_function(Remarks *remarks, const Var *function, const Lambda *lambda);
+
 // Each notes what became of a parameter, or of a variable that stands for a field of one.
 void remark_boxed(Remarks *remarks, const Var *param, Reason reason);
 void remark_dropped(Remarks *remarks, const Var *param);
@@ -53,7 +56,7 @@ void remark_unboxed(Remarks *remarks, const Var *param);
 void remark_field(Remarks *remarks, const Var *param, const Var *field,
                   const Constructor *constructor, size_t index);
 
-// Notes what became of a result: whether a box was removed, and why one was kept.
-void remark_result(Remarks *remarks, const Var *function, bool unboxed, Reason reason);
+// Notes what became of the result: whether a box was removed, and why one was kept.
+void remark_result(Remarks *remarks, bool unboxed, Reason reason);
 
 #endif

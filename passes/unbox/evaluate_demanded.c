@@ -41,6 +41,7 @@ static bool needs_evaluation(const Evaluator *evaluator, const Var *var) {
 
 static void evaluate_before(Evaluator *evaluator, const EarlyUse *use) {
   Arena *arena = evaluator->context->program->arena;
+  evaluator->context->changed |= use->operand == NULL;
   Var *value = var_new(arena, use->var->name, use->var->type, use->var->span);
   if (use->operand)
     *use->operand = atom_var(value);

@@ -78,9 +78,8 @@ static Expr *make_wrapper(Splitter *splitter, const Function *function) {
   Expr *call =
       call_worker(splitter, function, atoms_of_vars(arena, params, lambda->param_count), &code);
   Expr *body = sequence_finish(&code, as_before(splitter, function, call));
-  Expr *wrapper = expr_lambda(arena, params, lambda->param_count, body, lambda->result);
-  wrapper->lambda.one_shot = lambda->one_shot;
-  return expr_at(function->value->span, wrapper);
+  return expr_at(function->value->span,
+                 expr_lambda(arena, params, lambda->param_count, body, lambda->result));
 }
 
 // The pragmas are about the function's code, so they move to the worker.
@@ -116,8 +115,7 @@ static void split_function(Splitter *splitter, const Function *function) {
   split->result = changes_result(convention) ? assign_slots(arena, convention->result) : NULL;
   split->code = (Lambda){.params = params.items,
                          .param_count = params.count,
-                         .result = split->result ? split->result : function->lambda->result,
-                         .one_shot = function->lambda->one_shot};
+                         .result = split->result ? split->result : function->lambda->result};
   split->worker =
       function->is_join ? function->var : make_worker_variable(arena, function->var, &split->code);
   if (function->escapes)
@@ -138,9 +136,9 @@ static void plan_function(Splitter *splitter, const Function *function) {
   const Convention *convention = convention_of(splitter, function);
   Remarks *remarks = splitter->context->remarks;
   bool is_wrapper = convention->is_fixed && function->var->inlining == INLINE_ALWAYS;
-  if (convention->result && !is_wrapper)
-    remark_result(remarks, function->var, changes_result(convention),
-                  first_reason(convention->result));
+  remark_function(remarks, is_wrapper ? NULL : function->var, function->lambda);
+  if (convention->result)
+    remark_result(remarks, changes_result(convention), first_reason(convention->result));
   if (changes_signature(function, convention))
     split_function(splitter, function);
   else
@@ -200,7 +198,6 @@ static void rewrite_binding(Splitter *splitter, Binding *binding, const Function
       expr_at(function->value->span,
               expr_lambda(splitter->arena, code->params, code->param_count,
                           sequence_finish(&split->entry, function->lambda->body), code->result));
-  binding->value->lambda.one_shot = code->one_shot;
 }
 
 // Rewrites the bindings in place, and returns the wrappers that have to stand beside them.

@@ -1,0 +1,131 @@
+// NOALLOC: checks in the prepared program that a function, and all that it calls, builds nothing on
+// the heap. Code on the way to a failure does not count, and neither does the work inside a thunk
+// that the function is given.
+#include "core/inspect.h"
+#include "core/traverse.h"
+#include "passes/explain/explain.h"
+#include "support/map.h"
+
+typedef struct {
+  PassContext *context;
+  Map definitions; // Of top-level variables and local functions.
+  BindingVector promised;
+  Map visited;
+  const Var *root;
+} Checker;
+
+// How the search came to a piece of code.
+typedef struct Route Route;
+struct Route {
+  const Var *function;
+  Span span; // The last place in the user's code on the way.
+  const Route *caller;
+};
+
+static void note_binding(Checker *checker, const Binding *binding) {
+  Arena *scratch = checker->context->scratch;
+  if (binding->var->top_level || binding->value->kind == EXPR_LAMBDA)
+    map_put(scratch, &checker->definitions, binding->var, binding->value);
+  if (binding->var->no_alloc)
+    VECTOR_PUSH(scratch, &checker->promised, *binding);
+}
+
+static void note_local_bindings(void *context, Expr *expr) {
+  for (size_t i = 0; (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) && i < expr->let.count;
+       i++)
+    note_binding(context, &expr->let.bindings[i]);
+}
+
+static bool report(const Checker *checker, Route route, const char *deed) {
+  Diagnostics *diagnostics = checker->context->diagnostics;
+  Name root = var_source(checker->root)->name;
+  if (route.caller)
+    report_error(diagnostics, route.span, "'%s' is marked NOALLOC, but '%s' %s", root,
+                 var_source(route.function)->name, deed);
+  else
+    report_error(diagnostics, route.span, "'%s' is marked NOALLOC, but it %s", root, deed);
+  for (const Route *step = &route; step->caller; step = step->caller)
+    if (span_is_users(var_source(step->caller->function)->span))
+      report_note(diagnostics, step->caller->span, "'%s' uses '%s' here",
+                  var_source(step->caller->function)->name, var_source(step->function)->name);
+  return true;
+}
+
+static const char *deed_of_value(const Checker *checker, const Expr *value) {
+  if (value->kind == EXPR_CONSTRUCT)
+    return arena_format(checker->context->scratch, "allocates a box for '%s'",
+                        value->call.constructor->name);
+  return value->kind == EXPR_LAMBDA ? "allocates a closure" : "allocates a thunk";
+}
+
+static bool is_constant(const Call *call) {
+  for (size_t i = 0; i < call->arg_count; i++)
+    if (call->args[i].kind == ATOM_VAR && !call->args[i].var->top_level)
+      return false;
+  return true;
+}
+
+static bool search(Checker *checker, const Expr *expr, Route route);
+
+static bool search_definition(Checker *checker, const Var *var, const Route *caller) {
+  const Expr *value = map_get(&checker->definitions, var);
+  if (!value || !map_add(checker->context->scratch, &checker->visited, var))
+    return false;
+  Route route = {var, caller && !span_is_users(var->span) ? caller->span : var->span, caller};
+  return search(checker, value->kind == EXPR_LAMBDA ? value->lambda.body : value, route);
+}
+
+static bool search_call(Checker *checker, const Call *call, Route route) {
+  const Expr *callee = map_get(&checker->definitions, call->function);
+  if (!callee || callee->kind != EXPR_LAMBDA || call->arg_count > callee->lambda.param_count)
+    return report(checker, route, "calls an unknown function, which may allocate");
+  if (call->arg_count < callee->lambda.param_count)
+    return report(checker, route, "allocates a partial application");
+  return search_definition(checker, call->function, &route);
+}
+
+static bool allocates(Primop primop) {
+  return primop == PRIM_MUT_VAR_NEW || primop == PRIM_ARRAY_NEW || primop == PRIM_BYTES_NEW;
+}
+
+// Reports the first allocation, and tells whether there was one.
+static bool search(Checker *checker, const Expr *expr, Route route) {
+  if (is_dead_end(expr))
+    return false;
+  const Expr *subject = expr->kind == EXPR_LET ? expr->let.bindings[0].value : expr;
+  if (span_is_users(subject->span) || span_is_users(expr->span))
+    route.span = span_is_users(subject->span) ? subject->span : expr->span;
+  if (expr->kind == EXPR_LET || (expr->kind == EXPR_CONSTRUCT && !is_constant(&expr->call)))
+    return report(checker, route, deed_of_value(checker, subject));
+  if (expr->kind == EXPR_PRIMOP && allocates(expr->call.primop))
+    return report(checker, route, "allocates an array or a mutable variable");
+  if (expr->kind == EXPR_APPLY)
+    return search_call(checker, &expr->call, route);
+  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR && !expr->atom.var->evaluated)
+    return search_definition(checker, expr->atom.var, &route);
+  for (size_t i = 0; i < expr_child_count(expr); i++)
+    if (search(checker, *expr_child(expr, i), route))
+      return true;
+  return false;
+}
+
+// A build with passes switched off is made for comparison, and is not held to the promise.
+void check_no_alloc(PassContext *context) {
+  if (context->options->disabled.count || context->options->only_passes.count)
+    return;
+  Checker checker = {.context = context};
+  BindingVector bindings = context->program->bindings;
+  for (size_t i = 0; i < bindings.count; i++) {
+    note_binding(&checker, &bindings.items[i]);
+    for_each_expr(bindings.items[i].value, note_local_bindings, &checker);
+  }
+  Map reported = {0};
+  for (size_t i = 0; i < checker.promised.count; i++) {
+    checker.root = checker.promised.items[i].var;
+    if (!map_has(&reported, var_source(checker.root)) &&
+        search_definition(&checker, checker.root, NULL)) {
+      map_add(context->scratch, &reported, var_source(checker.root));
+      checker.visited = (Map){0};
+    }
+  }
+}

@@ -1,0 +1,229 @@
+#include "passes/explain/record.h"
+
+#include "core/traverse.h"
+#include "passes/explain/explain.h"
+#include <stdlib.h>
+#include <string.h>
+
+static FunctionRecord *function_record(const Remarks *remarks, const Var *function) {
+  return remarks && function ? map_get(&remarks->by_function, var_source(function)) : NULL;
+}
+
+// Lambda lifting copies a parameter into other functions, which tell nothing about it.
+static ValueRecord *value_record(const Remarks *remarks, const Var *param) {
+  ValueRecord *value = remarks ? map_get(&remarks->by_value, var_source(param)) : NULL;
+  return value && value->owner == remarks->current ? value : NULL;
+}
+
+static ValueRecord *add_value(Remarks *remarks, const Var *var, const char *name, Span span) {
+  ValueRecord *value = NEW(remarks->arena, ValueRecord);
+  *value = (ValueRecord){.name = name, .span = span, .type = var->type, .owner = remarks->current};
+  map_put(remarks->arena, &remarks->by_value, var_source(var), value);
+  return value;
+}
+
+static void add_parameter(Remarks *remarks, const Var *param) {
+  FunctionRecord *function = remarks->current;
+  size_t position = 1;
+  for (size_t i = 0; i < function->params.count; i++)
+    position += !type_is_class(function->params.items[i]->type);
+  bool is_named = param->role == ROLE_WRITTEN && span_is_users(param->span);
+  const char *name = type_is_class(param->type) ? arena_format(remarks->arena, "the %s dictionary",
+                                                               param->type->data->name)
+                     : is_named                 ? param->name
+                                : arena_format(remarks->arena, "argument %zu", position);
+  ValueRecord *value =
+      add_value(remarks, param, name, span_is_users(param->span) ? param->span : function->span);
+  value->is_named = is_named;
+  VECTOR_PUSH(remarks->arena, &function->params, value);
+}
+
+static void add_function(Remarks *remarks, const Binding *binding) {
+  const Var *var = binding->var;
+  bool is_function = binding->value->kind == EXPR_LAMBDA || var->type->kind == TYPE_FUNCTION;
+  if (!is_function || var->role != ROLE_WRITTEN || !span_is_users(var->span))
+    return;
+  FunctionRecord *function = remarks->current = NEW(remarks->arena, FunctionRecord);
+  *function = (FunctionRecord){
+      .name = var->name, .span = var->span, .top_level = var->top_level, .used = var->exported};
+  function->result = (ValueRecord){.name = "the result", .span = var->span, .owner = function};
+  map_put(remarks->arena, &remarks->by_function, var_source(var), function);
+  VECTOR_PUSH(remarks->arena, &remarks->functions, function);
+  for (const Expr *code = binding->value; code->kind == EXPR_LAMBDA; code = code->lambda.body)
+    for (size_t i = 0; i < code->lambda.param_count; i++)
+      if (type_rep(code->lambda.params[i]->type) != REP_VOID)
+        add_parameter(remarks, code->lambda.params[i]);
+}
+
+static void add_local_functions(void *context, Expr *expr) {
+  for (size_t i = 0; (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) && i < expr->let.count;
+       i++)
+    add_function(context, &expr->let.bindings[i]);
+}
+
+typedef struct {
+  Remarks *remarks;
+  const Var *host;
+} UseSearch;
+
+static void note_use(void *context, Var *var) {
+  const UseSearch *search = context;
+  FunctionRecord *function = function_record(search->remarks, var);
+  if (function && var != search->host)
+    function->used = true;
+}
+
+void begin_remarks(PassContext *context) {
+  if (context->options->explain == EXPLAIN_NOTHING)
+    return;
+  BindingVector bindings = context->program->bindings;
+  Remarks *remarks = context->remarks = NEW(context->program->arena, Remarks);
+  remarks->arena = context->program->arena;
+  for (size_t i = 0; i < bindings.count; i++) {
+    if (bindings.items[i].value->kind == EXPR_LAMBDA ||
+        bindings.items[i].var != context->program->main)
+      add_function(remarks, &bindings.items[i]);
+    for_each_expr(bindings.items[i].value, add_local_functions, remarks);
+  }
+  for (size_t i = 0; i < bindings.count; i++)
+    for_each_use(bindings.items[i].value, note_use, &(UseSearch){remarks, bindings.items[i].var});
+}
+
+void remark_specialised(Remarks *remarks, const Var *param) {
+  ValueRecord *value = remarks ? map_get(&remarks->by_value, var_source(param)) : NULL;
+  if (value)
+    value->specialised = true;
+}
+
+void remark_inlined(Remarks *remarks, const Var *function) {
+  FunctionRecord *record = function_record(remarks, function);
+  if (record)
+    record->inlined = true;
+}
+
+void remark_new_round(Remarks *remarks) {
+  if (remarks)
+    remarks->round++;
+}
+
+// A function that was written without naming all its arguments gains them by eta-expansion.
+void remark_function(Remarks *remarks, const Var *function, const Lambda *lambda) {
+  if (!remarks)
+    return;
+  FunctionRecord *record = remarks->current = function_record(remarks, function);
+  if (!record || !record->top_level || function->role != ROLE_WRITTEN)
+    return;
+  for (size_t i = 0; i < lambda->param_count; i++)
+    if (type_is_lifted(lambda->params[i]->type) &&
+        !map_has(&remarks->by_value, var_source(lambda->params[i])))
+      add_parameter(remarks, lambda->params[i]);
+}
+
+// Of several copies of a function, the first that keeps a box gives the reason.
+static void record_reason(const Remarks *remarks, ValueRecord *value, Reason reason) {
+  if (value->round != remarks->round || value->reason.kind == REASON_NONE)
+    value->reason = reason;
+  value->round = remarks->round;
+}
+
+void remark_boxed(Remarks *remarks, const Var *param, Reason reason) {
+  ValueRecord *value = value_record(remarks, param);
+  if (value)
+    record_reason(remarks, value, reason);
+}
+
+void remark_dropped(Remarks *remarks, const Var *param) {
+  ValueRecord *value = value_record(remarks, param);
+  if (value)
+    value->dropped = true;
+}
+
+void remark_unboxed(Remarks *remarks, const Var *param) {
+  ValueRecord *value = value_record(remarks, param);
+  if (value)
+    value->unboxed = true;
+}
+
+void remark_field(Remarks *remarks, const Var *param, const Var *field,
+                  const Constructor *constructor, size_t index) {
+  ValueRecord *whole = value_record(remarks, param);
+  if (!whole || !type_is_lifted(field->type))
+    return;
+  Name label = constructor->fields[index].label;
+  const char *name = label
+                         ? arena_format(remarks->arena, "field %s of %s", label, whole->name)
+                         : arena_format(remarks->arena, "field %zu of %s", index + 1, whole->name);
+  for (size_t i = 0; i < whole->fields.count; i++) {
+    if (strcmp(whole->fields.items[i]->name, name) == 0) {
+      map_put(remarks->arena, &remarks->by_value, field, whole->fields.items[i]);
+      return;
+    }
+  }
+  VECTOR_PUSH(remarks->arena, &whole->fields, add_value(remarks, field, name, whole->span));
+}
+
+void remark_result(Remarks *remarks, bool unboxed, Reason reason) {
+  if (!remarks || !remarks->current)
+    return;
+  remarks->current->result.unboxed |= unboxed;
+  record_reason(remarks, &remarks->current->result, reason);
+}
+
+static bool holds_a_box(const Type *result) {
+  for (size_t i = 0; result->kind == TYPE_TUPLE && i < result->arg_count; i++)
+    if (type_is_lifted(result->args[i]))
+      return true;
+  return type_is_lifted(result);
+}
+
+// A wrapper is told from the function that it once was by its parameters, which are new.
+static bool is_wrapper(const Remarks *remarks, const Binding *binding) {
+  const Lambda *lambda = &binding->value->lambda;
+  for (size_t i = 0; i < lambda->param_count; i++)
+    if (value_record(remarks, lambda->params[i]))
+      return false;
+  return binding->var->inlining == INLINE_ALWAYS;
+}
+
+static void add_instance(Remarks *remarks, const Binding *binding, bool is_join) {
+  FunctionRecord *function = remarks->current = function_record(remarks, binding->var);
+  if (!function || binding->value->kind != EXPR_LAMBDA || is_wrapper(remarks, binding))
+    return;
+  const Lambda *lambda = &binding->value->lambda;
+  VECTOR_PUSH(remarks->arena, &function->instances, (Instance){binding->var, lambda, is_join});
+  for (size_t i = 0; i < lambda->param_count; i++) {
+    ValueRecord *value = value_record(remarks, lambda->params[i]);
+    if (value) {
+      value->remains = true;
+      value->type = lambda->params[i]->type;
+    }
+  }
+  if (!is_join && !function->result.remains) {
+    function->result.type = lambda->result;
+    function->result.remains = holds_a_box(lambda->result);
+  }
+}
+
+static void add_local_instances(void *context, Expr *expr) {
+  for (size_t i = 0; (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) && i < expr->let.count;
+       i++)
+    add_instance(context, &expr->let.bindings[i], expr->kind == EXPR_JOIN);
+}
+
+static int compare_places(const void *left, const void *right) {
+  const FunctionRecord *a = *(FunctionRecord *const *)left, *b = *(FunctionRecord *const *)right;
+  int by_file = strcmp(a->span.file->path, b->span.file->path);
+  if (by_file || a->span.start == b->span.start)
+    return by_file ? by_file : strcmp(a->name, b->name);
+  return a->span.start < b->span.start ? -1 : 1;
+}
+
+void finish_record(Remarks *remarks, const Program *program) {
+  for (size_t i = 0; i < program->bindings.count; i++) {
+    add_instance(remarks, &program->bindings.items[i], false);
+    for_each_expr(program->bindings.items[i].value, add_local_instances, remarks);
+  }
+  if (remarks->functions.count)
+    qsort(remarks->functions.items, remarks->functions.count, sizeof(FunctionRecord *),
+          compare_places);
+}

@@ -3,6 +3,7 @@
 #include "core/print.h"
 #include "passes/explain/explain.h"
 #include "passes/explain/record.h"
+#include "support/json.h"
 
 typedef enum {
   OUTCOME_UNBOXED,

@@ -1,0 +1,98 @@
+// Strings between the library and C: UTF-8, and the stack on which the library passes text.
+#include "runtime/text.h"
+
+#include "runtime/runtime.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int corec_utf8_expected_length(unsigned char first) {
+  if (first < 0xC0)
+    return first < 0x80;
+  return first < 0xE0 ? 2 : first < 0xF0 ? 3 : first < 0xF5 ? 4 : 0;
+}
+
+int corec_utf8_encode(uint32_t code, unsigned char bytes[UTF8_MAX_LENGTH]) {
+  if (code < 0x80 || (code >= RAW_BYTE_BASE + 0x80 && code <= RAW_BYTE_BASE + 0xFF)) {
+    bytes[0] = (unsigned char)code;
+    return 1;
+  }
+  int length = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  for (int i = length - 1; i > 0; i--, code >>= 6)
+    bytes[i] = 0x80 | (code & 0x3F);
+  bytes[0] = (unsigned char)(0xFF00U >> length | code);
+  return length;
+}
+
+int64_t corec_utf8_length(const unsigned char *text) {
+  int length = corec_utf8_expected_length(text[0]);
+  for (int i = 1; i < length; i++)
+    if ((text[i] & 0xC0) != 0x80)
+      return 1;
+  return length ? length : 1;
+}
+
+uint32_t corec_utf8_char(const unsigned char *text) {
+  int64_t length = corec_utf8_length(text);
+  if (length == 1)
+    return text[0] < 0x80 ? text[0] : RAW_BYTE_BASE + text[0];
+  uint32_t code = text[0] & (0x7FU >> length);
+  for (int i = 1; i < length; i++)
+    code = code << 6 | (text[i] & 0x3FU);
+  return code;
+}
+
+// There is always room above the top for a zero byte.
+static struct {
+  char *bytes;
+  size_t size, capacity;
+} stack;
+
+__attribute__((noinline)) static void grow_stack(void) {
+  stack.capacity = 2 * stack.capacity + 4096;
+  char *bytes = realloc(stack.bytes, stack.capacity + 1);
+  if (!bytes)
+    corec_out_of_memory();
+  stack.bytes = bytes;
+}
+
+void corec_text_push_byte(unsigned char byte) {
+  if (stack.size == stack.capacity)
+    grow_stack();
+  stack.bytes[stack.size++] = (char)byte;
+}
+
+int64_t corec_text_push(uint32_t code) {
+  unsigned char bytes[UTF8_MAX_LENGTH];
+  int length = corec_utf8_encode(code, bytes);
+  for (int i = 0; i < length; i++)
+    corec_text_push_byte(bytes[i]);
+  return length;
+}
+
+char *corec_text_pop(int64_t size) {
+  if (!stack.bytes)
+    grow_stack();
+  stack.bytes[stack.size] = 0;
+  stack.size -= (size_t)size;
+  return stack.bytes + stack.size;
+}
+
+void corec_text_fail(int64_t size) {
+  corec_fail(corec_text_pop(size));
+}
+
+void corec_text_trace(int64_t size) {
+  (void)fprintf(stderr, "%s\n", corec_text_pop(size));
+}
+
+// The message for an Int index outside its limits. It is put together here, so that the code that
+// indexes an array need not allocate.
+const char *corec_index_message(int64_t low, int64_t high, int64_t index) {
+  static char message[128];
+  (void)snprintf(message, sizeof message,
+                 "Ix{Int}.index: Index (%" PRId64 ") out of range ((%" PRId64 ",%" PRId64 "))",
+                 index, low, high);
+  return message;
+}

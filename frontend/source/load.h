@@ -17,4 +17,8 @@ Module *load_root_module(ModuleSet *set, const SourceFile *file);
 // Does the same for the module called `name`, which an import at `wanted_at` asks for.
 Module *load_named_module(ModuleSet *set, Name name, Span wanted_at);
 
+// Returns every module of the library that users import, for suggestions. They are loaded apart
+// from the set, so they do not become part of the program.
+const Map *whole_library(ModuleSet *set);
+
 #endif

@@ -16,10 +16,12 @@ typedef struct {
   // list type and the tuples in use, and its `defined_` maps also hold the primops, with their
   // signatures, and the primitive types.
   VECTOR(Module *) modules;
-  Map by_name;
+  Map by_name; // The library's; a program's own modules may have the same names.
 
   Entity *list, *nil, *cons, *arrow;
   Entity *tuples[MAX_TUPLE_SIZE + 1]; // Made on demand by tuple_type.
+
+  struct Loader *loader;
 } ModuleSet;
 
 // Each returns what a library module defines or exports under a name, or null if the module is not

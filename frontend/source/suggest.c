@@ -39,6 +39,10 @@ NearMiss near_miss_start(const char *written) {
   return (NearMiss){.written = written, .limit = (edits + 1) * EDIT_COST};
 }
 
+void near_miss_tighten(NearMiss *near, size_t edits) {
+  near->limit = smaller(near->limit, (edits + 1) * EDIT_COST);
+}
+
 void near_miss_consider(NearMiss *near, const char *candidate) {
   size_t written_length = strlen(near->written), length = strlen(candidate);
   if (written_length > LONGEST_NAME || length > LONGEST_NAME)

@@ -13,6 +13,9 @@ typedef struct {
 // Starts a search for what `written` may have meant.
 NearMiss near_miss_start(const char *written);
 
+// Allows no more than this many edits, however long the name is.
+void near_miss_tighten(NearMiss *near, size_t edits);
+
 // Makes the candidate the best if it is nearer than all before it.
 void near_miss_consider(NearMiss *near, const char *candidate);
 

@@ -1,0 +1,87 @@
+// Derives Show:
+//
+//   showsPrec p (C a1 a2) rest =
+//     showParen (p > 10) (\s -> showString "C " (showsPrec 11 a1 (showString " " (... s)))) rest
+#include "frontend/source/derive/deriver.h"
+
+#include "frontend/source/syntax/characters.h"
+#include <string.h>
+
+enum { APPLICATION_PRECEDENCE = MAX_PRECEDENCE + 1 };
+
+static Term *show_text(const Deriver *deriver, const char *text, Term *rest) {
+  if (!*text)
+    return rest;
+  Literal *literal = NEW(deriver->arena, Literal);
+  *literal = (Literal){.kind = LITERAL_STRING, .string = {text, strlen(text)}};
+  Term *string = term_new(deriver->arena, TERM_LITERAL, deriver->span);
+  string->literal = literal;
+  return call_known(deriver, "GHC.Show", "showString", string, rest);
+}
+
+static const char *prefix_form(Arena *arena, Name name) {
+  return name_is_symbolic(name) ? arena_format(arena, "(%s)", name) : name;
+}
+
+static const char *text_before_field(Arena *arena, const ConstructorDecl *constructor,
+                                     size_t index) {
+  Name name = constructor->entity->name;
+  if (constructor->is_infix)
+    return !index ? "" : arena_format(arena, name_is_symbolic(name) ? " %s " : " `%s` ", name);
+  if (!constructor->is_record)
+    return index ? " " : arena_format(arena, "%s ", prefix_form(arena, name));
+  const char *label = prefix_form(arena, constructor->fields.items[index].label.name);
+  return index ? arena_format(arena, ", %s = ", label)
+               : arena_format(arena, "%s {%s = ", prefix_form(arena, name), label);
+}
+
+static size_t precedence_of(const ConstructorDecl *constructor) {
+  return constructor->is_infix ? (size_t)constructor->entity->fixity.precedence
+                               : APPLICATION_PRECEDENCE;
+}
+
+static Term *show_fields(const Deriver *deriver, const ConstructorDecl *constructor, Opened opened,
+                         Term *rest) {
+  rest = show_text(deriver, constructor->is_record ? "}" : "", rest);
+  for (size_t i = constructor->fields.count; i-- > 0;) {
+    const char *suffix = literal_suffix(&constructor->fields.items[i]);
+    size_t precedence = constructor->is_record || suffix ? 0 : precedence_of(constructor) + 1;
+    rest = call_method(deriver, "showsPrec", box_int(deriver, unboxed_number(deriver, precedence)),
+                       boxed_field(deriver, opened, i),
+                       show_text(deriver, suffix ? suffix : "", rest));
+    rest = show_text(deriver, text_before_field(deriver->arena, constructor, i), rest);
+  }
+  return rest;
+}
+
+static Term *show_constructor(const Deriver *deriver, const ConstructorDecl *constructor,
+                              Opened opened, Entity *precedence, Term *rest) {
+  Arena *arena = deriver->arena;
+  if (!constructor->fields.count)
+    return show_text(deriver, prefix_form(arena, constructor->entity->name), rest);
+  Entity *after = fresh(deriver, "after");
+  Pat *param = pat_variable(arena, after);
+  Term *fields = show_fields(deriver, constructor, opened, use(deriver, after));
+  Term *inner = term_lambda(arena, plain_clause(arena, deriver->span, &param, 1, fields));
+  Term *needed = call_known(deriver, "GHC.Classes", ">", use(deriver, precedence),
+                            box_int(deriver, unboxed_number(deriver, precedence_of(constructor))));
+  return call(deriver, known_value(deriver, "GHC.Show", "showParen"), needed, inner, rest);
+}
+
+void derive_show(const Deriver *deriver) {
+  Arena *arena = deriver->arena;
+  Entity *precedence = fresh(deriver, "precedence"), *value = fresh(deriver, "value");
+  Entity *rest = fresh(deriver, "rest");
+  Term *choice = term_case(arena, deriver->span, use(deriver, value), NULL, 0);
+  for (size_t i = 0; i < deriver->data->constructors.count; i++) {
+    const ConstructorDecl *constructor = deriver->data->constructors.items[i];
+    Opened opened = open_constructor(deriver, constructor, "a");
+    add_clause(deriver, &choice->match.clauses, opened.pat, NULL,
+               show_constructor(deriver, constructor, opened, precedence, use(deriver, rest)));
+  }
+  Pat *params[] = {pat_variable(arena, precedence), pat_variable(arena, value),
+                   pat_variable(arena, rest)};
+  Definition *method = add_method(deriver, "showsPrec");
+  VECTOR_PUSH(arena, &method->clauses,
+              plain_clause(arena, deriver->span, params, LENGTH(params), choice));
+}

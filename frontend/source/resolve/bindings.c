@@ -1,0 +1,175 @@
+// Resolves the definitions of a `let`, a `where` or a module, and attaches their annotations.
+#include "frontend/source/resolve/resolver.h"
+
+static const char *const ANNOTATION_NAMES[ANNOTATION_KIND_COUNT] = {
+    [ANNOTATION_SIGNATURE] = "signature",
+    [ANNOTATION_FIXITY] = "fixity declaration",
+    [ANNOTATION_INLINING] = "inlining pragma",
+    [ANNOTATION_NO_ALLOC] = "NOALLOC pragma",
+};
+
+void apply_annotation(const Annotation *annotation, Entity *entity) {
+  switch (annotation->kind) {
+  case ANNOTATION_SIGNATURE:
+    entity->signature = annotation->type;
+    return;
+  case ANNOTATION_FIXITY:
+    entity->fixity = annotation->fixity;
+    return;
+  case ANNOTATION_INLINING:
+    entity->inlining = annotation->inlining;
+    entity->activation = annotation->activation;
+    return;
+  case ANNOTATION_NO_ALLOC:
+    entity->no_alloc = true;
+    return;
+  }
+}
+
+static void declare_functions(Resolver *resolver, DefinitionVector definitions, bool globally) {
+  for (size_t i = 0; i < definitions.count; i++) {
+    const Definition *definition = definitions.items[i];
+    if (!definition->pattern && globally)
+      define_global(resolver, definition->variables.items[0]);
+    else if (!definition->pattern)
+      bind_local(resolver, definition->variables.items[0]);
+  }
+}
+
+static void declare_patterns(Resolver *resolver, DefinitionVector definitions, bool globally) {
+  resolver->binding_globally = globally;
+  for (size_t i = 0; i < definitions.count; i++) {
+    resolver->binding_for = definitions.items[i];
+    if (definitions.items[i]->pattern)
+      resolve_pattern(resolver, definitions.items[i]->pattern);
+  }
+  resolver->binding_for = NULL;
+  resolver->binding_globally = false;
+}
+
+static void report_orphan(Resolver *resolver, const ParsedBindings *parsed,
+                          const Annotation *annotation) {
+  EntityVector candidates = {0};
+  for (size_t i = 0; i < parsed->definitions.count && worth_advising(resolver); i++) {
+    const Definition *definition = parsed->definitions.items[i];
+    if (!definition->pattern && !definition->variables.items[0]->signature)
+      VECTOR_PUSH(resolver->scratch, &candidates, definition->variables.items[0]);
+  }
+  report_error(resolver->diagnostics, annotation->name.span,
+               "the %s for '%s' has no definition beside it%s", ANNOTATION_NAMES[annotation->kind],
+               annotation->name.name, suggest_among(resolver, annotation->name.name, candidates));
+}
+
+// Returns what the annotation is about, or null if nothing beside it can take it.
+static Entity *subject_of(const Resolver *resolver, const Annotation *annotation, bool globally) {
+  if (!globally)
+    return bound_in_scope(resolver, annotation->name.name);
+  Entity *entity = map_get(&resolver->module->defined_values, annotation->name.name);
+  if (!entity || annotation->kind == ANNOTATION_FIXITY || annotation->kind == ANNOTATION_INLINING)
+    return entity;
+  bool has_equations = entity->kind == ENTITY_VARIABLE && !entity->parent;
+  return has_equations || entity->kind == ENTITY_PRIMOP ? entity : NULL;
+}
+
+// Names that share a signature stand next to one another. A faulty signature becomes null.
+static void resolve_signatures(Resolver *resolver, const ParsedBindings *parsed) {
+  TypeExpr *written = NULL, *resolved = NULL;
+  for (size_t i = 0; i < parsed->annotations.count; i++) {
+    Annotation *annotation = &parsed->annotations.items[i];
+    if (annotation->kind != ANNOTATION_SIGNATURE)
+      continue;
+    if (annotation->type != written) {
+      unsigned errors_before = resolver->diagnostics->error_count;
+      resolved = resolve_signature(resolver, written = annotation->type);
+      if (resolver->diagnostics->error_count > errors_before)
+        resolved = NULL;
+    }
+    annotation->type = resolved;
+  }
+}
+
+static void attach_annotations(Resolver *resolver, const ParsedBindings *parsed, bool globally) {
+  resolve_signatures(resolver, parsed);
+  Map seen[ANNOTATION_KIND_COUNT] = {0};
+  for (size_t i = 0; i < parsed->annotations.count; i++) {
+    const Annotation *annotation = &parsed->annotations.items[i];
+    Entity *entity = subject_of(resolver, annotation, globally);
+    if (!entity) {
+      report_orphan(resolver, parsed, annotation);
+    } else if (!map_add(resolver->scratch, &seen[annotation->kind], entity) &&
+               annotation->kind <= ANNOTATION_FIXITY) {
+      report_error(resolver->diagnostics, annotation->name.span, "'%s' already has a %s",
+                   entity->name, ANNOTATION_NAMES[annotation->kind]);
+    } else {
+      apply_annotation(annotation, entity);
+      if (annotation->kind == ANNOTATION_SIGNATURE && !annotation->type &&
+          entity->kind == ENTITY_VARIABLE)
+        entity->definition->faulty = true;
+    }
+  }
+}
+
+static void resolve_definition(Resolver *resolver, Definition *definition) {
+  Scope scope = open_scope(resolver);
+  const TypeExpr *type = definition->pattern ? NULL : definition->variables.items[0]->signature;
+  if (type && type->kind == TYPE_EXPR_FORALL && type->forall.written)
+    bind_scoped_variables(resolver, type->forall.variables);
+  resolve_clauses(resolver, definition->clauses);
+  close_scope(resolver, scope);
+}
+
+void resolve_outermost(Resolver *resolver, Definition *definition) {
+  unsigned errors_before = resolver->diagnostics->error_count;
+  resolve_definition(resolver, definition);
+  unsigned errors = resolver->diagnostics->error_count - errors_before;
+  resolver->contained_errors += errors;
+  definition->faulty |= errors > 0;
+  if (!definition->faulty)
+    return;
+  Term *failure = term_failure(resolver->arena, definition->span, "this did not compile");
+  Clause clause = plain_clause(resolver->arena, definition->span, NULL, 0, failure);
+  definition->clauses = (ClauseVector)VECTOR_COPY(resolver->arena, Clause, &clause, 1);
+}
+
+static void resolve_right_sides(Resolver *resolver, Bindings *bindings,
+                                void (*resolve)(Resolver *, Definition *)) {
+  DefinitionVector definitions = bindings->parsed->definitions;
+  DependencyGraph *graph = dependency_graph_new(resolver, definitions);
+  for (size_t i = 0; i < definitions.count; i++) {
+    enter_definition(definitions.items[i]);
+    resolve(resolver, definitions.items[i]);
+  }
+  add_binding_groups(resolver, graph, bindings);
+}
+
+void resolve_local_bindings(Resolver *resolver, Bindings *bindings) {
+  declare_patterns(resolver, bindings->parsed->definitions, false);
+  declare_functions(resolver, bindings->parsed->definitions, false);
+  attach_annotations(resolver, bindings->parsed, false);
+  resolve_right_sides(resolver, bindings, resolve_definition);
+}
+
+// The patterns of definitions cannot be read before their constructors have fixities.
+static void attach_constructor_fixities(const Resolver *resolver, const ParsedBindings *parsed) {
+  for (size_t i = 0; i < parsed->annotations.count; i++) {
+    const Annotation *annotation = &parsed->annotations.items[i];
+    Entity *entity =
+        annotation->kind == ANNOTATION_FIXITY ? subject_of(resolver, annotation, true) : NULL;
+    if (entity)
+      apply_annotation(annotation, entity);
+  }
+}
+
+void declare_top_level(Resolver *resolver) {
+  const ParsedBindings *parsed = resolver->module->bindings.parsed;
+  declare_functions(resolver, parsed->definitions, true);
+  attach_constructor_fixities(resolver, parsed);
+  declare_patterns(resolver, parsed->definitions, true);
+  unsigned errors_before = resolver->diagnostics->error_count;
+  attach_annotations(resolver, parsed, true);
+  resolver->contained_errors += resolver->diagnostics->error_count - errors_before;
+}
+
+void resolve_top_level(Resolver *resolver) {
+  resolve_right_sides(resolver, &resolver->module->bindings, resolve_outermost);
+}

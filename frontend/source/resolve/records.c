@@ -1,0 +1,286 @@
+// Spells out field labels (the Report, section 3.15), so that inference sees only positions.
+#include "frontend/source/resolve/resolver.h"
+
+#include "frontend/source/syntax/characters.h"
+
+// Resolves the labels between braces, and maps each selector to its FieldValue.
+static bool resolve_labels(Resolver *resolver, const ParsedTerm *record, Map *given) {
+  unsigned errors_before = resolver->diagnostics->error_count;
+  for (size_t i = 0; i < record->fields.count; i++) {
+    FieldValue *field = &record->fields.items[i];
+    const Entity *label = resolve_global(resolver, VALUES, &field->label);
+    if (!label)
+      continue;
+    if (label->kind != ENTITY_VARIABLE || !label->parent)
+      report_error(resolver->diagnostics, field->label.span, "'%s' is not a field of any record",
+                   label->name);
+    else if (map_has(given, label))
+      report_error(resolver->diagnostics, field->label.span, "the field '%s' is given twice",
+                   label->name);
+    map_put(resolver->scratch, given, label, field);
+  }
+  return resolver->diagnostics->error_count == errors_before;
+}
+
+static size_t count_given(const ConstructorDecl *constructor, const Map *given) {
+  size_t count = 0;
+  for (size_t i = 0; i < constructor->fields.count; i++)
+    count += constructor->is_record && map_has(given, constructor->fields.items[i].label.entity);
+  return count;
+}
+
+static const FieldValue *value_of_field(const FieldDecl *field, const Map *given) {
+  return field->label.entity ? map_get(given, field->label.entity) : NULL;
+}
+
+static void report_foreign_labels(Resolver *resolver, const ParsedTerm *record,
+                                  const ConstructorDecl *constructor) {
+  Map own = {0};
+  for (size_t i = 0; constructor->is_record && i < constructor->fields.count; i++)
+    map_add(resolver->scratch, &own, constructor->fields.items[i].label.entity);
+  for (size_t i = 0; i < record->fields.count; i++) {
+    const Reference *label = &record->fields.items[i].label;
+    if (!map_has(&own, label->entity))
+      report_error(resolver->diagnostics, label->span, "the constructor '%s' has no field '%s'",
+                   constructor->entity->name, label->name);
+  }
+}
+
+// Returns the constructor of `C { ... }` if it has all the fields, or null after reporting errors.
+static const ConstructorDecl *labelled_constructor(Resolver *resolver, const ParsedTerm *record,
+                                                   Map *given) {
+  const Entity *entity = resolve_reference(resolver, VALUES, &record->inner->name);
+  if (!resolve_labels(resolver, record, given) || !entity)
+    return NULL;
+  if (count_given(entity->constructor, given) == record->fields.count)
+    return entity->constructor;
+  report_foreign_labels(resolver, record, entity->constructor);
+  return NULL;
+}
+
+static bool names_constructor(const Term *term) {
+  return term->kind == TERM_NAME && name_is_constructor(term->name.name);
+}
+
+static Term *missing_field(Resolver *resolver, Span span, const ConstructorDecl *constructor,
+                           const FieldDecl *field) {
+  Name name = constructor->entity->name, label = field->label.name;
+  if (field->strict)
+    report_error(resolver->diagnostics, span, "the strict field %s%s%sof '%s' must be given",
+                 label ? "'" : "", label ? label : "", label ? "' " : "", name);
+  return term_failure(resolver->arena, span,
+                      arena_format(resolver->arena, "Missing field in record construction %s",
+                                   label ? label : name));
+}
+
+// C {f = a}  ==>  C a <failure>
+static Term *spell_out_construction(Resolver *resolver, const Term *term) {
+  Map given = {0};
+  const ConstructorDecl *constructor = labelled_constructor(resolver, term->parsed, &given);
+  if (!constructor)
+    return term->parsed->inner;
+  size_t count = constructor->fields.count;
+  Term **args = NEW_ARRAY(resolver->scratch, Term *, count);
+  for (size_t i = 0; i < count; i++) {
+    const FieldDecl *field = &constructor->fields.items[i];
+    const FieldValue *value = value_of_field(field, &given);
+    args[i] = value ? value->value : missing_field(resolver, term->span, constructor, field);
+  }
+  return term_apply(resolver->arena, term->span, term->parsed->inner, args, count);
+}
+
+// C _ y -> C a y. A value that is a name is copied, so that several clauses may use it.
+static Clause update_clause(Resolver *resolver, Span span, const ConstructorDecl *constructor,
+                            const Map *given) {
+  Arena *arena = resolver->arena;
+  size_t count = constructor->fields.count;
+  Entity **kept = NEW_ARRAY(resolver->scratch, Entity *, count);
+  Term **args = NEW_ARRAY(resolver->scratch, Term *, count);
+  for (size_t i = 0; i < count; i++) {
+    const FieldDecl *field = &constructor->fields.items[i];
+    const FieldValue *value = value_of_field(field, given);
+    if (!value)
+      kept[i] = generated_variable(arena, span, field->label.name);
+    args[i] = !value                            ? term_entity(arena, span, kept[i])
+              : value->value->kind == TERM_NAME ? term_name(arena, value->value->name)
+                                                : value->value;
+  }
+  Pat *pat = pat_fields(arena, span, constructor, kept);
+  Term *body = term_apply(arena, span, term_entity(arena, span, constructor->entity), args, count);
+  return plain_clause(arena, span, &pat, 1, body);
+}
+
+static Clause failing_clause(Arena *arena, Span span, const char *message) {
+  Pat *anything = pat_new(arena, PAT_WILDCARD, span);
+  return plain_clause(arena, span, &anything, 1, term_failure(arena, span, message));
+}
+
+// Replaces each field's value by a variable, and returns the lambda's parameters and arguments.
+static void name_values(Arena *arena, const ParsedTerm *record, PatVector *params,
+                        TermVector *args) {
+  for (size_t i = 0; i < record->fields.count; i++) {
+    FieldValue *field = &record->fields.items[i];
+    if (field->value->kind == TERM_NAME)
+      continue;
+    Entity *variable = generated_variable(arena, field->value->span, field->label.name);
+    VECTOR_PUSH(arena, params, pat_variable(arena, variable));
+    VECTOR_PUSH(arena, args, field->value);
+    field->value = term_entity(arena, variable->span, variable);
+  }
+}
+
+typedef VECTOR(const ConstructorDecl *) ConstructorVector;
+
+static ConstructorVector constructors_with(Resolver *resolver, const DataDecl *data,
+                                           const Map *given) {
+  ConstructorVector found = {0};
+  for (size_t i = 0; i < data->constructors.count; i++)
+    if (count_given(data->constructors.items[i], given) == given->entries.count)
+      VECTOR_PUSH(resolver->scratch, &found, data->constructors.items[i]);
+  return found;
+}
+
+// r {f = a}  ==>  case r of C _ y -> C a y
+//            or   (\x -> case r of { C _ y -> C x y; D _ -> D x }) a
+static Term *spell_out_update(Resolver *resolver, const Term *term) {
+  Arena *arena = resolver->arena;
+  const ParsedTerm *record = term->parsed;
+  Map given = {0};
+  if (!record->fields.count)
+    report_error(resolver->diagnostics, term->span, "a record update needs at least one field");
+  if (!record->fields.count || !resolve_labels(resolver, record, &given))
+    return record->inner;
+  const DataDecl *data = record->fields.items[0].label.entity->parent->data;
+  ConstructorVector updated = constructors_with(resolver, data, &given);
+  if (!updated.count)
+    report_error(resolver->diagnostics, term->span, "no constructor has all of these fields");
+  PatVector params = {0};
+  TermVector args = {0};
+  if (updated.count > 1)
+    name_values(arena, record, &params, &args);
+  Term *update = term_case(arena, term->span, record->inner, NULL, 0);
+  for (size_t i = 0; i < updated.count; i++)
+    VECTOR_PUSH(arena, &update->match.clauses,
+                update_clause(resolver, term->span, updated.items[i], &given));
+  if (updated.count < data->constructors.count)
+    VECTOR_PUSH(arena, &update->match.clauses,
+                failing_clause(arena, term->span, "No match in record update"));
+  if (params.count)
+    update =
+        term_lambda(arena, plain_clause(arena, term->span, params.items, params.count, update));
+  return term_apply(arena, term->span, update, args.items, args.count);
+}
+
+Term *resolve_record_term(Resolver *resolver, const Term *term) {
+  const ParsedTerm *record = term->parsed;
+  bool constructs = names_constructor(record->inner);
+  if (!constructs)
+    resolve_term(resolver, record->inner);
+  for (size_t i = 0; i < record->fields.count; i++)
+    resolve_term(resolver, record->fields.items[i].value);
+  return constructs ? spell_out_construction(resolver, term) : spell_out_update(resolver, term);
+}
+
+// C {g = p, f = q}  ==>  C q p _, with p matched first
+Pat *resolve_record_pattern(Resolver *resolver, const Term *term) {
+  Arena *arena = resolver->arena;
+  const ParsedTerm *record = term->parsed;
+  Pat **written = NEW_ARRAY(resolver->scratch, Pat *, record->fields.count);
+  for (size_t i = 0; i < record->fields.count; i++)
+    written[i] = pattern_of_term(resolver, record->fields.items[i].value);
+  Map given = {0};
+  const ConstructorDecl *constructor = NULL;
+  if (names_constructor(record->inner))
+    constructor = labelled_constructor(resolver, record, &given);
+  else
+    report_error(resolver->diagnostics, term->span, "a record pattern starts with a constructor");
+  if (!constructor)
+    return pat_new(arena, PAT_WILDCARD, term->span);
+
+  size_t count = constructor->fields.count, unlabelled = record->fields.count;
+  Pat *pat =
+      pat_fields(arena, term->span, constructor, NEW_ARRAY(resolver->scratch, Entity *, count));
+  size_t *order = NEW_ARRAY(arena, size_t, count);
+  for (size_t i = 0; i < count; i++) {
+    const FieldValue *value = value_of_field(&constructor->fields.items[i], &given);
+    size_t place = value ? (size_t)(value - record->fields.items) : unlabelled++;
+    order[place] = i;
+    if (value)
+      pat->constructor.args.items[i] = written[place];
+  }
+  pat->constructor.order = record->fields.count > 1 ? order : NULL;
+  return pat;
+}
+
+void declare_selectors(Resolver *resolver, DataDecl *data) {
+  Map last_user = {0};
+  for (size_t i = 0; i < data->constructors.count; i++) {
+    const ConstructorDecl *constructor = data->constructors.items[i];
+    for (size_t j = 0; constructor->is_record && j < constructor->fields.count; j++) {
+      Reference *label = &constructor->fields.items[j].label;
+      Entity *earlier = map_get(&resolver->module->defined_values, label->name);
+      if (earlier && earlier->parent == data->entity &&
+          map_get(&last_user, label->name) != constructor) {
+        label->entity = earlier;
+      } else {
+        label->entity->parent = data->entity;
+        define_global(resolver, label->entity);
+        VECTOR_PUSH(resolver->arena, &data->selectors, label->entity);
+      }
+      map_put(resolver->scratch, &last_user, label->name, constructor);
+    }
+  }
+}
+
+// f :: forall a. T a -> field
+static void start_selector(Arena *arena, const DataDecl *data, const FieldDecl *field) {
+  Entity *selector = field->label.entity;
+  selector->generated = true;
+  selector->signature =
+      type_expr_function(arena, type_expr_of_data(arena, selector->span, data), field->type);
+  if (data->params.count) {
+    TypeExpr *forall = type_expr_new(arena, TYPE_EXPR_FORALL, selector->span);
+    forall->forall = (Forall){.variables = data->params, .body = selector->signature};
+    selector->signature = forall;
+  }
+  definition_new(arena, selector);
+}
+
+// f (C _ x) = x
+static void add_selector_clauses(Resolver *resolver, const DataDecl *data,
+                                 const ConstructorDecl *constructor) {
+  Arena *arena = resolver->arena;
+  Entity **variables = NEW_ARRAY(resolver->scratch, Entity *, constructor->fields.count);
+  for (size_t i = 0; i < constructor->fields.count; i++) {
+    const FieldDecl *field = &constructor->fields.items[i];
+    Span span = field->label.span;
+    if (!field->label.entity->definition)
+      start_selector(arena, data, field);
+    variables[i] = generated_variable(arena, span, field->label.name);
+    Pat *pat = pat_fields(arena, span, constructor, variables);
+    VECTOR_PUSH(arena, &field->label.entity->definition->clauses,
+                plain_clause(arena, span, &pat, 1, term_entity(arena, span, variables[i])));
+    variables[i] = NULL;
+  }
+}
+
+static void add_lone_group(Arena *arena, Bindings *bindings, Definition *definition) {
+  Cluster cluster = {.definitions = VECTOR_COPY(arena, Definition *, &definition, 1)};
+  BindingGroup group = {.clusters = VECTOR_COPY(arena, Cluster, &cluster, 1)};
+  VECTOR_PUSH(arena, &bindings->groups, group);
+}
+
+void define_selectors(Resolver *resolver, const DataDecl *data) {
+  Arena *arena = resolver->arena;
+  for (size_t i = 0; i < data->constructors.count; i++)
+    if (data->constructors.items[i]->is_record)
+      add_selector_clauses(resolver, data, data->constructors.items[i]);
+  for (size_t i = 0; i < data->selectors.count; i++) {
+    const Entity *selector = data->selectors.items[i];
+    Definition *definition = selector->definition;
+    const char *message = arena_format(arena, "No match in record selector %s", selector->name);
+    if (definition->clauses.count < data->constructors.count)
+      VECTOR_PUSH(arena, &definition->clauses, failing_clause(arena, selector->span, message));
+    add_lone_group(arena, &resolver->module->bindings, definition);
+  }
+}

@@ -1,0 +1,231 @@
+// The order of resolution in a module, and its declarations of types, foreign functions and rules.
+#include "frontend/source/resolve/resolve.h"
+
+#include "frontend/source/resolve/resolver.h"
+#include "support/graph.h"
+#include "support/text.h"
+
+static void declare_type(Resolver *resolver, Entity *type) {
+  define_global(resolver, type);
+  if (type->kind == ENTITY_CLASS)
+    declare_methods(resolver, type->class_decl);
+  if (type->kind != ENTITY_DATA)
+    return;
+  for (size_t i = 0; i < type->data->constructors.count; i++)
+    define_global(resolver, type->data->constructors.items[i]->entity);
+  declare_selectors(resolver, type->data);
+}
+
+// The labels of `a, b :: T` share their type.
+static void resolve_fields(Resolver *resolver, const ConstructorDecl *constructor) {
+  const FieldDecl *fields = constructor->fields.items;
+  for (size_t i = 0; i < constructor->fields.count; i++)
+    if (i == 0 || fields[i].type != fields[i - 1].type)
+      resolve_type(resolver, fields[i].type);
+}
+
+static void resolve_type_declaration(Resolver *resolver, const Entity *type) {
+  Scope scope = open_scope(resolver);
+  if (type->kind == ENTITY_CLASS) {
+    resolve_class_head(resolver, type->class_decl);
+  } else if (type->kind == ENTITY_SYNONYM) {
+    bind_locals(resolver, type->synonym->params);
+    resolve_type(resolver, type->synonym->body);
+  } else {
+    bind_locals(resolver, type->data->params);
+    for (size_t i = 0; i < type->data->constructors.count; i++)
+      resolve_fields(resolver, type->data->constructors.items[i]);
+  }
+  close_scope(resolver, scope);
+}
+
+// Returns the types and classes that a declaration must be expanded into, so may not lead back.
+static EntityVector expansions_of(Resolver *resolver, const Entity *type, EntityVector mentioned) {
+  EntityVector found = {0};
+  for (size_t i = 0; type->kind == ENTITY_SYNONYM && i < mentioned.count; i++)
+    if (mentioned.items[i]->kind == ENTITY_SYNONYM)
+      VECTOR_PUSH(resolver->scratch, &found, mentioned.items[i]);
+  for (size_t i = 0; type->kind == ENTITY_CLASS && i < type->class_decl->superclasses.count; i++) {
+    const TypeExpr *constraint = type->class_decl->superclasses.items[i];
+    const TypeExpr *head = constraint->kind == TYPE_EXPR_APPLY ? constraint->apply.head : NULL;
+    Entity *superclass = head && head->kind == TYPE_EXPR_NAME ? head->name.entity : NULL;
+    if (superclass && superclass->module == resolver->module)
+      VECTOR_PUSH(resolver->scratch, &found, superclass);
+  }
+  return found;
+}
+
+// `uses[n]` lists the module's own types that its nth type uses. Groups come in dependency order.
+static TypeGroups group_types(Resolver *resolver, const EntityVector *uses, bool only_cycles) {
+  EntityVector types = resolver->module->parsed->types;
+  Map places = {0};
+  for (size_t i = 0; i < types.count; i++)
+    map_put(resolver->scratch, &places, types.items[i], &types.items[i]);
+  IndexVector *edges = NEW_ARRAY(resolver->scratch, IndexVector, types.count);
+  for (size_t i = 0; i < types.count; i++)
+    for (size_t j = 0; j < uses[i].count; j++) {
+      Entity **place = map_get(&places, uses[i].items[j]);
+      VECTOR_PUSH(resolver->scratch, &edges[i], (size_t)(place - types.items));
+    }
+  Components components = strongly_connected(resolver->scratch, edges, types.count);
+  TypeGroups groups = {0};
+  for (size_t i = 0; i < components.count; i++) {
+    EntityVector group = {0};
+    for (size_t j = 0; j < components.items[i].nodes.count; j++)
+      VECTOR_PUSH(resolver->arena, &group, types.items[components.items[i].nodes.items[j]]);
+    if (components.items[i].cyclic || !only_cycles)
+      VECTOR_PUSH(resolver->arena, &groups, group);
+  }
+  return groups;
+}
+
+static void report_type_cycle(Resolver *resolver, EntityVector cycle) {
+  const Entity *first = cycle.items[0];
+  Text others = {.arena = resolver->scratch};
+  for (size_t i = 1; i < cycle.count; i++)
+    text_format(&others, i == 1 ? ", through '%s'" : " and '%s'", cycle.items[i]->name);
+  if (first->kind == ENTITY_CLASS)
+    report_error(resolver->diagnostics, first->span, "the class '%s' is its own superclass%s",
+                 first->name, text_string(&others));
+  else
+    report_error(resolver->diagnostics, first->span,
+                 "the type synonym '%s' refers to itself%s\n"
+                 "only 'data' and 'newtype' can be recursive",
+                 first->name, text_string(&others));
+}
+
+static void resolve_type_declarations(Resolver *resolver) {
+  Module *module = resolver->module;
+  EntityVector types = module->parsed->types;
+  EntityVector *mentioned = NEW_ARRAY(resolver->scratch, EntityVector, types.count);
+  EntityVector *expansions = NEW_ARRAY(resolver->scratch, EntityVector, types.count);
+  for (size_t i = 0; i < types.count; i++) {
+    resolver->mentioned_types = &mentioned[i];
+    resolve_type_declaration(resolver, types.items[i]);
+    expansions[i] = expansions_of(resolver, types.items[i], mentioned[i]);
+  }
+  resolver->mentioned_types = NULL;
+  TypeGroups cycles = group_types(resolver, expansions, true);
+  for (size_t i = 0; i < cycles.count; i++)
+    report_type_cycle(resolver, cycles.items[i]);
+  TypeGroups groups = group_types(resolver, mentioned, false);
+  for (size_t i = 0; i < groups.count; i++)
+    VECTOR_PUSH(resolver->arena, &module->type_groups, groups.items[i]);
+}
+
+static void resolve_foreign_declarations(Resolver *resolver) {
+  const Module *module = resolver->module;
+  for (size_t i = 0; i < module->foreign_imports.count; i++) {
+    ForeignDecl *foreign = module->foreign_imports.items[i];
+    foreign->type = foreign->name.entity->signature = resolve_signature(resolver, foreign->type);
+  }
+  for (size_t i = 0; i < module->foreign_exports.count; i++) {
+    ForeignDecl *foreign = module->foreign_exports.items[i];
+    resolve_global(resolver, VALUES, &foreign->name);
+    foreign->type = resolve_signature(resolver, foreign->type);
+  }
+}
+
+// Tells whether the left side, just resolved, is one that can match.
+static bool check_rule_left(Resolver *resolver, const RuleDecl *rule) {
+  for (size_t i = 0; i < rule->params.count; i++) {
+    const Entity *param = rule->params.items[i];
+    const Local *local = map_get(&resolver->locals[VALUES], param->name);
+    if (!local->used)
+      report_error(resolver->diagnostics, param->span,
+                   "'%s' does not occur on the left side of the rule \"%s\"", param->name,
+                   rule->name);
+  }
+  const Term *head = rule->left;
+  while (head->kind == TERM_APPLY)
+    head = head->apply.function;
+  if (head->kind != TERM_NAME || !head->name.entity->module) {
+    report_error(resolver->diagnostics, rule->left->span,
+                 "the left side of the rule \"%s\" must apply a top-level function", rule->name);
+    return false;
+  }
+  if (head->name.entity->kind == ENTITY_CONSTRUCTOR)
+    report_warning(resolver->diagnostics, head->span,
+                   "the rule \"%s\" is ignored, as its left side applies a constructor",
+                   rule->name);
+  return head->name.entity->kind != ENTITY_CONSTRUCTOR;
+}
+
+// Tells whether the rule is to be kept.
+static bool resolve_rule(Resolver *resolver, RuleDecl *rule) {
+  unsigned errors_before = resolver->diagnostics->error_count;
+  Scope scope = open_scope(resolver);
+  for (size_t i = 0; i < rule->params.count; i++)
+    if (rule->params.items[i]->signature)
+      resolve_open_type(resolver, rule->params.items[i]->signature, &rule->type_variables);
+  bind_locals(resolver, rule->type_variables);
+  bind_locals(resolver, rule->params);
+  resolve_term(resolver, rule->left);
+  bool can_match =
+      resolver->diagnostics->error_count == errors_before && check_rule_left(resolver, rule);
+  resolve_term(resolver, rule->right);
+  close_scope(resolver, scope);
+  unsigned errors = resolver->diagnostics->error_count - errors_before;
+  resolver->contained_errors += errors;
+  return can_match && !errors;
+}
+
+static void resolve_rules(Resolver *resolver) {
+  Module *module = resolver->module;
+  size_t kept = 0;
+  for (size_t i = 0; i < module->rules.count; i++)
+    if (resolve_rule(resolver, module->rules.items[i]))
+      module->rules.items[kept++] = module->rules.items[i];
+  module->rules.count = kept;
+}
+
+static void declare_everything(Resolver *resolver) {
+  const Module *module = resolver->module;
+  for (size_t i = 0; i < module->parsed->types.count; i++)
+    declare_type(resolver, module->parsed->types.items[i]);
+  for (size_t i = 0; i < module->foreign_imports.count; i++)
+    define_global(resolver, module->foreign_imports.items[i]->name.entity);
+  declare_top_level(resolver);
+}
+
+static void resolve_code_of_type(Resolver *resolver, const Entity *type) {
+  if (type->kind == ENTITY_CLASS)
+    resolve_default_methods(resolver, type->class_decl);
+  if (type->kind == ENTITY_DATA) {
+    define_selectors(resolver, type->data);
+    resolve_deriving_clause(resolver, type->data);
+  }
+}
+
+static void resolve_declarations(Resolver *resolver) {
+  Module *module = resolver->module;
+  declare_everything(resolver);
+  resolve_exports(resolver);
+  resolve_type_declarations(resolver);
+  for (size_t i = 0; i < module->default_types.count; i++)
+    resolve_type(resolver, module->default_types.items[i]);
+  resolve_foreign_declarations(resolver);
+  size_t written_instances = module->instances.count;
+  for (size_t i = 0; i < module->parsed->types.count; i++)
+    resolve_code_of_type(resolver, module->parsed->types.items[i]);
+  for (size_t i = 0; i < written_instances; i++)
+    resolve_instance(resolver, module->instances.items[i]);
+  resolve_top_level(resolver);
+  resolve_rules(resolver);
+  module->main = find_global(resolver, VALUES, NULL, intern("main"));
+}
+
+bool resolve_module(ModuleSet *set, Module *module) {
+  Arena scratch = {0};
+  Resolver resolver = {.arena = set->arena,
+                       .scratch = &scratch,
+                       .diagnostics = set->diagnostics,
+                       .set = set,
+                       .module = module};
+  unsigned errors_before = set->diagnostics->error_count;
+  resolve_imports(&resolver);
+  if (set->diagnostics->error_count == errors_before)
+    resolve_declarations(&resolver);
+  arena_release(&scratch);
+  return set->diagnostics->error_count == errors_before + resolver.contained_errors;
+}

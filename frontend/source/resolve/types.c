@@ -1,0 +1,124 @@
+// Resolves types, and quantifies signatures (the Report, section 4.1.2).
+#include "frontend/source/resolve/resolver.h"
+
+#include "frontend/source/syntax/characters.h"
+#include "frontend/source/syntax/extensions.h"
+
+static Entity *implicit_variable(Resolver *resolver, const Reference *name) {
+  EntityVector *variables = resolver->implicit_variables;
+  for (size_t i = 0; i < variables->count; i++)
+    if (variables->items[i]->name == name->name)
+      return variables->items[i];
+  Entity *variable = entity_new(resolver->arena, ENTITY_TYPE_VARIABLE, name->name, name->span);
+  VECTOR_PUSH(resolver->arena, variables, variable);
+  return variable;
+}
+
+static Entity *resolve_type_name(Resolver *resolver, Reference *name) {
+  if (resolver->implicit_variables && !name_is_constructor(name->name) && *name->name != '-' &&
+      !map_get(&resolver->locals[TYPES], name->name))
+    return name->entity = implicit_variable(resolver, name);
+  Entity *entity = resolve_reference(resolver, TYPES, name);
+  if (entity && entity->module == resolver->module && resolver->mentioned_types)
+    VECTOR_PUSH(resolver->scratch, resolver->mentioned_types, entity);
+  return entity;
+}
+
+Entity *resolve_class_name(Resolver *resolver, Reference *name) {
+  Entity *entity = resolve_type_name(resolver, name);
+  if (!entity || entity->kind == ENTITY_CLASS)
+    return entity;
+  report_error(resolver->diagnostics, name->span, "expected a class, but '%s' is a %s", name->name,
+               entity->kind == ENTITY_TYPE_VARIABLE ? "type variable" : "type");
+  return NULL;
+}
+
+static void resolve_types(Resolver *resolver, TypeExprVector types) {
+  for (size_t i = 0; i < types.count; i++)
+    resolve_type(resolver, types.items[i]);
+}
+
+static void resolve_constraint(Resolver *resolver, TypeExpr *constraint) {
+  if (constraint->kind != TYPE_EXPR_APPLY || constraint->apply.head->kind != TYPE_EXPR_NAME) {
+    report_error(resolver->diagnostics, constraint->span,
+                 "expected a constraint: a class and a type, as in 'Eq a'");
+    return;
+  }
+  Reference *name = &constraint->apply.head->name;
+  if (resolve_class_name(resolver, name) && constraint->apply.args.count > 1)
+    report_error(resolver->diagnostics, constraint->span,
+                 "the class '%s' takes one type, but is given %zu", name->name,
+                 constraint->apply.args.count);
+  resolve_types(resolver, constraint->apply.args);
+}
+
+void resolve_context(Resolver *resolver, TypeExprVector context) {
+  for (size_t i = 0; i < context.count; i++)
+    resolve_constraint(resolver, context.items[i]);
+}
+
+static void resolve_forall(Resolver *resolver, const Forall *forall) {
+  Scope scope = open_scope(resolver);
+  bind_locals(resolver, forall->variables);
+  resolve_context(resolver, forall->context);
+  resolve_type(resolver, forall->body);
+  close_scope(resolver, scope);
+}
+
+static void resolve_plain_type_name(Resolver *resolver, Reference *name) {
+  const Entity *entity = resolve_type_name(resolver, name);
+  if (entity && entity->kind == ENTITY_CLASS)
+    report_error(resolver->diagnostics, name->span,
+                 "expected a type, but '%s' is a class\n"
+                 "a constraint stands before '=>', as in '%s a => a'",
+                 name->name, name->name);
+}
+
+void resolve_type(Resolver *resolver, TypeExpr *type) {
+  switch (type->kind) {
+  case TYPE_EXPR_NAME:
+    resolve_plain_type_name(resolver, &type->name);
+    return;
+  case TYPE_EXPR_APPLY:
+    resolve_type(resolver, type->apply.head);
+    resolve_types(resolver, type->apply.args);
+    return;
+  case TYPE_EXPR_FUNCTION:
+    resolve_type(resolver, type->function.param);
+    resolve_type(resolver, type->function.result);
+    return;
+  case TYPE_EXPR_UNBOXED_TUPLE:
+    resolve_types(resolver, type->components);
+    return;
+  case TYPE_EXPR_FORALL:
+    resolve_forall(resolver, &type->forall);
+    return;
+  }
+}
+
+void resolve_open_type(Resolver *resolver, TypeExpr *type, EntityVector *free) {
+  resolver->implicit_variables = free;
+  resolve_type(resolver, type);
+  resolver->implicit_variables = NULL;
+}
+
+// A signature that starts with `forall` must name all its variables there.
+TypeExpr *resolve_signature(Resolver *resolver, TypeExpr *type) {
+  bool is_forall = type->kind == TYPE_EXPR_FORALL;
+  EntityVector free = {0};
+  resolve_open_type(resolver, type, is_forall && type->forall.written ? NULL : &free);
+  if (!free.count)
+    return type;
+  TypeExpr *quantified = type;
+  if (!is_forall) {
+    quantified = type_expr_new(resolver->arena, TYPE_EXPR_FORALL, type->span);
+    quantified->forall.body = type;
+  }
+  quantified->forall.variables = free;
+  return quantified;
+}
+
+void bind_scoped_variables(Resolver *resolver, EntityVector variables) {
+  if (resolver->module->parsed->extensions & EXTENSION_SCOPED_TYPE_VARIABLES)
+    bind_locals(resolver, variables);
+}

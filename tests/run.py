@@ -18,7 +18,7 @@ from harness.tools import (  # noqa: E402
     ROOT, Failure, Skipped, default_corec, require, run, test_environment,
 )
 
-SUITES = [ROOT / "tests", ROOT / "examples", ROOT / "bench" / "programs"]
+SUITES = [ROOT / "tests", ROOT / "examples", ROOT / "bench"]
 SUFFIXES = {".core", ".hs", ".lhs", ".test"}
 SKIPPED_STATUS = 77
 SCRIPT_TIME_LIMIT = 900

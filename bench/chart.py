@@ -55,5 +55,6 @@ def draw(races: list[Race]) -> str:
         shapes += group(race, TOP + index * step)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" '
-        'font-family="sans-serif" font-size="13" fill="#202124">\n' + "\n".join(shapes) + "\n</svg>\n"
+        'font-family="sans-serif" font-size="13" fill="#202124">\n'
+        + "\n".join(shapes) + "\n</svg>\n"
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.tools import Usage, require, run, run_measured
 
-GHC_BACK_ENDS = {"native": [], "llvm": ["-fllvm", "-pgmlo", "opt-13", "-pgmlc", "llc-13"]}
+GHC_BACK_ENDS = {"native": "", "llvm": "-fllvm -pgmlo opt-13 -pgmlc llc-13"}
 GHC_SETTINGS = {"": "", " tuned": "-A4m -ki1m"}
 PLAIN_GHC = "ghc native"
 
@@ -64,7 +64,7 @@ class Workbench:
 
     def build_with_ghc(self, source: Path, back_end: str = "native") -> Entry:
         name = f"{source.stem}-{back_end}"
-        flags = ["-v0", "-w", "-O2", "-rtsopts", *GHC_BACK_ENDS[back_end]]
+        flags = ["-v0", "-w", "-O2", "-rtsopts", *GHC_BACK_ENDS[back_end].split()]
         return self.build(name, ["ghc", *flags, "-outputdir", f"{name}.d", "-x", "hs", source])
 
     def ghc_entries(self, source: Path) -> dict[str, Entry]:

@@ -23,7 +23,8 @@ def functions(count: int) -> Large:
     """They form a binary tree of calls, and each is a loop, so that none simply vanishes."""
     lines = []
     for index in range(count):
-        calls = "".join(f" + f{child} x" for child in (2 * index + 1, 2 * index + 2) if child < count)
+        children = range(2 * index + 1, min(2 * index + 3, count))
+        calls = "".join(f" + f{child} x" for child in children)
         lines += [
             f"f{index} :: Int -> Int",
             f"f{index} x = if x > {index} then f{index} (x `quot` 2) else x + {index}{calls}",

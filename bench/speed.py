@@ -84,8 +84,8 @@ def cost_table(races: list[Race]) -> str:
             *(f"{entry.compile_seconds:.2f}" for entry in (ours, theirs)),
             *(f"{entry.stripped_bytes() / 1e3:.0f}" for entry in (ours, theirs)),
         ])
-    headings = ["Boxed MB", "Unboxed MB", "GHC's best MB", "Compile s", "GHC s", "Size kB", "GHC kB"]
-    return table(["Program", *headings], rows)
+    headings = ["Boxed MB", "Unboxed MB", "GHC's best MB", "Compile s", "GHC s"]
+    return table(["Program", *headings, "Size kB", "GHC kB"], rows)
 
 
 def growth_row(bench: Workbench, source: Path) -> list[str]:

@@ -7,6 +7,7 @@ if(NOT GMP_HEADERS)
 endif()
 
 # Always optimised, whatever the kind of build, and cut into sections that the linker can drop.
+# Much of it is called only from Core, and so is declared in no header.
 function(corec_runtime name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.c)
   if(NOT sources)
@@ -14,7 +15,8 @@ function(corec_runtime name)
   endif()
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PRIVATE ${GMP_HEADERS})
-  target_compile_options(${name} PRIVATE -O2 -ffunction-sections -fdata-sections ${ARGN})
+  target_compile_options(${name} PRIVATE
+    -O2 -ffunction-sections -fdata-sections -Wno-missing-prototypes ${ARGN})
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden

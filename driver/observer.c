@@ -41,8 +41,8 @@ static void show_program(const Observer *observer, const char *name, const Progr
   arena_release(&arena);
 }
 
-void observe_pass(void *pointer, const char *name, const Program *program, double seconds) {
-  Observer *observer = pointer;
+void observe_pass(void *state, const char *name, const Program *program, double seconds) {
+  Observer *observer = state;
   observe_time(observer, name, seconds);
   if (observer->options->diff)
     show_changes(observer, name, program);

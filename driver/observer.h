@@ -22,8 +22,8 @@ typedef struct {
 // Takes note of the program as the first pass will find it.
 void observe_start(Observer *observer, const Program *program);
 
-// Serves as PassOptions.after_pass.
-void observe_pass(void *observer, const char *name, const Program *program, double seconds);
+// Serves as PassOptions.after_pass; `state` is an Observer.
+void observe_pass(void *state, const char *name, const Program *program, double seconds);
 
 // Records the time that one run of a stage took.
 void observe_time(Observer *observer, const char *name, double seconds);

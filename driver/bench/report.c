@@ -1,6 +1,7 @@
 // The results of `corec bench`, as a table for people and as JSON for scripts.
 // Each figure is the median of a build's runs.
 #include "driver/bench/steps.h"
+#include "support/json.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -142,36 +143,6 @@ void append_table(Text *text, const Bench *bench) {
                   builds[i].name, 1e3 * SHORTEST_USEFUL_SECONDS);
 }
 
-// Returns the length of the well-formed UTF-8 character that starts here, or 0.
-static size_t character_length(const unsigned char *bytes) {
-  static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
-  size_t length = bytes[0] < 0x80 ? 1 : bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-  uint32_t code = bytes[0] & (0xFFU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if (!is_utf8_continuation((char)bytes[i]))
-      return 0;
-    code = code << 6 | (bytes[i] & 0x3F);
-  }
-  bool scalar = code >= SMALLEST[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-  return scalar && !is_utf8_continuation((char)bytes[0]) ? length : 0;
-}
-
-// A file's name need not be UTF-8, but JSON must.
-static void append_json_string(Text *text, const char *string) {
-  text_append(text, "\"");
-  while (*string) {
-    size_t length = character_length((const unsigned char *)string);
-    if (length == 0)
-      text_append(text, "\\ufffd");
-    else if ((unsigned char)*string < ' ' || *string == '"' || *string == '\\')
-      text_format(text, "\\u%04x", *string);
-    else
-      text_append_bytes(text, string, length);
-    string += length ? length : 1;
-  }
-  text_append(text, "\"");
-}
-
 static void append_json_field(Text *text, const char *key, double value) {
   if (isfinite(value))
     text_format(text, ",\n      \"%s\": %.15g", key, value);
@@ -185,9 +156,9 @@ static double to_millionths(double value) {
 
 static void append_json_build(Text *text, const Bench *bench, const Build *build) {
   text_append(text, "    {\n      \"name\": ");
-  append_json_string(text, build->name);
+  text_append_json(text, build->name);
   text_append(text, ",\n      \"flags\": ");
-  append_json_string(text, build->flags);
+  text_append_json(text, build->flags);
   for (size_t quantity = 0; quantity < QUANTITY_COUNT; quantity++)
     append_json_field(text, JSON_KEYS[quantity], median(bench, build, (Quantity)quantity));
   append_json_field(text, "cpu_seconds_deviation", to_millionths(deviation(build)));
@@ -203,11 +174,11 @@ static void append_json_build(Text *text, const Bench *bench, const Build *build
 
 void append_json(Text *text, const Bench *bench) {
   text_append(text, "{\n  \"file\": ");
-  append_json_string(text, bench->options->frontend.path);
+  text_append_json(text, bench->options->frontend.path);
   text_append(text, ",\n  \"arguments\": [");
   for (size_t i = 0; i < bench->arguments.count; i++) {
     text_append(text, i ? ", " : "");
-    append_json_string(text, bench->arguments.items[i]);
+    text_append_json(text, bench->arguments.items[i]);
   }
   text_format(text, "],\n  \"runs\": %u,\n  \"builds\": [\n", bench->options->bench.runs);
   for (size_t i = 0; i < bench->builds.count; i++) {

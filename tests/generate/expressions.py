@@ -21,6 +21,7 @@ MAX_COST = 3000
 LOOP_REPEATS = 6
 
 Values = list[tuple[str, Type]]
+Pattern = tuple[str, Values]  # Its text, and what it binds.
 Pieces = list["str | Term"]
 
 
@@ -200,7 +201,7 @@ class Expressions:
         first = self.make(self.world.lifted_type(scope), scope, self.world.between(1, 2))
         return term(wanted, "(", *annotated(first), " `seq` ", self.make(wanted, scope, size), ")")
 
-    def pattern(self, of_type: Type, depth: int, total: bool, lazy: bool = False) -> tuple[str, Values]:
+    def pattern(self, of_type: Type, depth: int, total: bool, lazy: bool = False) -> Pattern:
         """A `total` pattern cannot fail to match. In a `lazy` one nothing unlifted is named."""
         world = self.world
         if not of_type.is_lifted and lazy:
@@ -229,12 +230,13 @@ class Expressions:
 
     def constructor_pattern(
         self, constructor: Signature, depth: int, total: bool, lazy: bool = False
-    ) -> tuple[str, Values]:
-        fields = [self.pattern(each, max(depth - 1, 0), total, lazy) for each in constructor.parameters]
+    ) -> Pattern:
+        depth = max(depth - 1, 0)
+        fields = [self.pattern(each, depth, total, lazy) for each in constructor.parameters]
         text = constructor.template.format(*(text for text, _ in fields))
         return text, [value for _, bound in fields for value in bound]
 
-    def parameter(self, of_type: Type) -> tuple[str, Values]:
+    def parameter(self, of_type: Type) -> Pattern:
         return self.pattern(of_type, self.world.between(0, 2), total=True)
 
     def case(self, wanted: Type, scope: Scope, size: int) -> Term:
@@ -283,7 +285,7 @@ class Expressions:
         if pattern.startswith("(!"):
             pattern = pattern[1:-1]
         body = self.make(wanted, scope.with_values(bound), size)
-        pieces = [f"(let {{ {pattern} = ", *annotated(value), " } in ", body, ")"]
+        pieces: Pieces = [f"(let {{ {pattern} = ", *annotated(value), " } in ", body, ")"]
         return term(wanted, *pieces, binds=names(bound))
 
     def comprehension(self, wanted: Type, scope: Scope, size: int) -> Term:
@@ -291,7 +293,7 @@ class Expressions:
         pattern, bound = self.pattern(element, 1, total=False)
         inner = scope.with_values(bound).repeated(3)
         sizes = self.split(size, 3)
-        pieces = [
+        pieces: Pieces = [
             "[", self.make(wanted.arguments[0], inner, sizes[0]), f" | {pattern} <- ",
             *annotated(self.make(LIST(element), scope, sizes[1])), ", ",
             self.make(BOOL, inner, sizes[2]), "]",

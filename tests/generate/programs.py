@@ -82,7 +82,7 @@ class Class:
         self.constant = world.fresh("m")
         self.variable = self.new_variable(world)
         own = self.variable
-        shapes = [((own,), INT), ((own, own), own), ((INT, own), own), ((own, INT), PAIR(own, BOOL))]
+        shapes = [((own,), INT), ((own, own), own), ((INT, own), own), ((own,), PAIR(own, BOOL))]
         self.methods = [Function(self.constant, (), own)]
         self.methods += [Function(world.fresh("m"), *shape)
                          for shape in world.random.sample(shapes, world.between(0, 2))]

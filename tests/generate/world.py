@@ -10,8 +10,7 @@ from typing import TypeVar
 from . import library
 from .terms import (
     BOOL, CHAR, DOUBLE, EITHER, FLOAT, FUNCTION, INT, INT8, INT32, INTEGER, IO, LIST, MAYBE, PAIR,
-    RAW_DOUBLE, RAW_INT, RAW_WORD, UNIT, WORD, WORD16, Declaration, Signature, Term, Type,
-    prefix_template, term,
+    RAW_DOUBLE, RAW_INT, RAW_WORD, UNIT, WORD, WORD16, Declaration, Signature, Term, Type, term,
 )
 
 Item = TypeVar("Item")
@@ -87,7 +86,7 @@ class World:
             return self.pick(scope.type_variables)
         if depth == 0 or self.chance(0.5):
             return self.pick(self.scalars)
-        shapes = [(LIST, 1), (LIST, 1), (MAYBE, 1), (PAIR, 2), (PAIR, 2), (EITHER, 2), (FUNCTION, 2)]
+        shapes = [(LIST, 1), (PAIR, 2)] * 2 + [(MAYBE, 1), (EITHER, 2), (FUNCTION, 2)]
         shapes += [(each, len(each.arguments)) for each in self.data_types] * 2
         shape, count = self.pick(shapes)
         if shape == FUNCTION and self.chance(0.15):
@@ -95,7 +94,9 @@ class World:
         return shape(*(self.lifted_type(scope, depth - 1) for _ in range(count)))
 
     def any_type(self, scope: Scope, depth: int = 2, unlifted_chance: float = 0.1) -> Type:
-        return self.pick(UNLIFTED) if self.chance(unlifted_chance) else self.lifted_type(scope, depth)
+        if self.chance(unlifted_chance):
+            return self.pick(UNLIFTED)
+        return self.lifted_type(scope, depth)
 
     def type_in(self, classes: frozenset[str], scope: Scope) -> Type:
         """Int is in every class but Fractional."""
@@ -138,7 +139,7 @@ class World:
             return f"(\\f -> {inner[1]} (f {of_type.arguments[0].simplest()}))"
         if of_type.name in DIGESTS:
             return "(" + DIGESTS[of_type.name].format(*inner) + ")"
-        return prefix_template(f"digest{of_type.name} {depth}", len(inner)).format(*inner).join("()")
+        return f"(digest{of_type.name} {' '.join([depth, *inner])})"
 
 
 FRACTION_DIGEST = "\\x -> if abs x < 1.0e9 then truncate (x * 4096) else if x > 0 then 1 else 2"

@@ -72,12 +72,12 @@ def build(program: Program, mode: Mode, corec: Path, executable: Path) -> Outcom
     folder, source, environment = executable.parent, program.path, test_environment(corec)
     if mode.printed_with:
         source = folder / f"{program.path.stem}.core"
-        command = [corec, *mode.printed_with.split(), "--emit=core", program.path, "-o", source]
-        printed = run(command, folder, environment)
+        flags = [*mode.printed_with.split(), "--emit=core"]
+        printed = run([corec, *flags, program.path, "-o", source], folder, environment)
         if printed.status != 0:
             return printed
-    command = [corec, "--lint", *mode.flags.split(), source, "-o", executable]
-    return run(command, folder, environment)
+    flags = ["--lint", *mode.flags.split()]
+    return run([corec, *flags, source, "-o", executable], folder, environment)
 
 
 def check_rejection(program: Program, built: Outcome, executable: Path) -> None:
@@ -91,8 +91,8 @@ def check_rejection(program: Program, built: Outcome, executable: Path) -> None:
 
 def check_output(expected: bytes, actual: bytes) -> None:
     if actual != expected:
-        sides = [text.decode(errors="replace").split("\n")[:5000] for text in (expected, actual)]
-        lines = list(difflib.unified_diff(*sides, "expected", "actual", lineterm="", n=1))
+        old, new = (text.decode(errors="replace").split("\n")[:5000] for text in (expected, actual))
+        lines = list(difflib.unified_diff(old, new, "expected", "actual", lineterm="", n=1))
         raise Failure("\n".join(["wrong output:", *lines[:DIFF_LINES_SHOWN]]))
 
 
@@ -127,7 +127,7 @@ def check_mode(program: Program, mode: str, corec: Path, folder: Path) -> None:
     environment = test_environment(corec)
     if mode == "O2" and program.get("max-alloc"):
         environment["COREC_STATS"] = "json"
-    command = [executable, *program.arguments]
+    command = [str(executable), *program.arguments]
     ran, usage = run_measured(corec, command, folder, environment, program.stdin)
     check_behaviour(program, ran)
     if mode == "O2":

@@ -78,7 +78,7 @@ def run(
         finally:
             if child.returncode is None:
                 os.killpg(child.pid, signal.SIGKILL)
-    return Outcome(child.returncode, stdout, stderr.decode(errors="replace"))
+    return Outcome(child.wait(), stdout, stderr.decode(errors="replace"))
 
 
 def run_measured(

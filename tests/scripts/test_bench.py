@@ -40,7 +40,8 @@ class Bench(CorecTest):
         report = json.loads(output)
         self.assertEqual((report["file"], report["arguments"]), ('a "b"\\\ufffd.core', ["100000"]))
         boxed, unboxed, plain = report["builds"]
-        self.assertEqual([boxed["name"], unboxed["name"], plain["name"]], ["boxed", "unboxed", variant])
+        names = [each["name"] for each in report["builds"]]
+        self.assertEqual(names, ["boxed", "unboxed", variant])
         self.assertGreater(min(boxed["allocated_bytes"], plain["allocated_bytes"]), 1_600_000)
         self.assertLess(unboxed["allocated_bytes"], 10_000)
         self.assertLess(unboxed["peak_memory_bytes"], 8 << 20)  # Far less than corec's own.

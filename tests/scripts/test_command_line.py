@@ -100,7 +100,7 @@ class Answers(CorecTest):
         self.assertEqual(self.corec("run", *switches, "fact.core", "20").stdout, FACT_20)
 
     def test_rules_are_listed_with_those_of_a_file(self):
-        self.write("f.core", '{-# RULES "mine" forall x. f (f x) = x #-}\nf :: Int -> Int\nf x = -x')
+        self.write("f.core", '{-# RULES "mine" forall x. f (f x) = x #-}\nf x = not x')
         self.assertIn("int/", self.corec("--list-rules").stdout)
         self.assertIn("mine", self.corec("--list-rules", "f.core").stdout)
 
@@ -193,9 +193,9 @@ class Run(CorecTest):
         self.assertEqual(self.files(), ["echo.core"])
 
     def test_the_program_can_be_interrupted(self):
-        self.write("wait.core", 'import System.IO\nmain = putStrLn "ready" >> hFlush stdout >> getLine')
+        self.write("wait.core", 'import System.IO\nmain = print 1 >> hFlush stdout >> getLine')
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen([COREC, "run", "wait.core"], cwd=self.folder, **pipes) as child:
-            self.assertEqual(child.stdout.readline(), b"ready\n")
+            self.assertEqual(child.stdout.readline(), b"1\n")
             child.terminate()
             self.assertEqual(child.wait(60), -15)

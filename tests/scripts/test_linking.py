@@ -37,7 +37,8 @@ class CalledFromC(CorecTest):
         runtime = self.corec("--print-runtime").stdout.rstrip("\n")
         self.execute("cc", "-Wall", "-Werror", "main.c", "factorial.o", runtime, "-lgmp", "-lm")
         self.assertEqual(self.execute("./a.out").stdout.splitlines(), [
-            "0! = 1", "5! = 120", "10! = 3628800", "15! = 1307674368000", "20! = 2432902008176640000"
+            "0! = 1", "5! = 120", "10! = 3628800", "15! = 1307674368000",
+            "20! = 2432902008176640000",
         ])
 
     def test_only_a_header_of_corecs_own_is_replaced(self):

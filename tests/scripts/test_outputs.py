@@ -87,8 +87,8 @@ class Outputs(CorecTest):
 
     def test_parallel_runs_do_not_collide_and_give_the_same_bytes(self):
         source = ROOT / "tests" / "programs" / "language" / "records.core"
-        outputs = ["one", "one", "two"]
-        children = [subprocess.Popen([COREC, source, "-o", name], cwd=self.folder) for name in outputs]
+        commands = [[COREC, source, "-o", name] for name in ("one", "one", "two")]
+        children = [subprocess.Popen(command, cwd=self.folder) for command in commands]
         self.assertEqual([child.wait() for child in children], [0, 0, 0])
         self.assertEqual(self.files(), ["fact.core", "one", "two"])
         self.assertEqual((self.folder / "one").read_bytes(), (self.folder / "two").read_bytes())

@@ -176,11 +176,21 @@ static Definition *start_definition(Parser *parser, ParsedBindings *bindings, Te
   return definition;
 }
 
-static void check_arity(Parser *parser, const Definition *definition, Span left, size_t count) {
-  size_t expected = definition->clauses.count ? definition->clauses.items[0].params.count : count;
-  if (count != expected)
-    fail_at(parser, left, "this equation of '%s' has %zu argument%s, but the first has %zu",
-            definition->variables.items[0]->name, count, count == 1 ? "" : "s", expected);
+// Checks a further equation, with `count` parameters, against the definition's first.
+static void check_against_first(Parser *parser, const Definition *definition, Span left,
+                                size_t count) {
+  const Clause *first = &definition->clauses.items[0];
+  Name name = definition->variables.items[0]->name;
+  if (count && count == first->params.count)
+    return;
+  if (count == first->params.count)
+    report_error(parser->diagnostics, left, "'%s' is defined twice", name);
+  else
+    report_error(parser->diagnostics, left,
+                 "this equation of '%s' has %zu argument%s, but the first has %zu", name, count,
+                 count == 1 ? "" : "s", first->params.count);
+  report_note(parser->diagnostics, first->span, "the first is here");
+  abandon(parser);
 }
 
 static void check_is_definition(Parser *parser, const Term *left) {
@@ -202,9 +212,8 @@ static Definition *finish_equation(Parser *parser, ParsedBindings *bindings, Spa
   Definition *definition = continues ? open : start_definition(parser, bindings, left, name);
   if (!parser->depth && (peek(parser) == TOKEN_EQUALS || peek(parser) == TOKEN_BAR))
     parser->in_right_side = definition;
-  if (definition->clauses.count && !definition->clauses.items[0].params.count && !params.count)
-    fail_at(parser, left->span, "'%s' is defined twice", name->name);
-  check_arity(parser, definition, left->span, params.count);
+  if (definition->clauses.count)
+    check_against_first(parser, definition, left->span, params.count);
   Clause clause = parse_right_side(parser, start, params, TOKEN_EQUALS);
   VECTOR_PUSH(parser->arena, &definition->clauses, clause);
   definition->span = span_since(parser, definition->span);

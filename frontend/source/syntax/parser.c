@@ -60,6 +60,10 @@ Span span_since(const Parser *parser, Span start) {
   return (Span){start.file, start.start, parser->previous_end};
 }
 
+void abandon(Parser *parser) {
+  longjmp(parser->on_error, 1);
+}
+
 void fail_at(Parser *parser, Span span, const char *format, ...) {
   Text message = {.arena = parser->arena};
   va_list arguments;
@@ -67,7 +71,7 @@ void fail_at(Parser *parser, Span span, const char *format, ...) {
   text_vformat(&message, format, arguments);
   va_end(arguments);
   report_error(parser->diagnostics, span, "%s", text_string(&message));
-  longjmp(parser->on_error, 1);
+  abandon(parser);
 }
 
 void refuse(Parser *parser, Span span, const char *features, const char *extension) {
@@ -136,7 +140,7 @@ static void report_expected(Parser *parser, const char *expected) {
 
 void fail_expecting(Parser *parser, const char *expected) {
   report_expected(parser, expected);
-  longjmp(parser->on_error, 1);
+  abandon(parser);
 }
 
 static const char *quoted_spelling(Parser *parser, TokenKind kind) {
@@ -155,7 +159,7 @@ Span expect_closing(Parser *parser, TokenKind kind, Span opening) {
   report_expected(parser, quoted_spelling(parser, kind));
   if (parser->token.kind != TOKEN_ERROR)
     report_note(parser->diagnostics, opening, "to match this");
-  longjmp(parser->on_error, 1);
+  abandon(parser);
 }
 
 void enter_nesting(Parser *parser) {

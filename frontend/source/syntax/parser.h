@@ -59,7 +59,10 @@ Reference take_name(Parser *parser);
 // Returns the span from `start` to the end of the last token taken.
 Span span_since(const Parser *parser, Span start);
 
-// Each reports an error and abandons the top-level declaration.
+// Gives up the top-level declaration, after an error has been reported.
+_Noreturn void abandon(Parser *parser);
+
+// Each reports an error and does so.
 _Noreturn void fail_at(Parser *parser, Span span, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 _Noreturn void fail_expecting(Parser *parser, const char *expected);

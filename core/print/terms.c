@@ -140,7 +140,9 @@ static const Type *written_type(Printer *printer, const Var *var, const Type *im
 }
 
 void put_parameter(Printer *printer, const Var *var, const Type *implied) {
-  put(printer, var->evaluated && type_rep(var->type) == REP_LIFTED ? "!" : "");
+  // The reader would take "!_x" for an operator.
+  bool banged = var->evaluated && type_rep(var->type) == REP_LIFTED && var->name[0] != '_';
+  put(printer, banged ? "!" : "");
   put_binder(printer, var, written_type(printer, var, implied, true), implied, true);
 }
 

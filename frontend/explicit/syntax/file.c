@@ -84,7 +84,7 @@ static void parse_c_signature(CoreParser *parser, Foreign *foreign) {
     if (foreign->result == C_VOID)
       syntax_error(parser, parser->cursor.last, "a parameter cannot be void");
     take_lexeme(parser);
-    VECTOR_PUSH(parser->arena, &params, foreign->result);
+    VECTOR_PUSH(parser->lasting, &params, foreign->result);
   }
   if (foreign->result == C_BYTES)
     syntax_error(parser, parser->cursor.last, "C cannot return a byte array");
@@ -120,7 +120,7 @@ static void parse_foreign(CoreParser *parser) {
   Lexeme symbol = parse_string(parser, "the C function's name in double quotes");
   if (!is_c_identifier(symbol.text))
     syntax_error(parser, symbol.span, "this is not the name of a C function");
-  item.foreign = NEW(parser->arena, Foreign);
+  item.foreign = NEW(parser->lasting, Foreign);
   item.foreign->symbol = symbol.text;
   item.name = parse_spelling(parser, "a variable");
   expect_mark(parser, "::");
@@ -254,11 +254,13 @@ static bool is_from_ghc(const CoreParser *parser) {
           strstr(text, "= CorePrep =") || strstr(text, "= Tidy Core ="));
 }
 
-CoreFile *parse_core_file(Arena *arena, const SourceFile *source, Diagnostics *diagnostics) {
+CoreFile *parse_core_file(Arena *arena, Arena *lasting, const SourceFile *source,
+                          Diagnostics *diagnostics) {
   CoreFile *file = NEW(arena, CoreFile);
   file->source = source;
-  CoreParser parser = {.arena = arena, .diagnostics = diagnostics, .file = file};
-  parser.cursor.lexer = scanner_start(arena, source);
+  CoreParser parser = {
+      .arena = arena, .lasting = lasting, .diagnostics = diagnostics, .file = file};
+  parser.cursor.lexer = scanner_start(lasting, source);
   take_lexeme(&parser);
   file->from_ghc = is_from_ghc(&parser);
   bool has_prep = strstr(source->text, "= CorePrep =") != NULL;

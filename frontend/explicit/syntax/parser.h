@@ -13,7 +13,7 @@ typedef struct {
 } Cursor;
 
 typedef struct {
-  Arena *arena;
+  Arena *arena, *lasting;
   Diagnostics *diagnostics;
   CoreFile *file;
   Cursor cursor;

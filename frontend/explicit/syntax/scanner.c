@@ -181,8 +181,10 @@ static size_t mark_length(const char *at) {
   bool before_name = !is_operator_name(next) && *next && *next != ')';
   if (*at == '@')
     return before_name || at[1] == '*' || at[1] == '~';
-  return (*at == '\\' && before_name) ||
-         (*at == '!' && before_name && !isspace((unsigned char)*next));
+  if (*at == '!')
+    return before_name && !isspace((unsigned char)*next) &&
+           (*next == '$' || name_length(at) == 1 || (unsigned char)*next >= 0x80);
+  return *at == '\\' && before_name;
 }
 
 static Lexeme scan_name(Lexer *lexer) {

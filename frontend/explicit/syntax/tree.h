@@ -163,8 +163,10 @@ typedef struct {
   bool has_unique_names, has_plain_temporary, has_qualified_names, has_bare_casts;
 } CoreFile;
 
-// Parses a file. Returns null after reporting errors.
-CoreFile *parse_core_file(Arena *arena, const SourceFile *source, Diagnostics *diagnostics);
+// Parses a file into `arena`. Literals and C signatures, which Core keeps, go into `lasting`.
+// Returns null after reporting errors.
+CoreFile *parse_core_file(Arena *arena, Arena *lasting, const SourceFile *source,
+                          Diagnostics *diagnostics);
 
 // Returns the length of a name of GHC's without the suffix that makes it unique, as in go_s1A2.
 size_t length_without_unique(const char *name);

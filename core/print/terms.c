@@ -153,7 +153,7 @@ static void put_pattern_variable(Printer *printer, const Var *var, const Type *i
 
 static void put_lambda(Printer *printer, const Lambda *lambda, const Type *signature) {
   size_t mark = printer->scope.count;
-  put(printer, lambda->one_shot ? "\\ {-# ONESHOT #-} " : "\\");
+  put(printer, "\\");
   for (size_t i = 0; i < lambda->param_count; i++) {
     bool told = signature && signature->kind == TYPE_FUNCTION;
     put_parameter(printer, lambda->params[i], told ? signature->function.param : type_any());

@@ -123,15 +123,15 @@ static void find_head(Reader *reader, Application *call, Hole *hole) {
     call->type = type_of_meaning(reader, call->meaning);
   } else if (call->head->kind == FORM_C_CALL) {
     const Foreign *foreign = translate_c_signature(reader, call->head);
-    call->meaning =
-        meaning_new(reader, (Meaning){foreign ? MEANS_FOREIGN : MEANS_NOTHING, .foreign = foreign});
+    call->meaning = meaning_new(
+        reader, (Meaning){.kind = foreign ? MEANS_FOREIGN : MEANS_NOTHING, .foreign = foreign});
     call->type = type_of_meaning(reader, call->meaning);
   } else {
     Expr *value;
     AtomVector function = {0};
     call->type = translate(reader, call->head, NULL, (Hole){&value});
     add_operand(reader, value, call->type, hole, &function);
-    call->meaning = meaning_new(reader, (Meaning){MEANS_ATOM, .atom = function.items[0]});
+    call->meaning = meaning_new(reader, (Meaning){.kind = MEANS_ATOM, .atom = function.items[0]});
   }
 }
 
@@ -178,7 +178,7 @@ static void see_through_dollar(Reader *reader, Application *call, Hole *hole) {
     return;
   if (is_named(callee, "$!"))
     call->atoms.items[1] = evaluated_operand(reader, call->atoms.items[1], call->form->span, hole);
-  call->meaning = meaning_new(reader, (Meaning){MEANS_ATOM, .atom = call->atoms.items[0]});
+  call->meaning = meaning_new(reader, (Meaning){.kind = MEANS_ATOM, .atom = call->atoms.items[0]});
   call->type = atom_type(call->atoms.items[0]);
   call->atoms.items++;
   call->atoms.count--;

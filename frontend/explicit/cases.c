@@ -58,7 +58,7 @@ static Expr *translate_tuple_case(CaseInProgress *match, const Branch *branch) {
   bool has_pattern = branch->kind == ALT_TUPLE;
   size_t count = has_pattern ? branch->binders.count : whole->arg_count;
   Var **vars = NEW_ARRAY(reader->scratch, Var *, count);
-  Meaning *tuple = meaning_new(reader, (Meaning){MEANS_TUPLE});
+  Meaning *tuple = meaning_new(reader, (Meaning){.kind = MEANS_TUPLE});
   open_name(reader, match->form->match.binder.name, tuple);
   for (size_t i = 0; i < count; i++) {
     WrittenBinder unnamed = {.name.span = branch->span};

@@ -20,7 +20,8 @@ static void import_modules(Reader *reader) {
 // The variable gets its type when it is first asked for.
 static void declare_equation(Reader *reader, const Equation *equation) {
   if (equation->value->kind == FORM_LITERAL) {
-    declare_name(reader, equation->name, (Meaning){MEANS_ATOM, .atom = equation->value->literal});
+    declare_name(reader, equation->name,
+                 (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
     return;
   }
   Var *var = make_variable(reader, equation->name, type_any());
@@ -29,7 +30,7 @@ static void declare_equation(Reader *reader, const Equation *equation) {
   if (reader->file->from_ghc && strncmp(var->name, "$W", 2) == 0)
     var->inlining = INLINE_ALWAYS;
   declare_name(reader, equation->name,
-               (Meaning){MEANS_ATOM, .atom = atom_var(var), .unread = equation});
+               (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .unread = equation});
 }
 
 static void declare_values(Reader *reader) {
@@ -40,7 +41,7 @@ static void declare_values(Reader *reader) {
   for (size_t i = 0; i < file->foreigns.count; i++) {
     const WrittenForeign *item = &file->foreigns.items[i];
     if (!item->is_export)
-      declare_name(reader, item->name, (Meaning){MEANS_FOREIGN, .foreign = item->foreign});
+      declare_name(reader, item->name, (Meaning){.kind = MEANS_FOREIGN, .foreign = item->foreign});
   }
 }
 
@@ -132,6 +133,7 @@ static void report_missing(Reader *reader) {
 // Of a dump only what the program reaches is read; of any other file, everything.
 static void translate_file(Reader *reader) {
   const CoreFile *file = reader->file;
+  reader->program->type_checked = file->from_ghc;
   declare_types(reader);
   declare_values(reader);
   for (size_t i = 0; i < file->top_level.equations.count && !file->from_ghc; i++)

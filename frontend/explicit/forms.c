@@ -53,7 +53,7 @@ static Meaning add_parameters_for(Reader *reader, Parameters *params, const Writ
   if (binder->type)
     type = translate_type(reader, binder->type, NULL);
   if (!type || type->kind != TYPE_TUPLE)
-    return (Meaning){MEANS_ATOM,
+    return (Meaning){.kind = MEANS_ATOM,
                      .atom = atom_var(add_parameter(reader, params, binder->name, type))};
   AtomVector components = {0};
   for (size_t i = 0; i < type->arg_count; i++) {
@@ -62,7 +62,7 @@ static Meaning add_parameters_for(Reader *reader, Parameters *params, const Writ
   }
   if (type->arg_count == 0)
     add_parameter(reader, params, binder->name, type_primitive(PRIMITIVE_STATE));
-  return (Meaning){MEANS_TUPLE, .components = components};
+  return (Meaning){.kind = MEANS_TUPLE, .components = components};
 }
 
 Parameters make_parameters(Reader *reader, WrittenBinders binders, const Type *signature) {
@@ -106,7 +106,6 @@ static const Type *translate_lambda(Reader *reader, const Form *form, const Type
   Parameters params = make_parameters(reader, form->lambda.params, expected);
   Expr *expr = lambda_without_body(reader, &params, form->span);
   Lambda *lambda = &expr->lambda;
-  lambda->one_shot = form->lambda.one_shot;
   const Type *found = translate_code(reader, &params, form->lambda.body, params.result, lambda);
   lambda->result = better_type(params.result, found);
   settle_result(lambda->body, lambda->result);
@@ -123,7 +122,7 @@ static void add_binding(Reader *reader, const Equation *equation, Hole *hole) {
   const Type *type =
       better_type(declared, translate(reader, equation->value, declared, (Hole){&value}));
   if (type->kind == TYPE_TUPLE) {
-    Meaning *tuple = meaning_new(reader, (Meaning){MEANS_TUPLE});
+    Meaning *tuple = meaning_new(reader, (Meaning){.kind = MEANS_TUPLE});
     add_operand(reader, value, type, hole, &tuple->components);
     tuple->components.count = type->arg_count ? tuple->components.count : 0;
     open_name(reader, equation->name, tuple);

@@ -191,18 +191,18 @@ static Var *find_generated_variable(Reader *reader, Spelling spelling, Name name
 }
 
 static Meaning meaning_of_variable(Var *var) {
-  return (Meaning){MEANS_ATOM, .atom = atom_var(var), .in_library = true};
+  return (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .in_library = true};
 }
 
 static Meaning meaning_of_entity(Reader *reader, Entity *entity) {
   if (entity->kind == ENTITY_PRIMOP)
-    return (Meaning){MEANS_PRIMOP, .primop = entity->primop};
+    return (Meaning){.kind = MEANS_PRIMOP, .primop = entity->primop};
   if (entity->kind == ENTITY_REAL_WORLD)
-    return (Meaning){MEANS_ATOM, .atom = atom_void()};
+    return (Meaning){.kind = MEANS_ATOM, .atom = atom_void()};
   Constructor *constructor =
       entity->kind == ENTITY_CONSTRUCTOR ? library_constructor(reader->library, entity) : NULL;
   if (constructor)
-    return (Meaning){MEANS_CONSTRUCTOR, .constructor = constructor};
+    return (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor};
   return meaning_of_variable(library_variable(reader->library, entity));
 }
 
@@ -224,7 +224,8 @@ bool find_library_value(Reader *reader, Spelling spelling, Meaning *meaning) {
   Var *generated = entity ? NULL : find_generated_variable(reader, spelling, name);
   if (entity && class_name) {
     const DataType *dictionary = library_data_type(reader->library, entity);
-    *meaning = (Meaning){MEANS_CONSTRUCTOR, .constructor = dictionary->constructors.items[0]};
+    *meaning =
+        (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = dictionary->constructors.items[0]};
   } else if (generated) {
     *meaning = meaning_of_variable(generated);
   } else if (entity || (entity = find_shim(reader, spelling, name))) {

@@ -52,7 +52,8 @@ void open_name(Reader *reader, Spelling name, Meaning *meaning) {
 }
 
 void open_variable(Reader *reader, Spelling name, Var *var) {
-  open_name(reader, name, meaning_new(reader, (Meaning){MEANS_ATOM, .atom = atom_var(var)}));
+  open_name(reader, name,
+            meaning_new(reader, (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var)}));
 }
 
 void close_scope(Reader *reader, size_t mark) {
@@ -78,7 +79,7 @@ static Entity *find_built_in_constructor(Reader *reader, Name name) {
 
 static bool find_built_in_of_ghc(Name module, Name name, Meaning *meaning) {
   if (strcmp(name, "void#") == 0 || strcmp(name, "(##)") == 0)
-    *meaning = (Meaning){MEANS_ATOM, .atom = atom_void()};
+    *meaning = (Meaning){.kind = MEANS_ATOM, .atom = atom_void()};
   else if (strcmp(name, "tagToEnum#") == 0)
     meaning->kind = MEANS_TAG_TO_ENUM;
   else if (module && strstr(module, ".Stack.Types"))
@@ -94,12 +95,12 @@ static bool find_built_in(Reader *reader, Name spelling, Meaning *meaning) {
     return false;
   Entity *constructor = find_built_in_constructor(reader, name);
   if (constructor)
-    *meaning = (Meaning){MEANS_CONSTRUCTOR,
+    *meaning = (Meaning){.kind = MEANS_CONSTRUCTOR,
                          .constructor = library_constructor(reader->library, constructor)};
   else if (primop_find(name, &meaning->primop))
     meaning->kind = MEANS_PRIMOP;
   else if (strcmp(name, "realWorld#") == 0)
-    *meaning = (Meaning){MEANS_ATOM, .atom = atom_void()};
+    *meaning = (Meaning){.kind = MEANS_ATOM, .atom = atom_void()};
   else if (strcmp(name, "absent#") == 0)
     meaning->kind = MEANS_ABSENT;
   else if (reader->file->from_ghc)
@@ -134,7 +135,7 @@ static const char *advice_for_unknown(Reader *reader, Name name) {
 }
 
 static Meaning find_outside(Reader *reader, Spelling name) {
-  Meaning meaning = {MEANS_NOTHING};
+  Meaning meaning = {.kind = MEANS_NOTHING};
   unsigned earlier_errors = reader->diagnostics->error_count;
   if (find_built_in(reader, name.text, &meaning) || find_library_value(reader, name, &meaning) ||
       reader->diagnostics->error_count > earlier_errors)

@@ -199,7 +199,7 @@ void declare_constructor(Reader *reader, DataType *data, Spelling name, const Fi
                    name.text);
   Constructor *constructor =
       data_type_add(reader->arena, data, unqualified(name.text), fields, count);
-  declare_name(reader, name, (Meaning){MEANS_CONSTRUCTOR, .constructor = constructor});
+  declare_name(reader, name, (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor});
 }
 
 static void declare_constructors(Reader *reader, DataType *data, const WrittenData *written) {

@@ -99,7 +99,7 @@ static void parse_value(CoreParser *parser, Equation *equation, Spelling name) {
   equation->value = parse_form(parser);
   if (params.count) {
     Form *lambda = NEW(parser->arena, Form);
-    *lambda = (Form){FORM_LAMBDA, name.span, .lambda = {params, equation->value, false}};
+    *lambda = (Form){FORM_LAMBDA, name.span, .lambda = {params, equation->value}};
     equation->value = lambda;
     equation->has_params = true;
   }

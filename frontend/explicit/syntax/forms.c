@@ -226,15 +226,9 @@ static Form *parse_operation(CoreParser *parser) {
   return form;
 }
 
-// lambda ::= '\' ['{-# ONESHOT #-}'] binder {binder} '->' form
+// lambda ::= '\' binder {binder} '->' form
 static Form *parse_lambda(CoreParser *parser) {
   Form *form = form_new(parser, FORM_LAMBDA, take_lexeme(parser).span);
-  Lexeme next = parser->cursor.next;
-  if (next.kind == LEXEME_PRAGMA && strcmp(next.text, "ONESHOT") == 0) {
-    take_lexeme(parser);
-    expect_mark(parser, "#-}");
-    form->lambda.one_shot = true;
-  }
   if (at_mark(parser, "->"))
     unexpected(parser, "a variable");
   form->lambda.params = parse_written_binders(parser);

@@ -14,8 +14,8 @@ static const char *const RESERVED[] = {"case", "of", "let", "letrec", "in", "_",
                                        "=",    "::", "->",  "=>",     "|",  "\\"};
 
 // Any other pragma is a comment.
-static const char *const PRAGMAS[] = {"CORE",   "INLINE", "NOINLINE", "NOALLOC", "MAIN",
-                                      "EXPORT", "RULES",  "INSTANCE", "ONESHOT"};
+static const char *const PRAGMAS[] = {"CORE", "INLINE", "NOINLINE", "NOALLOC",
+                                      "MAIN", "EXPORT", "RULES",    "INSTANCE"};
 
 Lexer scanner_start(Arena *arena, const SourceFile *file) {
   return (Lexer){.arena = arena,

@@ -98,7 +98,6 @@ struct Form {
     struct {
       WrittenBinders params;
       Form *body;
-      bool one_shot;
     } lambda;
     struct {
       Equations *group;

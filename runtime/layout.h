@@ -19,7 +19,8 @@ enum {
   TAG_IMMEDIATE = 7, // No object: the other bits are a constructor's index, or a character.
   TAG_MASK = 7,
   TAG_BITS = 3,
-  IMMEDIATE_BITS = 21, // Enough for Unicode. No heap lies at so low an address.
+  CHARACTER_BASE = 1 << 21, // Added to a character, to keep it apart from any index.
+  IMMEDIATE_BITS = 22,      // No heap lies at so low an address.
 };
 
 typedef enum {

@@ -1,0 +1,92 @@
+// The order of code generation: plan, declare, lower, then hand over to LLVM.
+#include "codegen/codegen.h"
+#include "codegen/foreign.h"
+#include "codegen/lower.h"
+#include "codegen/object.h"
+#include "codegen/target.h"
+#include <string.h>
+
+static void declare_code(Module *module, Code *code) {
+  const char *name = symbol_of(module->arena, code->var, code->owner);
+  code->function = add_function_with(module, code->convention, name);
+  // The user's workers are global symbols, so that they show whatever LLVM does with their calls.
+  // In a library for C they are not, since two libraries may have the same ones.
+  const Var *var = code->var;
+  if (var->top_level && var->role == ROLE_WORKER && span_is_users(var->span) &&
+      module->plan->program->main) {
+    LLVMSetLinkage(code->function, LLVMExternalLinkage);
+    LLVMSetVisibility(code->function, LLVMHiddenVisibility);
+  }
+}
+
+static void lower_program(Module *module) {
+  const CodeVector *codes = &module->plan->codes;
+  choose_conventions(module);
+  for (size_t i = 0; i < codes->count; i++)
+    declare_code(module, codes->items[i]);
+  declare_exports(module);
+  emit_statics(module);
+  for (size_t i = 0; i < codes->count; i++)
+    lower_code(module, codes->items[i]);
+  emit_exports(module);
+  module_finish(module);
+}
+
+// Tells whether the variable has the name, perhaps qualified, or was made from one that has.
+static bool answers_to(Arena *arena, const Var *var, const char *name) {
+  for (; var; var = var->origin)
+    if (strcmp(var->name, name) == 0 ||
+        (var->module && strcmp(arena_format(arena, "%s.%s", var->module, var->name), name) == 0))
+      return true;
+  return false;
+}
+
+// Returns the set of LLVM functions that --only asks for.
+static Map functions_named(const Module *module, const char *name) {
+  Map wanted = {0};
+  for (size_t i = 0; i < module->plan->codes.count; i++) {
+    const Code *code = module->plan->codes.items[i];
+    if (answers_to(module->arena, code->owner, name) ||
+        (code->lambda && answers_to(module->arena, code->var, name)))
+      map_add(module->arena, &wanted, code->function);
+  }
+  return wanted;
+}
+
+static bool emit_only(Module *module, LLVMTargetMachineRef machine, Diagnostics *diagnostics,
+                      Bytes *output) {
+  Map wanted = functions_named(module, module->options->only);
+  if (!wanted.entries.count) {
+    report_error(diagnostics, (Span){0},
+                 "there is no function `%s` for --only; it may have been inlined or dropped",
+                 module->options->only);
+    return false;
+  }
+  *output = emit_functions(module, machine, &wanted);
+  return true;
+}
+
+bool generate_code(Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
+                   Bytes *output) {
+  LLVMTargetMachineRef machine = open_target(options, diagnostics);
+  if (!machine)
+    return false;
+  Plan plan = {.arena = program->arena, .program = program};
+  reshape_program(program);
+  find_keeps(&plan);
+  find_codes(&plan);
+
+  Module module = module_new(&plan, options);
+  set_target(&module, machine);
+  lower_program(&module);
+  optimise_module(&module, machine);
+  bool emitted = true;
+  if (options->only)
+    emitted = emit_only(&module, machine, diagnostics, output);
+  else
+    *output = emit_module(&module, machine);
+  LLVMDisposeModule(module.llvm);
+  LLVMContextDispose(module.context);
+  LLVMDisposeTargetMachine(machine);
+  return emitted;
+}

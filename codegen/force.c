@@ -1,0 +1,181 @@
+// Evaluating thunks.
+//
+// `force` turns a thunk into a blackhole, runs its code and writes the value over its header, so a
+// thunk's own code is just its expression. A blackhole keeps none of the thunk's variables alive.
+//
+// A thunk often ends by evaluating another, as in `and (x : xs) = x && and xs`. Each would wait on
+// the stack for the next. So `tail_force`, when it is about to return straight to `force`, makes
+// the waiting thunk an alias of the new one, which takes its place on the root stack.
+#include "codegen/frame.h"
+#include "codegen/object.h"
+#include "codegen/stubs.h"
+#include <string.h>
+
+typedef void Generator(Function *function, LLVMValueRef reference);
+
+// Returns a function of one reference, and generates it on first use.
+static Callee stub(Module *module, const char *name, const Convention *convention,
+                   Generator *generate) {
+  Callee callee = {map_get(&module->shared, intern(name)), convention};
+  if (callee.llvm)
+    return callee;
+  callee.llvm = add_function_with(module, convention, name);
+  add_attribute(module, callee.llvm, LLVMAttributeFunctionIndex, "noinline");
+  map_put(module->arena, &module->shared, intern(name), callee.llvm);
+  Function function = function_begin(module, callee.llvm, convention);
+  generate(&function, named(LLVMGetParam(callee.llvm, 2), "thunk"));
+  function_end(&function);
+  return callee;
+}
+
+// Returns the Info of a thunk whose code is a stub.
+static LLVMValueRef stub_info(Module *module, const char *name, ObjectKind kind,
+                              Generator *generate) {
+  LLVMValueRef code = stub(module, name, module->generic, generate).llvm;
+  if (!map_has(&module->shared, code)) {
+    Info numbers = {.size = THUNK_MIN_SIZE, .pointer_count = kind == OBJECT_ALIAS, .kind = kind};
+    map_put(module->arena, &module->shared, code, add_info(module, name, code, NULL, numbers));
+  }
+  return map_get(&module->shared, code);
+}
+
+static Values reference_value(Function *function, LLVMValueRef reference) {
+  return single_value(function->arena, reference, true);
+}
+
+Callee code_of_info(Function *function, LLVMValueRef info) {
+  const Module *module = function->module;
+  return (Callee){LLVMBuildLoad2(function->builder, module->pointer_type, info, "code"),
+                  module->generic};
+}
+
+static void generate_blackhole(Function *function, LLVMValueRef thunk) {
+  static const char MESSAGE[] = "<<loop>>";
+  (void)thunk;
+  emit_failure(function, constant_string(function->module, MESSAGE, sizeof MESSAGE - 1));
+}
+
+static void blackhole(Function *function, LLVMValueRef thunk) {
+  LLVMValueRef info =
+      stub_info(function->module, "corec.blackhole", OBJECT_THUNK, generate_blackhole);
+  LLVMBuildStore(function->builder, info, reference_address(function, thunk));
+}
+
+// The code of a thunk leaves its heap check to these stubs.
+static LLVMValueRef check_heap_holding(Function *function, LLVMValueRef reference) {
+  Values held = reference_value(function, reference);
+  function->frame.unchecked = 1;
+  check_heap(function, &(Live){0}, &held);
+  return held.items->llvm;
+}
+
+static void return_if_value(Function *function, LLVMValueRef reference) {
+  LLVMValueRef tagged = compare_with(function, LLVMIntNE, tag_of(function, reference), TAG_THUNK);
+  LLVMBasicBlockRef other = branch_if(function, tagged, 0, "value", "thunk");
+  emit_return(function, reference_value(function, reference));
+  continue_in(function, other);
+}
+
+// Returns from the function if the reference has its value already. Otherwise gives its Info.
+static LLVMValueRef open_thunk(Function *function, LLVMValueRef *reference) {
+  *reference = check_heap_holding(function, *reference);
+  return_if_value(function, *reference);
+  LLVMValueRef header = load_word(function, reference_address(function, *reference));
+  return_if_value(function, named(header, "header"));
+  return reference_address(function, header);
+}
+
+static void generate_force(Function *function, LLVMValueRef thunk) {
+  Callee code = code_of_info(function, open_thunk(function, &thunk));
+  blackhole(function, thunk);
+  Values waiting = reference_value(function, thunk);
+  LLVMValueRef sp = word_address(function, function->sp, push_references(function, 0, waiting));
+  LLVMValueRef value = emit_call(function, code, sp, waiting, waiting).items->llvm;
+  thunk = pop_references(function, 0, waiting).items->llvm;
+  store_reference(function, reference_address(function, thunk), named(value, "value"), true);
+  emit_return(function, reference_value(function, check_heap_holding(function, value)));
+}
+
+static Callee force_stub(Module *module) {
+  return stub(module, "corec.force", module->unary, generate_force);
+}
+
+LLVMValueRef call_force(Function *function, LLVMValueRef sp, LLVMValueRef reference) {
+  Values args = reference_value(function, reference);
+  return emit_call(function, force_stub(function->module), sp, args, args).items->llvm;
+}
+
+// Holds the address to which the code of a thunk returns.
+static LLVMValueRef update_address(Module *module) {
+  static const char NAME[] = "corec.update_address";
+  LLVMValueRef global = LLVMGetNamedGlobal(module->llvm, NAME);
+  if (!global) {
+    global = add_global(module, module->pointer_type, NAME);
+    LLVMSetInitializer(global, LLVMConstNull(module->pointer_type));
+  }
+  return global;
+}
+
+static LLVMValueRef return_address(Function *function) {
+  LLVMValueRef level = LLVMConstNull(function->module->int32_type);
+  return call_intrinsic(function, "llvm.returnaddress", function->module->pointer_type, &level, 1);
+}
+
+static void generate_probe(Function *function, LLVMValueRef thunk) {
+  (void)thunk;
+  LLVMBuildStore(function->builder, return_address(function), update_address(function->module));
+  emit_return(function, reference_value(function, constant_immediate(function->module, 0)));
+}
+
+void emit_force_setup(Function *function) {
+  Module *module = function->module;
+  Blueprint probe = {.info = stub_info(module, "corec.probe", OBJECT_THUNK, generate_probe),
+                     .layout = {.size = THUNK_MIN_SIZE}};
+  call_force(function, function->sp, add_empty_object(module, "corec.probe.object", probe));
+}
+
+static LLVMValueRef alias_target(Function *function, LLVMValueRef alias) {
+  return field_address(function, reference_address(function, alias), TAG_THUNK, THUNK_TARGET);
+}
+
+// Goes to the end of a chain of aliases without entering those on the way, so that a cycle of them
+// still meets its blackhole.
+static void generate_alias(Function *function, LLVMValueRef alias) {
+  Module *module = function->module;
+  LLVMValueRef target = named(load_word(function, alias_target(function, alias)), "target");
+  return_if_value(function, target);
+  LLVMValueRef header = load_word(function, reference_address(function, target));
+  LLVMValueRef own = stub_info(module, "corec.alias", OBJECT_ALIAS, generate_alias);
+  LLVMValueRef again =
+      LLVMBuildICmp(function->builder, LLVMIntEQ, header, to_word(function, own), "");
+  LLVMBasicBlockRef end = branch_if(function, again, 0, "again", "end");
+  Values args = reference_value(function, target);
+  emit_tail_call(function, (Callee){function->llvm, module->generic}, args);
+  continue_in(function, end);
+  emit_tail_call(function, tail_force_stub(module), args);
+}
+
+static void generate_tail_force(Function *function, LLVMValueRef thunk) {
+  Module *module = function->module;
+  LLVMBuilderRef builder = function->builder;
+  LLVMValueRef info = open_thunk(function, &thunk);
+  Values args = reference_value(function, thunk);
+  LLVMValueRef update = LLVMBuildLoad2(builder, module->pointer_type, update_address(module), "");
+  LLVMValueRef elsewhere = LLVMBuildICmp(builder, LLVMIntNE, return_address(function), update, "");
+  LLVMBasicBlockRef replace = branch_if(function, elsewhere, 0, "nest", "replace");
+  emit_tail_call(function, force_stub(module), args);
+
+  continue_in(function, replace);
+  Callee code = code_of_info(function, info);
+  LLVMValueRef waiting = pop_references(function, -1, args).items->llvm;
+  push_references(function, -1, args);
+  LLVMBuildStore(builder, stub_info(module, "corec.alias", OBJECT_ALIAS, generate_alias),
+                 reference_address(function, named(waiting, "waiting")));
+  store_reference(function, alias_target(function, waiting), thunk, true);
+  blackhole(function, thunk);
+  emit_tail_call(function, code, args);
+}
+
+Callee tail_force_stub(Module *module) {
+  return stub(module, "corec.tail_force", module->generic, generate_tail_force);
+}

@@ -1,0 +1,16 @@
+// Calls between Core and C, in both directions.
+#ifndef CODEGEN_FOREIGN_H
+#define CODEGEN_FOREIGN_H
+
+#include "codegen/function.h"
+
+// Calls a C function, and returns its result if it has one.
+Values emit_foreign_call(Function *function, const Foreign *foreign, Values args);
+
+// Declares the C functions that the program exports. It must come before any call of C.
+void declare_exports(Module *module);
+
+// Defines them, and `corec_main` if there is a main action. It must come after all other code.
+void emit_exports(Module *module);
+
+#endif

@@ -1,0 +1,95 @@
+// The LLVM function under construction, and small pieces of code that every part emits.
+#ifndef CODEGEN_FUNCTION_H
+#define CODEGEN_FUNCTION_H
+
+#include "codegen/convention.h"
+
+enum { NO_SLOT = -1 };
+
+// A variable that holds a reference. It is in a register, in a slot of the root stack, or in both.
+typedef struct {
+  const Var *var;     // Null for a slot that is known to hold nothing.
+  LLVMValueRef value; // Null if it must be loaded from its slot.
+  int64_t slot;
+} Root;
+
+// What changes along a path through a function.
+typedef struct {
+  VECTOR(Root) roots;
+  LLVMValueRef hp;  // Null in a leaf.
+  size_t unchecked; // Bytes allocated since the heap pointer was compared with its limit.
+} Frame;
+
+typedef struct {
+  Module *module;
+  Arena *arena;
+  LLVMValueRef llvm;
+  LLVMBuilderRef builder;
+  const Convention *convention;
+  const Code *code; // Null in a stub.
+  LLVMValueRef sp;  // The first free slot of the root stack on entry.
+  Frame frame;
+  Span place; // Where --profile-alloc charges what is allocated now.
+} Function;
+
+// Starts on the body of a function. Without a convention it is a C function.
+Function function_begin(Module *module, LLVMValueRef llvm, const Convention *convention);
+
+// Finishes the body.
+void function_end(Function *function);
+
+// Appends an empty block to the function.
+LLVMBasicBlockRef add_block(Function *function, const char *name);
+
+// Goes on in another block.
+void continue_in(Function *function, LLVMBasicBlockRef block);
+
+// Branches, and goes on where the condition holds. Returns the block where it does not. The odds
+// against the condition are `rarity` to 1; 0 says nothing.
+LLVMBasicBlockRef branch_if(Function *function, LLVMValueRef condition, unsigned rarity,
+                            const char *name, const char *other_name);
+
+enum { SELDOM = 4, HARDLY_EVER = 2000 };
+
+// Gives a value a name in the printed IR, if it has none yet.
+LLVMValueRef named(LLVMValueRef value, const char *name);
+
+// Return the address so many bytes or words after a pointer.
+LLVMValueRef byte_address(Function *function, LLVMValueRef base, int64_t offset);
+LLVMValueRef word_address(Function *function, LLVMValueRef base, int64_t index);
+
+// Returns an object's address with its tag still on it, for field_address.
+LLVMValueRef reference_address(Function *function, LLVMValueRef reference);
+
+// Returns the address of an object's word, given the result of reference_address and its tag.
+LLVMValueRef field_address(Function *function, LLVMValueRef address, Word tag, size_t index);
+
+// Loads 64 bits.
+LLVMValueRef load_word(Function *function, LLVMValueRef address);
+
+// Returns the tag of a reference.
+LLVMValueRef tag_of(Function *function, LLVMValueRef reference);
+
+// Compares a word with a constant.
+LLVMValueRef compare_with(Function *function, LLVMIntPredicate predicate, LLVMValueRef word,
+                          int64_t constant);
+
+// Return the bits of any value as a word, and the value of a type that has these bits.
+LLVMValueRef to_word(Function *function, LLVMValueRef value);
+LLVMValueRef from_word(Function *function, LLVMValueRef word, LLVMTypeRef type);
+
+// Calls a function of the runtime, which is declared from the types of the arguments.
+LLVMValueRef call_runtime(Function *function, const char *symbol, LLVMTypeRef result,
+                          LLVMValueRef *args, size_t count);
+
+// Calls an LLVM intrinsic. If it is overloaded, that is on `type`.
+LLVMValueRef call_intrinsic(Function *function, const char *name, LLVMTypeRef type,
+                            LLVMValueRef *args, size_t count);
+
+// Ends the block by failing with a message.
+void emit_failure(Function *function, LLVMValueRef message);
+
+// Fails with a message if the condition holds.
+void fail_if(Function *function, LLVMValueRef condition, const char *message);
+
+#endif

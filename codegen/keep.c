@@ -1,0 +1,109 @@
+// Which top-level thunks each piece of code keeps alive.
+//
+//   noise = from 1                          -- endless
+//   main  = print (total noise) >> other    -- must not hold `noise` while `total` consumes it
+//
+// So the collector treats such a thunk as garbage once no remaining code mentions it. A closure's
+// Info names what its code mentions, and a waiting call pushes a root for the code that follows it.
+// A thunk whose value is surely small is not worth that root: it is pinned, and lives for ever.
+#include "codegen/plan.h"
+#include "core/inspect.h"
+#include "core/reach.h"
+#include "core/traverse.h"
+
+Keep *keep_union(Plan *plan, Keep *const *keeps, size_t count) {
+  size_t stamp = ++plan->stamp;
+  KeepVector parts = {0};
+  Keep *first = NULL;
+  for (size_t i = 0; i < count; i++) {
+    Keep *keep = keeps[i];
+    if (!keep || keep->stamp == stamp)
+      continue;
+    keep->stamp = stamp;
+    if (first) {
+      VECTOR_PUSH(plan->arena, &parts, keep);
+      continue;
+    }
+    first = keep;
+    for (size_t j = 0; j < keep->part_count && j < count + 8; j++) // Spots most repeats cheaply.
+      keep->parts[j]->stamp = stamp;
+  }
+  if (!parts.count)
+    return first;
+  VECTOR_PUSH(plan->arena, &parts, first);
+  Keep *all = NEW(plan->arena, Keep);
+  *all = (Keep){.parts = parts.items, .part_count = parts.count};
+  return all;
+}
+
+static bool holds_no_references(const Type *type) {
+  if (type->kind != TYPE_DATA || !type->data->constructors.count)
+    return false;
+  for (size_t i = 0; i < type->data->constructors.count; i++) {
+    const Constructor *constructor = type->data->constructors.items[i];
+    for (size_t j = 0; j < constructor->field_count; j++)
+      if (type_rep(constructor->fields[j].type) == REP_LIFTED ||
+          type_rep(constructor->fields[j].type) == REP_POINTER)
+        return false;
+  }
+  return true;
+}
+
+static bool is_string_literal(const Expr *expr) {
+  return expr->kind == EXPR_APPLY && expr->call.arg_count == 1 &&
+         expr->call.args[0].kind == ATOM_STRING;
+}
+
+static bool stays_small(Binding thunk) {
+  return holds_no_references(thunk.var->type) || is_string_literal(thunk.value) ||
+         is_dead_end(thunk.value);
+}
+
+typedef struct {
+  Arena *arena;
+  KeepVector keeps;
+} Mentions;
+
+static void note_mention(void *context, Var *var) {
+  Mentions *mentions = context;
+  if (var->top_level && facts_of(var)->keep)
+    VECTOR_PUSH(mentions->arena, &mentions->keeps, facts_of(var)->keep);
+}
+
+// Tells whether a group holds a thunk that may grow, or leads to one in an earlier group.
+static bool leads_to_growth(Arena *arena, BindingGroup group) {
+  Mentions mentions = {arena, {0}};
+  for (const Binding *binding = group.bindings; binding < group.bindings + group.count; binding++) {
+    if (!binding->var->evaluated && !stays_small(*binding))
+      return true;
+    for_each_use(binding->value, note_mention, &mentions);
+  }
+  return mentions.keeps.count > 0;
+}
+
+// A thunk keeps just itself: what its code mentions is in its Info, and goes when it is entered.
+static void assign_keeps(Plan *plan, BindingGroup group) {
+  const Binding *end = group.bindings + group.count;
+  for (const Binding *binding = group.bindings; binding < end; binding++) {
+    if (!binding->var->evaluated) {
+      facts_of(binding->var)->keep = NEW(plan->arena, Keep);
+      facts_of(binding->var)->keep->thunk = binding->var;
+    }
+  }
+  Mentions mentions = {plan->arena, {0}};
+  for (const Binding *binding = group.bindings; binding < end; binding++)
+    if (binding->var->evaluated)
+      for_each_use(binding->value, note_mention, &mentions);
+  Keep *shared = keep_union(plan, mentions.keeps.items, mentions.keeps.count);
+  for (const Binding *binding = group.bindings; binding < end; binding++)
+    if (binding->var->evaluated)
+      facts_of(binding->var)->keep = shared;
+}
+
+void find_keeps(Plan *plan) {
+  const BindingVector *bindings = &plan->program->bindings;
+  BindingGroups groups = group_bindings(plan->arena, bindings->items, bindings->count);
+  for (size_t i = 0; i < groups.count; i++)
+    if (leads_to_growth(plan->arena, groups.items[i]))
+      assign_keeps(plan, groups.items[i]);
+}

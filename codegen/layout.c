@@ -1,0 +1,118 @@
+// The layouts and Infos of constructors and closures.
+#include "codegen/object.h"
+#include "codegen/stubs.h"
+#include "core/inspect.h"
+
+Layout lay_out(Arena *arena, Values values, size_t min_size) {
+  Layout layout = {.size = 1 + values.count, .indices = NEW_ARRAY(arena, size_t, values.count)};
+  if (layout.size < min_size)
+    layout.size = min_size;
+  for (size_t i = 0; i < values.count; i++)
+    layout.pointer_count += values.items[i].traced;
+  size_t next_raw = 1, next_pointer = layout.size - layout.pointer_count;
+  for (size_t i = 0; i < values.count; i++)
+    layout.indices[i] = values.items[i].traced ? next_pointer++ : next_raw++;
+  return layout;
+}
+
+static Word saturating_tag(size_t number) {
+  return number < TAG_MANY ? number : TAG_MANY;
+}
+
+Word function_tag(size_t arity) {
+  return saturating_tag(arity);
+}
+
+static void lay_out_constructors(Module *module, const DataType *data) {
+  size_t boxed = 0, number = TAG_FIRST;
+  for (size_t i = 0; i < data->constructors.count; i++)
+    boxed += data->constructors.items[i]->field_count > 0;
+  for (size_t i = 0; i < data->constructors.count; i++) {
+    const Constructor *constructor = data->constructors.items[i];
+    if (!constructor->field_count)
+      continue;
+    Values fields = {0};
+    for (size_t j = 0; j < constructor->field_count; j++)
+      append_placeholders(module, &fields, constructor->fields[j].type);
+    ConstructorLayout *layout = NEW(module->arena, ConstructorLayout);
+    layout->layout = lay_out(module->arena, fields, 1);
+    layout->tag = saturating_tag(number++);
+    layout->shares_tag = layout->tag == TAG_MANY && boxed > TAG_MANY;
+    map_put(module->arena, &module->layouts, constructor, layout);
+  }
+}
+
+const ConstructorLayout *constructor_layout(Module *module, const Constructor *constructor) {
+  if (!map_has(&module->layouts, constructor))
+    lay_out_constructors(module, constructor->data);
+  return map_get(&module->layouts, constructor);
+}
+
+LLVMValueRef add_info(Module *module, const char *name, LLVMValueRef code, Keep *keep,
+                      Info numbers) {
+  LLVMValueRef parts[] = {
+      code ? code : LLVMConstNull(module->pointer_type),
+      keep ? keep_reference(module, keep) : constant_word(module, 0),
+      LLVMConstInt(module->int32_type, numbers.size, false),
+      LLVMConstInt(module->int32_type, numbers.pointer_count, false),
+      LLVMConstInt(module->int32_type, numbers.kind, false),
+      LLVMConstInt(module->int32_type, numbers.index, false),
+  };
+  LLVMValueRef contents = LLVMConstStructInContext(module->context, parts, LENGTH(parts), false);
+  LLVMValueRef info =
+      add_global(module, LLVMTypeOf(contents), arena_format(module->arena, "%s.info", name));
+  LLVMSetInitializer(info, contents);
+  LLVMSetLinkage(info, LLVMPrivateLinkage);
+  LLVMSetGlobalConstant(info, true);
+  return info;
+}
+
+Blueprint constructor_blueprint(Module *module, const Constructor *constructor) {
+  const ConstructorLayout *found = constructor_layout(module, constructor);
+  Layout layout = found->layout;
+  if (!found->info) {
+    Var name = {.name = constructor->name, .module = constructor->data->module};
+    Info numbers = {.size = layout.size,
+                    .pointer_count = layout.pointer_count,
+                    .kind = OBJECT_VALUE,
+                    .index = constructor->tag};
+    ConstructorLayout *entry = map_get(&module->layouts, constructor);
+    entry->info = add_info(module, symbol_of(module->arena, &name, &name), NULL, NULL, numbers);
+  }
+  return (Blueprint){found->info, layout, found->tag, constructor->name};
+}
+
+// Returns the word that a thunk selects from the one variable that it captures, or 0.
+static size_t selected_word(Module *module, const Code *code) {
+  if (code->captured.count != 1 || !is_selection(code->body))
+    return 0;
+  const Case *match = &code->body->match;
+  const Alt *alt = match->alts;
+  if (alt->kind != ALT_CONSTRUCTOR || atom_as_var(match->scrutinee->atom) != code->captured.vars[0])
+    return 0;
+  size_t index = 0;
+  for (size_t i = 0; alt->vars[i] != alt->body->atom.var; i++)
+    index += type_rep(alt->vars[i]->type) != REP_VOID;
+  return constructor_layout(module, alt->constructor)->layout.indices[index];
+}
+
+static LLVMValueRef add_closure_info(Module *module, Code *code, Layout layout) {
+  Info numbers = {.size = layout.size, .pointer_count = layout.pointer_count};
+  numbers.index = code->lambda ? code->lambda->param_count : selected_word(module, code);
+  numbers.kind = code->lambda ? OBJECT_VALUE : numbers.index ? OBJECT_SELECTOR : OBJECT_THUNK;
+  LLVMValueRef entry = !code->escapes           ? NULL
+                       : code->convention->leaf ? add_leaf_adaptor(module, code)
+                                                : code->function;
+  const char *name = symbol_of(module->arena, code->var, code->owner);
+  return add_info(module, name, entry, code->captured.keep, numbers);
+}
+
+Blueprint closure_blueprint(Module *module, Code *code) {
+  Values captured = placeholders_for(module, code->captured.vars, code->captured.count);
+  Layout layout = lay_out(module->arena, captured, code->lambda ? 1 : THUNK_MIN_SIZE);
+  if (!code->info)
+    code->info = add_closure_info(module, code, layout);
+  if (code->lambda)
+    return (Blueprint){code->info, layout, function_tag(code->lambda->param_count), "closure"};
+  return (Blueprint){code->info, layout, TAG_THUNK, "thunk"};
+}

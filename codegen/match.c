@@ -1,0 +1,129 @@
+// A constructor with fields is told by its tag, and one without by the whole reference. Only those
+// that share the last tag need a look at the object. The last alternative takes whatever is left.
+#include "codegen/match.h"
+#include "codegen/object.h"
+
+typedef struct {
+  LLVMValueRef key;
+  LLVMBasicBlockRef block;
+} Arm;
+typedef VECTOR(Arm) Arms;
+
+// Returns the comparison whose truth a word is, or null.
+static LLVMValueRef underlying_truth(LLVMValueRef word) {
+  LLVMValueRef source = LLVMIsAZExtInst(word) ? LLVMGetOperand(word, 0) : NULL;
+  return source && LLVMGetIntTypeWidth(LLVMTypeOf(source)) == 1 ? source : NULL;
+}
+
+static void emit_switch(Function *function, LLVMValueRef value, Arms arms,
+                        LLVMBasicBlockRef otherwise) {
+  LLVMBuilderRef builder = function->builder;
+  if (arms.count != 1) {
+    LLVMValueRef choice = LLVMBuildSwitch(builder, value, otherwise, arms.count);
+    for (size_t i = 0; i < arms.count; i++)
+      LLVMAddCase(choice, arms.items[i].key, arms.items[i].block);
+    return;
+  }
+  Arm arm = arms.items[0];
+  LLVMValueRef truth = underlying_truth(value);
+  if (truth && LLVMConstIntGetZExtValue(arm.key) == 0)
+    LLVMBuildCondBr(builder, truth, otherwise, arm.block);
+  else if (truth && LLVMConstIntGetZExtValue(arm.key) == 1)
+    LLVMBuildCondBr(builder, truth, arm.block, otherwise);
+  else
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, value, arm.key, ""), arm.block,
+                    otherwise);
+}
+
+// The arms of a `case`, by what each compares with its key.
+typedef struct {
+  Arms by_value, by_tag, by_index;
+} Tests;
+
+static void add_test(Function *function, Tests *tests, const Alt *alt, LLVMBasicBlockRef block) {
+  Module *module = function->module;
+  Arms *arms = &tests->by_value;
+  LLVMValueRef key = NULL;
+  if (alt->kind == ALT_LITERAL) {
+    key = constant_word(module, alt->literal.integer);
+  } else if (!alt->constructor->field_count) {
+    key = constant_immediate(module, alt->constructor->tag);
+  } else {
+    const ConstructorLayout *layout = constructor_layout(module, alt->constructor);
+    arms = layout->shares_tag ? &tests->by_index : &tests->by_tag;
+    key = constant_word(module, layout->shares_tag ? alt->constructor->tag : layout->tag);
+  }
+  VECTOR_PUSH(function->arena, arms, (Arm){key, block});
+}
+
+static void emit_tests(Function *function, Tests tests, LLVMValueRef value,
+                       LLVMBasicBlockRef otherwise) {
+  LLVMBasicBlockRef many = tests.by_index.count ? add_block(function, "many") : NULL;
+  if (many)
+    VECTOR_PUSH(function->arena, &tests.by_tag,
+                (Arm){constant_word(function->module, TAG_MANY), many});
+  if (tests.by_tag.count) {
+    LLVMBasicBlockRef rest = tests.by_value.count ? add_block(function, "no_fields") : otherwise;
+    emit_switch(function, tag_of(function, value), tests.by_tag, rest);
+    continue_in(function, rest);
+  }
+  if (tests.by_value.count)
+    emit_switch(function, value, tests.by_value, otherwise);
+  if (many) {
+    continue_in(function, many);
+    emit_switch(function, load_info_index(function, value), tests.by_index, otherwise);
+  }
+}
+
+static const char *alternative_name(Arena *arena, const Alt *alt) {
+  if (alt->kind == ALT_LITERAL)
+    return arena_format(arena, "is.%lld", (long long)alt->literal.integer);
+  return alt->kind == ALT_CONSTRUCTOR ? alt->constructor->name : "otherwise";
+}
+
+LLVMBasicBlockRef *branch_on(Function *function, const Case *match, LLVMValueRef value) {
+  LLVMBasicBlockRef *blocks = NEW_ARRAY(function->arena, LLVMBasicBlockRef, match->alt_count);
+  Tests tests = {0};
+  for (size_t i = 0; i < match->alt_count; i++) {
+    blocks[i] = add_block(function, alternative_name(function->arena, &match->alts[i]));
+    if (i + 1 < match->alt_count)
+      add_test(function, &tests, &match->alts[i], blocks[i]);
+  }
+  emit_tests(function, tests, value, blocks[match->alt_count - 1]);
+  return blocks;
+}
+
+void bind_fields(Function *function, LLVMValueRef reference, Word tag, const size_t *indices,
+                 Var *const *vars, size_t count) {
+  LLVMValueRef object = NULL;
+  for (size_t i = 0; i < count; i++) {
+    if (type_rep(vars[i]->type) == REP_VOID)
+      continue;
+    size_t index = *indices++;
+    if (!facts_of(vars[i])->used)
+      continue;
+    if (!object)
+      object = reference_address(function, reference);
+    LLVMTypeRef type = LLVMTypeOf(placeholders(function->module, vars[i]->type).items->llvm);
+    LLVMValueRef address = field_address(function, object, tag, index);
+    bind(function, vars[i], LLVMBuildLoad2(function->builder, type, address, ""));
+  }
+}
+
+static LLVMValueRef character_in(Function *function, LLVMValueRef box) {
+  const Module *module = function->module;
+  LLVMValueRef number = LLVMBuildLShr(function->builder, box, constant_word(module, TAG_BITS), "");
+  return LLVMBuildAnd(function->builder, number, constant_word(module, CHARACTER_BASE - 1), "");
+}
+
+void bind_alternative(Function *function, const Alt *alt, Values values) {
+  if (alt->kind == ALT_TUPLE) {
+    bind_all(function, alt->vars, alt->var_count, values);
+  } else if (alt->var_count && is_character_box(alt->constructor)) {
+    bind(function, alt->vars[0], character_in(function, values.items->llvm));
+  } else if (alt->var_count) {
+    const ConstructorLayout *layout = constructor_layout(function->module, alt->constructor);
+    bind_fields(function, values.items->llvm, layout->tag, layout->layout.indices, alt->vars,
+                alt->var_count);
+  }
+}

@@ -1,0 +1,17 @@
+// Choosing the alternative of a `case`, and binding its variables.
+#ifndef CODEGEN_MATCH_H
+#define CODEGEN_MATCH_H
+
+#include "codegen/frame.h"
+
+// Ends the block by branching on the scrutinee's value. Returns a block for each alternative.
+LLVMBasicBlockRef *branch_on(Function *function, const Case *match, LLVMValueRef value);
+
+// Binds the variables of an alternative that the scrutinee's values have matched.
+void bind_alternative(Function *function, const Alt *alt, Values values);
+
+// Loads and binds the used ones among the variables that an object holds.
+void bind_fields(Function *function, LLVMValueRef reference, Word tag, const size_t *indices,
+                 Var *const *vars, size_t count);
+
+#endif

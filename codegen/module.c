@@ -1,0 +1,179 @@
+#include "codegen/module.h"
+#include "support/text.h"
+#include <string.h>
+
+Module module_new(Plan *plan, const CodegenOptions *options) {
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiscardValueNames(context, options->format == CODEGEN_OBJECT);
+  Module module = {
+      .arena = plan->arena,
+      .plan = plan,
+      .options = options,
+      .context = context,
+      .llvm = LLVMModuleCreateWithNameInContext("corec", context),
+      .word_type = LLVMInt64TypeInContext(context),
+      .pointer_type = LLVMPointerTypeInContext(context, 0),
+      .double_type = LLVMDoubleTypeInContext(context),
+      .float_type = LLVMFloatTypeInContext(context),
+      .int32_type = LLVMInt32TypeInContext(context),
+      .byte_type = LLVMInt8TypeInContext(context),
+      .void_type = LLVMVoidTypeInContext(context),
+  };
+  if (options->source_name)
+    LLVMSetSourceFileName(module.llvm, options->source_name, strlen(options->source_name));
+  module.overflow = add_global(&module, module.word_type, "");
+  return module;
+}
+
+static void size_overflow(Module *module) {
+  if (module->overflow_count) {
+    LLVMTypeRef type = LLVMArrayType2(module->word_type, module->overflow_count);
+    LLVMValueRef sized = add_global(module, type, "corec.overflow");
+    LLVMSetInitializer(sized, LLVMConstNull(type));
+    LLVMReplaceAllUsesWith(module->overflow, sized);
+  }
+  LLVMDeleteGlobal(module->overflow);
+}
+
+static void retain_globals(Module *module) {
+  if (!module->retained.count)
+    return;
+  LLVMValueRef list =
+      LLVMConstArray2(module->pointer_type, module->retained.items, module->retained.count);
+  LLVMValueRef used = LLVMAddGlobal(module->llvm, LLVMTypeOf(list), "llvm.used");
+  LLVMSetInitializer(used, list);
+  LLVMSetLinkage(used, LLVMAppendingLinkage);
+  LLVMSetSection(used, "llvm.metadata");
+}
+
+void module_finish(Module *module) {
+  size_overflow(module);
+  retain_globals(module);
+}
+
+LLVMValueRef constant_word(const Module *module, int64_t value) {
+  return LLVMConstInt(module->word_type, (uint64_t)value, false);
+}
+
+LLVMValueRef constant_immediate(const Module *module, uint64_t number) {
+  return LLVMConstInt(module->word_type, number << TAG_BITS | TAG_IMMEDIATE, false);
+}
+
+LLVMValueRef constant_string(Module *module, const char *bytes, size_t length) {
+  Name key = memchr(bytes, 0, length) ? NULL : intern_format("\"%.*s", (int)length, bytes);
+  LLVMValueRef global = key ? map_get(&module->shared, key) : NULL;
+  if (global)
+    return global;
+  LLVMValueRef text = LLVMConstStringInContext2(module->context, bytes, length, false);
+  global = add_global(module, LLVMTypeOf(text), ".string");
+  LLVMSetInitializer(global, text);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
+  LLVMSetAlignment(global, 1);
+  if (key)
+    map_put(module->arena, &module->shared, key, global);
+  return global;
+}
+
+LLVMValueRef add_global(Module *module, LLVMTypeRef type, const char *name) {
+  LLVMValueRef global = LLVMAddGlobal(module->llvm, type, name);
+  LLVMSetLinkage(global, LLVMInternalLinkage);
+  LLVMSetAlignment(global, sizeof(Word));
+  return global;
+}
+
+void add_attribute(const Module *module, LLVMValueRef function, unsigned index, const char *name) {
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  LLVMAttributeRef attribute = LLVMCreateEnumAttribute(module->context, kind, 0);
+  if (LLVMIsACallInst(function))
+    LLVMAddCallSiteAttribute(function, index, attribute);
+  else
+    LLVMAddAttributeAtIndex(function, index, attribute);
+}
+
+LLVMValueRef add_function(Module *module, LLVMTypeRef type, const char *name) {
+  LLVMValueRef function = LLVMAddFunction(module->llvm, name, type);
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  add_attribute(module, function, LLVMAttributeFunctionIndex, "nounwind");
+  return function;
+}
+
+LLVMValueRef c_function(Module *module, const char *symbol, LLVMTypeRef type) {
+  LLVMValueRef function = LLVMGetNamedFunction(module->llvm, symbol);
+  if (!function) {
+    function = add_function(module, type, symbol);
+    LLVMSetLinkage(function, LLVMExternalLinkage);
+  }
+  return function;
+}
+
+LLVMValueRef runtime_variable(Module *module, const char *symbol, LLVMTypeRef type) {
+  LLVMValueRef global = LLVMGetNamedGlobal(module->llvm, symbol);
+  if (!global) {
+    global = LLVMAddGlobal(module->llvm, type, symbol);
+    LLVMSetVisibility(global, LLVMHiddenVisibility); // So that it is addressed directly.
+  }
+  return global;
+}
+
+void append_placeholders(Module *module, Values *values, const Type *type) {
+  Rep rep = type_rep(type);
+  for (size_t i = 0; rep == REP_TUPLE && i < type->arg_count; i++)
+    append_placeholders(module, values, type->args[i]);
+  if (rep == REP_TUPLE || rep == REP_VOID)
+    return;
+  LLVMTypeRef held = rep == REP_DOUBLE  ? module->double_type
+                     : rep == REP_FLOAT ? module->float_type
+                                        : module->word_type;
+  bool traced = type_is_lifted(type) || rep == REP_POINTER;
+  VECTOR_PUSH(module->arena, values, (Value){LLVMGetPoison(held), traced});
+}
+
+Values placeholders(Module *module, const Type *type) {
+  Values values = {0};
+  append_placeholders(module, &values, type);
+  return values;
+}
+
+Values placeholders_for(Module *module, Var *const *vars, size_t count) {
+  Values values = {0};
+  for (size_t i = 0; i < count; i++) {
+    append_placeholders(module, &values, vars[i]->type);
+    if (type_is_lifted(vars[i]->type))
+      values.items[values.count - 1].traced = is_root(vars[i]);
+  }
+  return values;
+}
+
+Values single_value(Arena *arena, LLVMValueRef llvm, bool traced) {
+  Value *value = NEW(arena, Value);
+  *value = (Value){llvm, traced};
+  return (Values){value, 1, 1};
+}
+
+// Linkers read `@` as a version, and assemblers stumble on quotes and control characters.
+static void append_safely(Text *text, const char *name) {
+  for (const char *byte = name; *byte; byte++) {
+    if ((unsigned char)*byte <= ' ' || strchr("@\"\\%\x7f", *byte))
+      text_format(text, "%%%02x", (unsigned char)*byte);
+    else
+      text_append_bytes(text, byte, 1);
+  }
+}
+
+const char *symbol_of(Arena *arena, const Var *var, const Var *owner) {
+  Text text = {.arena = arena};
+  if (owner->name[0] != '$' || !span_is_users(owner->span)) {
+    bool reserved = !owner->module || !*owner->module || *owner->module == '.' ||
+                    strncmp(owner->module, "llvm", strlen("llvm")) == 0;
+    append_safely(&text, reserved ? "corec" : owner->module);
+    text_append(&text, ".");
+  }
+  append_safely(&text, owner->name);
+  if (var != owner) {
+    text_append(&text, ".");
+    append_safely(&text, var->name);
+  }
+  return text_string(&text);
+}

@@ -1,0 +1,304 @@
+// One walk over the program finds its Codes, what they capture and call, and what is live where.
+//
+// The walk pushes each use on a stack. Where the uses of a subexpression are wanted, the entries
+// that it pushed are thinned out in place, so a long chain of `let`s costs no more than its length.
+#include "codegen/plan.h"
+#include "core/inspect.h"
+#include "core/traverse.h"
+
+typedef struct {
+  Plan *plan;
+  Code *code; // The one being walked.
+  VarVector vars;
+  KeepVector keeps;
+  Map selections; // From a Field to the Code that selects it.
+} Walker;
+
+typedef struct {
+  size_t vars, keeps;
+} Mark;
+
+bool is_character_box(const Constructor *constructor) {
+  if (constructor->data->constructors.count != 1 || constructor->field_count != 1)
+    return false;
+  const Type *type = constructor->fields[0].type;
+  return type->kind == TYPE_PRIMITIVE && type->primitive == PRIMITIVE_CHAR;
+}
+
+// Tells whether it is a short enumeration, or a character. A long one is not worth the search.
+static bool is_always_immediate(const Type *type) {
+  enum { LONGEST_SEARCH = 16 };
+  size_t count = type->kind == TYPE_DATA ? type->data->constructors.count : 0;
+  for (size_t i = 0; i < count; i++) {
+    const Constructor *constructor = type->data->constructors.items[i];
+    if (i == LONGEST_SEARCH || (constructor->field_count && !is_character_box(constructor)))
+      return false;
+  }
+  return count > 0;
+}
+
+bool is_root(const Var *var) {
+  if (type_is_lifted(var->type))
+    return !var->evaluated || !is_always_immediate(var->type);
+  return type_rep(var->type) == REP_POINTER;
+}
+
+bool needs_evaluation(Atom atom) {
+  return atom.kind == ATOM_VAR && type_is_lifted(atom.var->type) && !atom.var->evaluated;
+}
+
+static Mark mark(const Walker *walker) {
+  return (Mark){walker->vars.count, walker->keeps.count};
+}
+
+// Returns the uses since a mark, without repeats and without variables whose scope has ended.
+static Uses uses_since(Walker *walker, Mark start) {
+  size_t stamp = ++walker->plan->stamp, end = start.vars;
+  for (size_t i = start.vars; i < walker->vars.count; i++) {
+    Facts *facts = facts_of(walker->vars.items[i]);
+    if (facts->in_scope && facts->stamp != stamp)
+      walker->vars.items[end++] = walker->vars.items[i];
+    facts->stamp = stamp;
+  }
+  walker->vars.count = end;
+
+  Uses uses = {.count = end - start.vars};
+  if (uses.count)
+    uses.vars = COPY_ARRAY(walker->plan->arena, Var *, walker->vars.items + start.vars, uses.count);
+  if (walker->keeps.count > start.keeps) {
+    Keep **keeps = walker->keeps.items + start.keeps;
+    uses.keep = *keeps = keep_union(walker->plan, keeps, walker->keeps.count - start.keeps);
+    walker->keeps.count = start.keeps + 1;
+  }
+  return uses;
+}
+
+static void use(Walker *walker, Var *var) {
+  Facts *facts = facts_of(var);
+  facts->used = true;
+  if (facts->keep)
+    VECTOR_PUSH(walker->plan->arena, &walker->keeps, facts->keep);
+  if (!var->top_level && type_rep(var->type) != REP_VOID)
+    VECTOR_PUSH(walker->plan->arena, &walker->vars, var);
+}
+
+static void use_as_value(Walker *walker, Var *var) {
+  if (!var)
+    return;
+  use(walker, var);
+  if (facts_of(var)->code)
+    facts_of(var)->code->escapes = true;
+}
+
+static void use_arguments(Walker *walker, const Call *call) {
+  for (size_t i = 0; i < call->arg_count; i++)
+    use_as_value(walker, atom_as_var(call->args[i]));
+}
+
+static void open_scope(void *context, Var *var) {
+  (void)context;
+  facts_of(var)->in_scope = true;
+}
+
+static void close_scope(void *context, Var *var) {
+  (void)context;
+  facts_of(var)->in_scope = false;
+}
+
+static void declare_code(Walker *walker, Binding binding, Var *owner) {
+  if (is_value(binding.value) && binding.value->kind != EXPR_LAMBDA)
+    return;
+  Code *code = facts_of(binding.var)->code = NEW(walker->plan->arena, Code);
+  code->var = binding.var;
+  code->owner = owner;
+  code->lambda = known_lambda(binding.var);
+  code->body = code->lambda ? code->lambda->body : binding.value;
+  code->escapes = code->collects = !code->lambda;
+}
+
+// Returns the field that a thunk selects from a local variable that may be a thunk, or null.
+static const Field *selected_field(const Code *code) {
+  if (code->lambda || !is_selection(code->body))
+    return NULL;
+  const Case *match = &code->body->match;
+  Atom whole = match->scrutinee->atom;
+  if (!needs_evaluation(whole) || whole.var->top_level || whole.var == code->var)
+    return NULL;
+  size_t index = 0;
+  while (match->alts->vars[index] != match->alts->body->atom.var)
+    index++;
+  return &match->alts->constructor->fields[index];
+}
+
+static void walk(Walker *walker, const Expr *expr, bool tail);
+
+static void walk_code(Walker *walker, Code *code) {
+  Plan *plan = walker->plan;
+  Facts *facts = facts_of(code->var);
+  const Field *field = selected_field(code);
+  Code *twin = field ? map_get(&walker->selections, field) : NULL;
+  if (twin) {
+    facts->code = twin;
+  } else {
+    code->index = plan->codes.count;
+    VECTOR_PUSH(plan->arena, &plan->codes, code);
+    if (field)
+      map_put(plan->arena, &walker->selections, field, code);
+  }
+
+  Code *outer = walker->code;
+  Mark start = mark(walker);
+  walker->code = code;
+  walk(walker, facts->value, true);
+  walker->code = outer;
+  facts->in_scope = false;
+  facts->uses = code->captured = uses_since(walker, start);
+  facts->in_scope = true;
+}
+
+static void walk_binding(Walker *walker, Binding binding) {
+  if (facts_of(binding.var)->code)
+    walk_code(walker, facts_of(binding.var)->code);
+  else if (binding.value->kind == EXPR_CONSTRUCT)
+    use_arguments(walker, &binding.value->call);
+}
+
+bool allocates(const Var *var) {
+  const Facts *facts = facts_of(var);
+  if (facts->code)
+    return !facts->code->lambda || facts->uses.count;
+  return facts->value->kind == EXPR_CONSTRUCT && !is_character_box(facts->value->call.constructor);
+}
+
+static void walk_let(Walker *walker, const Let *let, bool tail) {
+  for (size_t i = 0; i < let->count; i++)
+    declare_code(walker, let->bindings[i], walker->code->owner);
+  for (size_t i = 0; i < let->count; i++) {
+    walk_binding(walker, let->bindings[i]);
+    walker->code->collects |= allocates(let->bindings[i].var);
+  }
+  walk(walker, let->body, tail);
+}
+
+static void walk_join(Walker *walker, const Let *join, bool tail) {
+  Mark start = mark(walker);
+  for (size_t i = 0; i < join->count; i++)
+    walk(walker, join->bindings[i].value, tail);
+  for (size_t i = 0; i < join->count; i++)
+    facts_of(join->bindings[i].var)->in_scope = false;
+  Uses uses = uses_since(walker, start);
+  for (size_t i = 0; i < join->count; i++) {
+    facts_of(join->bindings[i].var)->in_scope = true;
+    facts_of(join->bindings[i].var)->uses = uses;
+  }
+  walk(walker, join->body, tail);
+}
+
+static bool primop_collects(Primop primop) {
+  return primop == PRIM_ARRAY_NEW || primop == PRIM_BYTES_NEW;
+}
+
+// Tells whether lowering a `case` asks what is live after its scrutinee.
+static bool wants_uses(const Case *match) {
+  const Expr *scrutinee = match->scrutinee;
+  if (match->alt_count > 1)
+    return true;
+  if (scrutinee->kind == EXPR_ATOM)
+    return needs_evaluation(scrutinee->atom);
+  if (scrutinee->kind == EXPR_PRIMOP)
+    return primop_collects(scrutinee->call.primop);
+  return scrutinee->kind == EXPR_APPLY || !expr_is_call(scrutinee);
+}
+
+static void walk_case(Walker *walker, const Expr *expr, bool tail) {
+  const Case *match = &expr->match;
+  Mark start = mark(walker);
+  for (size_t i = 0; i < match->alt_count; i++)
+    walk(walker, match->alts[i].body, tail);
+  for_each_binder(expr, close_scope, NULL);
+  if (wants_uses(match)) {
+    Uses uses = uses_since(walker, start);
+    Arena *arena = walker->plan->arena;
+    map_put(arena, &walker->plan->after_case, match, COPY_ARRAY(arena, Uses, &uses, 1));
+  }
+  walk(walker, match->scrutinee, false);
+}
+
+static void note_unknown(Code *code, bool tail) {
+  code->collects = true;
+  code->ends_unknown |= tail;
+}
+
+static void walk_apply(Walker *walker, const Call *call, bool tail) {
+  if (!is_direct_call(call)) {
+    use_as_value(walker, call->function);
+    note_unknown(walker->code, tail);
+    return;
+  }
+  use(walker, call->function);
+  Code *callee = facts_of(call->function)->code;
+  VECTOR_PUSH(walker->plan->arena, &walker->code->callees, callee);
+  if (tail)
+    VECTOR_PUSH(walker->plan->arena, &walker->code->tail_callees, callee);
+}
+
+static void walk(Walker *walker, const Expr *expr, bool tail) {
+  for_each_binder(expr, open_scope, NULL);
+  if (expr_is_call(expr))
+    use_arguments(walker, &expr->call);
+  switch (expr->kind) {
+  case EXPR_ATOM:
+    use_as_value(walker, atom_as_var(expr->atom));
+    if (needs_evaluation(expr->atom))
+      note_unknown(walker->code, tail);
+    break;
+  case EXPR_APPLY:
+    walk_apply(walker, &expr->call, tail);
+    break;
+  case EXPR_PRIMOP:
+    walker->code->collects |=
+        primop_collects(expr->call.primop) || expr->call.primop == PRIM_MUT_VAR_NEW;
+    break;
+  case EXPR_CONSTRUCT:
+    walker->code->collects |= !is_character_box(expr->call.constructor);
+    break;
+  case EXPR_FOREIGN:
+  case EXPR_TUPLE:
+    break;
+  case EXPR_JUMP:
+    use(walker, expr->call.function);
+    break;
+  case EXPR_LAMBDA:
+    walk(walker, expr->lambda.body, tail);
+    break;
+  case EXPR_LET:
+    walk_let(walker, &expr->let, tail);
+    break;
+  case EXPR_JOIN:
+    walk_join(walker, &expr->let, tail);
+    break;
+  case EXPR_CASE:
+    walk_case(walker, expr, tail);
+    break;
+  }
+  for_each_binder(expr, close_scope, NULL);
+}
+
+static void walk_top_level(Walker *walker, bool users) {
+  const BindingVector *bindings = &walker->plan->program->bindings;
+  for (size_t i = 0; i < bindings->count; i++) {
+    if (span_is_users(bindings->items[i].var->span) != users)
+      continue;
+    walk_binding(walker, bindings->items[i]);
+    walker->vars.count = walker->keeps.count = 0;
+  }
+}
+
+void find_codes(Plan *plan) {
+  Walker walker = {.plan = plan};
+  const BindingVector *bindings = &plan->program->bindings;
+  for (size_t i = 0; i < bindings->count; i++)
+    declare_code(&walker, bindings->items[i], bindings->items[i].var);
+  walk_top_level(&walker, true);
+  walk_top_level(&walker, false);
+}

@@ -1,0 +1,111 @@
+// What code generation works out about a program before it emits anything.
+#ifndef CODEGEN_PLAN_H
+#define CODEGEN_PLAN_H
+
+#include "core/program.h"
+#include "support/map.h"
+#include <llvm-c/Types.h>
+
+typedef struct Code Code;
+typedef struct Convention Convention;
+typedef struct Keep Keep;
+typedef struct Label Label;
+typedef VECTOR(Code *) CodeVector;
+typedef VECTOR(Keep *) KeepVector;
+
+// A set of top-level thunks that some code may still need, and that the collector must therefore
+// keep. It is one thunk or a union of other sets; null is the empty set. See keep.c.
+struct Keep {
+  const Var *thunk;
+  Keep **parts;
+  size_t part_count;
+  size_t stamp;
+  LLVMValueRef reference; // Its static object, once there is one.
+};
+
+// What some code needs from outside itself: local variables, join points and top-level thunks.
+typedef struct {
+  Var **vars;
+  size_t count;
+  Keep *keep;
+} Uses;
+
+// The body of a lambda or a thunk. Each becomes one LLVM function.
+struct Code {
+  Var *var;
+  Var *owner;           // The top-level binding that it stands in.
+  const Lambda *lambda; // Null for a thunk.
+  const Expr *body;
+  Uses captured; // In the order of the closure's fields; never the closure itself.
+
+  bool escapes;      // It may be called through its closure, as any thunk is.
+  bool collects;     // Its own body allocates, evaluates, or calls an unknown function.
+  bool ends_unknown; // It may end by going to an unknown function or a thunk.
+  CodeVector callees, tail_callees;
+  size_t index; // In Plan.codes.
+
+  const Convention *convention;
+  LLVMValueRef function, info;
+  LLVMValueRef object; // The static closure of a local function that captures nothing.
+};
+
+// What is known of a variable. Var.scratch points to it.
+typedef struct {
+  const Expr *value; // What a `let`, a join or the top level binds it to; or null.
+  Code *code;        // If that is a lambda or a thunk. Selections of the same field share one.
+  Uses uses;         // What that closure captures, or what that join point's group needs.
+  Keep *keep;        // What a mention of a top-level variable keeps.
+  bool used, in_scope;
+  size_t stamp;
+
+  LLVMValueRef llvm; // A static object's reference, or the value of a local that is not a root.
+  size_t position;   // A root's place in the current Frame.
+  Label *label;
+} Facts;
+
+typedef struct {
+  Arena *arena;
+  Program *program;
+  CodeVector codes; // The user's first; nested ones follow their owner.
+  Map after_case;   // From a Case to the Uses of its alternatives, if it needs them.
+  size_t stamp;     // The last mark handed out.
+} Plan;
+
+// An unknown call has at most this many arguments, so that a function's tag can match them.
+enum { MOST_UNKNOWN_ARGUMENTS = 5 };
+
+// Reshapes the program for code generation, and gives each variable its Facts. See reshape.c.
+void reshape_program(Program *program);
+
+// Works out Facts.keep for every top-level variable.
+void find_keeps(Plan *plan);
+
+// Returns the union of several sets, any of which may be null.
+Keep *keep_union(Plan *plan, Keep *const *keeps, size_t count);
+
+// Finds each Code, what it captures and calls, and what is in use after each `case`.
+void find_codes(Plan *plan);
+
+static inline Facts *facts_of(const Var *var) {
+  return var->scratch;
+}
+
+// Returns the lambda that a variable is bound to, or null.
+const Lambda *known_lambda(const Var *var);
+
+// Tells whether a call is of a known function, with exactly its number of arguments.
+bool is_direct_call(const Call *call);
+
+// Tells whether a variable holds something that the collector may have to move.
+bool is_root(const Var *var);
+
+// Tells whether a constructor holds just a Char#, and so fits in a reference.
+bool is_character_box(const Constructor *constructor);
+
+// Tells whether the `let` that binds a variable takes room on the heap.
+bool allocates(const Var *var);
+
+// Tells whether using the atom's value means testing its tag first.
+bool needs_evaluation(Atom atom);
+
+#endif

@@ -1,0 +1,312 @@
+// Arithmetic, comparison and conversion. Those primops that are one LLVM instruction or intrinsic
+// are rows of a table. None has a flag that would let LLVM assume there is no overflow or NaN.
+#include "codegen/primop.h"
+#include "codegen/object.h"
+
+typedef enum {
+  FORM_OTHER,
+  FORM_BINARY,
+  FORM_SHIFT,
+  FORM_COMPARE,
+  FORM_COMPARE_REAL,
+  FORM_CAST, // To the result's type.
+  FORM_NARROW_SIGNED,
+  FORM_NARROW,
+  FORM_INTRINSIC,
+  FORM_COUNT_ZEROS,
+  FORM_OVERFLOW,
+} Form;
+
+typedef struct {
+  Form form;
+  int detail; // An opcode, a predicate or a width.
+  const char *intrinsic;
+} Lowering;
+
+static const Lowering LOWERINGS[PRIMOP_COUNT] = {
+    [PRIM_INT_ADD] = {FORM_BINARY, .detail = LLVMAdd},
+    [PRIM_INT_SUB] = {FORM_BINARY, .detail = LLVMSub},
+    [PRIM_INT_MUL] = {FORM_BINARY, .detail = LLVMMul},
+    [PRIM_INT_AND] = {FORM_BINARY, .detail = LLVMAnd},
+    [PRIM_INT_OR] = {FORM_BINARY, .detail = LLVMOr},
+    [PRIM_INT_XOR] = {FORM_BINARY, .detail = LLVMXor},
+    [PRIM_WORD_ADD] = {FORM_BINARY, .detail = LLVMAdd},
+    [PRIM_WORD_SUB] = {FORM_BINARY, .detail = LLVMSub},
+    [PRIM_WORD_MUL] = {FORM_BINARY, .detail = LLVMMul},
+    [PRIM_WORD_AND] = {FORM_BINARY, .detail = LLVMAnd},
+    [PRIM_WORD_OR] = {FORM_BINARY, .detail = LLVMOr},
+    [PRIM_WORD_XOR] = {FORM_BINARY, .detail = LLVMXor},
+    [PRIM_ADDR_ADD] = {FORM_BINARY, .detail = LLVMAdd},
+    [PRIM_DOUBLE_ADD] = {FORM_BINARY, .detail = LLVMFAdd},
+    [PRIM_DOUBLE_SUB] = {FORM_BINARY, .detail = LLVMFSub},
+    [PRIM_DOUBLE_MUL] = {FORM_BINARY, .detail = LLVMFMul},
+    [PRIM_DOUBLE_DIVIDE] = {FORM_BINARY, .detail = LLVMFDiv},
+    [PRIM_FLOAT_ADD] = {FORM_BINARY, .detail = LLVMFAdd},
+    [PRIM_FLOAT_SUB] = {FORM_BINARY, .detail = LLVMFSub},
+    [PRIM_FLOAT_MUL] = {FORM_BINARY, .detail = LLVMFMul},
+    [PRIM_FLOAT_DIVIDE] = {FORM_BINARY, .detail = LLVMFDiv},
+
+    [PRIM_INT_SHIFT_LEFT] = {FORM_SHIFT, .detail = LLVMShl},
+    [PRIM_INT_SHIFT_RIGHT] = {FORM_SHIFT, .detail = LLVMAShr},
+    [PRIM_INT_SHIFT_RIGHT_LOGICAL] = {FORM_SHIFT, .detail = LLVMLShr},
+    [PRIM_WORD_SHIFT_LEFT] = {FORM_SHIFT, .detail = LLVMShl},
+    [PRIM_WORD_SHIFT_RIGHT] = {FORM_SHIFT, .detail = LLVMLShr},
+
+    [PRIM_INT_EQ] = {FORM_COMPARE, .detail = LLVMIntEQ},
+    [PRIM_INT_NE] = {FORM_COMPARE, .detail = LLVMIntNE},
+    [PRIM_INT_LT] = {FORM_COMPARE, .detail = LLVMIntSLT},
+    [PRIM_INT_LE] = {FORM_COMPARE, .detail = LLVMIntSLE},
+    [PRIM_INT_GT] = {FORM_COMPARE, .detail = LLVMIntSGT},
+    [PRIM_INT_GE] = {FORM_COMPARE, .detail = LLVMIntSGE},
+    [PRIM_WORD_EQ] = {FORM_COMPARE, .detail = LLVMIntEQ},
+    [PRIM_WORD_NE] = {FORM_COMPARE, .detail = LLVMIntNE},
+    [PRIM_WORD_LT] = {FORM_COMPARE, .detail = LLVMIntULT},
+    [PRIM_WORD_LE] = {FORM_COMPARE, .detail = LLVMIntULE},
+    [PRIM_WORD_GT] = {FORM_COMPARE, .detail = LLVMIntUGT},
+    [PRIM_WORD_GE] = {FORM_COMPARE, .detail = LLVMIntUGE},
+    [PRIM_CHAR_EQ] = {FORM_COMPARE, .detail = LLVMIntEQ},
+    [PRIM_CHAR_NE] = {FORM_COMPARE, .detail = LLVMIntNE},
+    [PRIM_CHAR_LT] = {FORM_COMPARE, .detail = LLVMIntULT},
+    [PRIM_CHAR_LE] = {FORM_COMPARE, .detail = LLVMIntULE},
+    [PRIM_CHAR_GT] = {FORM_COMPARE, .detail = LLVMIntUGT},
+    [PRIM_CHAR_GE] = {FORM_COMPARE, .detail = LLVMIntUGE},
+    [PRIM_DOUBLE_EQ] = {FORM_COMPARE_REAL, .detail = LLVMRealOEQ},
+    [PRIM_DOUBLE_NE] = {FORM_COMPARE_REAL, .detail = LLVMRealUNE},
+    [PRIM_DOUBLE_LT] = {FORM_COMPARE_REAL, .detail = LLVMRealOLT},
+    [PRIM_DOUBLE_LE] = {FORM_COMPARE_REAL, .detail = LLVMRealOLE},
+    [PRIM_DOUBLE_GT] = {FORM_COMPARE_REAL, .detail = LLVMRealOGT},
+    [PRIM_DOUBLE_GE] = {FORM_COMPARE_REAL, .detail = LLVMRealOGE},
+    [PRIM_FLOAT_EQ] = {FORM_COMPARE_REAL, .detail = LLVMRealOEQ},
+    [PRIM_FLOAT_NE] = {FORM_COMPARE_REAL, .detail = LLVMRealUNE},
+    [PRIM_FLOAT_LT] = {FORM_COMPARE_REAL, .detail = LLVMRealOLT},
+    [PRIM_FLOAT_LE] = {FORM_COMPARE_REAL, .detail = LLVMRealOLE},
+    [PRIM_FLOAT_GT] = {FORM_COMPARE_REAL, .detail = LLVMRealOGT},
+    [PRIM_FLOAT_GE] = {FORM_COMPARE_REAL, .detail = LLVMRealOGE},
+
+    [PRIM_INT_TO_WORD] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_WORD_TO_INT] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_CHAR_TO_INT] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_INT_TO_CHAR] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_ADDR_TO_INT] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_INT_TO_ADDR] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_DOUBLE_TO_BITS] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_BITS_TO_DOUBLE] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_ARRAY_FREEZE] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_ARRAY_THAW] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_BYTES_FREEZE] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_ONE_SHOT] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_INT_TO_DOUBLE] = {FORM_CAST, .detail = LLVMSIToFP},
+    [PRIM_INT_TO_FLOAT] = {FORM_CAST, .detail = LLVMSIToFP},
+    [PRIM_WORD_TO_DOUBLE] = {FORM_CAST, .detail = LLVMUIToFP},
+    [PRIM_WORD_TO_FLOAT] = {FORM_CAST, .detail = LLVMUIToFP},
+    [PRIM_FLOAT_TO_DOUBLE] = {FORM_CAST, .detail = LLVMFPExt},
+    [PRIM_DOUBLE_TO_FLOAT] = {FORM_CAST, .detail = LLVMFPTrunc},
+    [PRIM_INT_NARROW_8] = {FORM_NARROW_SIGNED, .detail = 8},
+    [PRIM_INT_NARROW_16] = {FORM_NARROW_SIGNED, .detail = 16},
+    [PRIM_INT_NARROW_32] = {FORM_NARROW_SIGNED, .detail = 32},
+    [PRIM_WORD_NARROW_8] = {FORM_NARROW, .detail = 8},
+    [PRIM_WORD_NARROW_16] = {FORM_NARROW, .detail = 16},
+    [PRIM_WORD_NARROW_32] = {FORM_NARROW, .detail = 32},
+
+    [PRIM_WORD_POP_COUNT] = {FORM_INTRINSIC, .intrinsic = "llvm.ctpop"},
+    [PRIM_WORD_BYTE_SWAP] = {FORM_INTRINSIC, .intrinsic = "llvm.bswap"},
+    [PRIM_DOUBLE_ABS] = {FORM_INTRINSIC, .intrinsic = "llvm.fabs"},
+    [PRIM_FLOAT_ABS] = {FORM_INTRINSIC, .intrinsic = "llvm.fabs"},
+    [PRIM_DOUBLE_SQRT] = {FORM_INTRINSIC, .intrinsic = "llvm.sqrt"},
+    [PRIM_FLOAT_SQRT] = {FORM_INTRINSIC, .intrinsic = "llvm.sqrt"},
+    [PRIM_WORD_LEADING_ZEROS] = {FORM_COUNT_ZEROS, .intrinsic = "llvm.ctlz"},
+    [PRIM_WORD_TRAILING_ZEROS] = {FORM_COUNT_ZEROS, .intrinsic = "llvm.cttz"},
+    [PRIM_INT_ADD_OVERFLOWS] = {FORM_OVERFLOW, .intrinsic = "llvm.sadd.with.overflow"},
+    [PRIM_INT_SUB_OVERFLOWS] = {FORM_OVERFLOW, .intrinsic = "llvm.ssub.with.overflow"},
+    [PRIM_INT_MUL_OVERFLOWS] = {FORM_OVERFLOW, .intrinsic = "llvm.smul.with.overflow"},
+
+    [PRIM_MUT_VAR_SAME] = {FORM_COMPARE, .detail = LLVMIntEQ},
+    [PRIM_ARRAY_SAME] = {FORM_COMPARE, .detail = LLVMIntEQ},
+    [PRIM_BYTES_SAME] = {FORM_COMPARE, .detail = LLVMIntEQ},
+};
+
+static const char DIVIDE_BY_ZERO[] = "divide by zero";
+
+// Returns a divisor that the machine's signed division is safe with, and fails if there is none.
+static LLVMValueRef signed_divisor(Function *function, const LLVMValueRef *args, bool quotient) {
+  LLVMBuilderRef builder = function->builder;
+  fail_if(function, compare_with(function, LLVMIntEQ, args[1], 0), DIVIDE_BY_ZERO);
+  LLVMValueRef minus_one = compare_with(function, LLVMIntEQ, args[1], -1);
+  if (LLVMIsNull(minus_one))
+    return args[1];
+  if (!quotient) // Dividing by 1 leaves the same remainder, and cannot overflow.
+    return LLVMBuildSelect(builder, minus_one, constant_word(function->module, 1), args[1], "");
+  LLVMValueRef smallest = compare_with(function, LLVMIntEQ, args[0], INT64_MIN);
+  fail_if(function, LLVMBuildAnd(builder, minus_one, smallest, ""), "arithmetic overflow");
+  return args[1];
+}
+
+// Rounds toward minus infinity, by a positive constant. With s the sign of x spread over the word,
+// `x div d` is `s xor ((s xor x) quot d)`, and that division is unsigned, which is quicker.
+static LLVMValueRef floor_by_constant(Function *function, const LLVMValueRef *args, bool quotient) {
+  const Module *module = function->module;
+  LLVMBuilderRef builder = function->builder;
+  uint64_t divisor = LLVMConstIntGetZExtValue(args[1]);
+  if ((divisor & (divisor - 1)) == 0)
+    return quotient
+               ? LLVMBuildAShr(builder, args[0], constant_word(module, __builtin_ctzll(divisor)),
+                               "")
+               : LLVMBuildAnd(builder, args[0], constant_word(module, (int64_t)divisor - 1), "");
+  LLVMValueRef sign = LLVMBuildAShr(builder, args[0], constant_word(module, 63), "");
+  LLVMValueRef magnitude = LLVMBuildXor(builder, args[0], sign, "");
+  LLVMValueRef result =
+      LLVMBuildXor(builder, LLVMBuildUDiv(builder, magnitude, args[1], ""), sign, "");
+  return quotient ? result
+                  : LLVMBuildSub(builder, args[0], LLVMBuildMul(builder, result, args[1], ""), "");
+}
+
+static LLVMValueRef floor_division(Function *function, const LLVMValueRef *args, bool quotient) {
+  if (LLVMIsAConstantInt(args[1]) && LLVMConstIntGetSExtValue(args[1]) > 0)
+    return floor_by_constant(function, args, quotient);
+  LLVMBuilderRef builder = function->builder;
+  LLVMValueRef divisor = signed_divisor(function, args, quotient);
+  LLVMValueRef remainder = LLVMBuildSRem(builder, args[0], divisor, "");
+  LLVMValueRef signs = LLVMBuildXor(builder, remainder, divisor, "");
+  LLVMValueRef rounded_up = LLVMBuildAnd(builder, compare_with(function, LLVMIntNE, remainder, 0),
+                                         compare_with(function, LLVMIntSLT, signs, 0), "");
+  if (quotient)
+    return LLVMBuildSub(builder, LLVMBuildSDiv(builder, args[0], divisor, ""),
+                        to_word(function, rounded_up), "");
+  LLVMValueRef corrected = LLVMBuildAdd(builder, remainder, divisor, "");
+  return LLVMBuildSelect(builder, rounded_up, corrected, remainder, "");
+}
+
+static LLVMValueRef unsigned_division(Function *function, const LLVMValueRef *args, LLVMOpcode op) {
+  fail_if(function, compare_with(function, LLVMIntEQ, args[1], 0), DIVIDE_BY_ZERO);
+  return LLVMBuildBinOp(function->builder, op, args[0], args[1], "");
+}
+
+static LLVMValueRef high_product(Function *function, const LLVMValueRef *args) {
+  LLVMBuilderRef builder = function->builder;
+  LLVMTypeRef wide = LLVMInt128TypeInContext(function->module->context);
+  LLVMValueRef left = LLVMBuildZExt(builder, args[0], wide, "");
+  LLVMValueRef product = LLVMBuildMul(builder, left, LLVMBuildZExt(builder, args[1], wide, ""), "");
+  LLVMValueRef high = LLVMBuildLShr(builder, product, LLVMConstInt(wide, 64, false), "");
+  return LLVMBuildTrunc(builder, high, function->module->word_type, "");
+}
+
+static LLVMValueRef truncate_real(Function *function, LLVMValueRef real) {
+  const Module *module = function->module;
+  LLVMBuilderRef builder = function->builder;
+  LLVMValueRef size = call_intrinsic(function, "llvm.fabs", LLVMTypeOf(real), &real, 1);
+  LLVMValueRef fits =
+      LLVMBuildFCmp(builder, LLVMRealOLT, size, LLVMConstReal(LLVMTypeOf(real), 0x1p63), "");
+  LLVMValueRef truncated = LLVMBuildFPToSI(builder, real, module->word_type, "");
+  return LLVMBuildSelect(builder, fits, truncated, constant_word(module, INT64_MIN), "");
+}
+
+static LLVMValueRef constructor_index(Function *function, LLVMValueRef value) {
+  const Module *module = function->module;
+  LLVMBuilderRef builder = function->builder;
+  LLVMValueRef number = LLVMBuildLShr(builder, value, constant_word(module, TAG_BITS), "");
+  LLVMValueRef is_index = compare_with(function, LLVMIntULT, number, CHARACTER_BASE);
+  LLVMValueRef indices[] = {
+      LLVMBuildSelect(builder, is_index, number, constant_word(module, 0), ""), NULL};
+  LLVMBasicBlockRef blocks[] = {LLVMGetInsertBlock(builder), NULL};
+  LLVMValueRef boxed = compare_with(function, LLVMIntNE, tag_of(function, value), TAG_IMMEDIATE);
+  LLVMBasicBlockRef known = branch_if(function, boxed, 0, "boxed", "known");
+  indices[1] = load_info_index(function, value);
+  blocks[1] = LLVMGetInsertBlock(builder);
+  LLVMBuildBr(builder, known);
+  continue_in(function, known);
+  LLVMValueRef phi = LLVMBuildPhi(builder, module->word_type, "");
+  LLVMAddIncoming(phi, indices, blocks, LENGTH(blocks));
+  return phi;
+}
+
+static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValueRef *args,
+                               const Live *after) {
+  LLVMBuilderRef builder = function->builder;
+  switch (primop) {
+  case PRIM_INT_NEGATE:
+    return LLVMBuildNeg(builder, args[0], "");
+  case PRIM_INT_NOT:
+  case PRIM_WORD_NOT:
+    return LLVMBuildNot(builder, args[0], "");
+  case PRIM_DOUBLE_NEGATE:
+  case PRIM_FLOAT_NEGATE:
+    return LLVMBuildFNeg(builder, args[0], "");
+  case PRIM_INT_QUOT:
+    return LLVMBuildSDiv(builder, args[0], signed_divisor(function, args, true), "");
+  case PRIM_INT_REM:
+    return LLVMBuildSRem(builder, args[0], signed_divisor(function, args, false), "");
+  case PRIM_INT_DIV:
+  case PRIM_INT_MOD:
+    return floor_division(function, args, primop == PRIM_INT_DIV);
+  case PRIM_WORD_QUOT:
+    return unsigned_division(function, args, LLVMUDiv);
+  case PRIM_WORD_REM:
+    return unsigned_division(function, args, LLVMURem);
+  case PRIM_WORD_MUL_HIGH:
+    return high_product(function, args);
+  case PRIM_DOUBLE_TO_INT:
+  case PRIM_FLOAT_TO_INT:
+    return truncate_real(function, args[0]);
+  case PRIM_FLOAT_TO_BITS:
+    return to_word(function, args[0]);
+  case PRIM_BITS_TO_FLOAT:
+    return from_word(function, args[0], function->module->float_type);
+  case PRIM_DATA_TO_TAG:
+    return constructor_index(function, args[0]);
+  case PRIM_FAIL:
+    emit_failure(function, reference_address(function, args[0]));
+    return NULL;
+  default:
+    return emit_memory_primop(function, primop, args, after);
+  }
+}
+
+static LLVMValueRef emit_by_table(Function *function, Lowering lowering, LLVMValueRef *args,
+                                  LLVMTypeRef result) {
+  const Module *module = function->module;
+  LLVMBuilderRef builder = function->builder;
+  switch (lowering.form) {
+  case FORM_SHIFT:
+    args[1] = LLVMBuildAnd(builder, args[1], constant_word(module, 63), "");
+    return LLVMBuildBinOp(builder, lowering.detail, args[0], args[1], "");
+  case FORM_BINARY:
+    return LLVMBuildBinOp(builder, lowering.detail, args[0], args[1], "");
+  case FORM_COMPARE:
+    return to_word(function, LLVMBuildICmp(builder, lowering.detail, args[0], args[1], ""));
+  case FORM_COMPARE_REAL:
+    return to_word(function, LLVMBuildFCmp(builder, lowering.detail, args[0], args[1], ""));
+  case FORM_CAST:
+    return LLVMBuildCast(builder, lowering.detail, args[0], result, "");
+  case FORM_NARROW_SIGNED:
+  case FORM_NARROW:
+    args[0] = LLVMBuildTrunc(builder, args[0],
+                             LLVMIntTypeInContext(module->context, lowering.detail), "");
+    return LLVMBuildIntCast2(builder, args[0], result, lowering.form == FORM_NARROW_SIGNED, "");
+  case FORM_INTRINSIC:
+    return call_intrinsic(function, lowering.intrinsic, result, args, 1);
+  case FORM_COUNT_ZEROS:
+    args[1] = LLVMConstNull(LLVMInt1TypeInContext(module->context)); // Zero is a valid operand.
+    return call_intrinsic(function, lowering.intrinsic, result, args, 2);
+  case FORM_OVERFLOW:
+    args[0] = call_intrinsic(function, lowering.intrinsic, result, args, 2);
+    return to_word(function, LLVMBuildExtractValue(builder, args[0], 1, ""));
+  case FORM_OTHER:
+    break;
+  }
+  return NULL;
+}
+
+Values emit_primop(Function *function, Primop primop, Values operands, const Live *after) {
+  LLVMValueRef args[PRIMOP_MAX_ARITY] = {0};
+  for (size_t i = 0; i < operands.count; i++)
+    args[i] = operands.items[i].llvm;
+  Values results = placeholders(function->module, primop_info(primop)->result);
+  Lowering lowering = LOWERINGS[primop];
+  LLVMValueRef result =
+      lowering.form == FORM_OTHER
+          ? emit_other(function, primop, args, after)
+          : emit_by_table(function, lowering, args, LLVMTypeOf(results.items->llvm));
+  if (result)
+    results.items->llvm = result;
+  return results;
+}

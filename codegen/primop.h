@@ -1,0 +1,15 @@
+// The code of the primitive operations.
+#ifndef CODEGEN_PRIMOP_H
+#define CODEGEN_PRIMOP_H
+
+#include "codegen/frame.h"
+
+// Emits a primop and returns its results. `after` is what is live if it collects. `fail#` ends the
+// block.
+Values emit_primop(Function *function, Primop primop, Values operands, const Live *after);
+
+// The same for just the primops on arrays and mutable variables. Returns null if it has no result.
+LLVMValueRef emit_memory_primop(Function *function, Primop primop, const LLVMValueRef *args,
+                                const Live *after);
+
+#endif

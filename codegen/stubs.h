@@ -1,0 +1,26 @@
+// The small functions that evaluate thunks and call unknown functions. C cannot follow our calling
+// convention, so they are generated with the program, and only those that it needs.
+#ifndef CODEGEN_STUBS_H
+#define CODEGEN_STUBS_H
+
+#include "codegen/call.h"
+
+// Evaluates a reference, with the root pointer at `sp`, and returns its value.
+LLVMValueRef call_force(Function *function, LLVMValueRef sp, LLVMValueRef reference);
+
+// Returns the function that evaluates a reference in tail position.
+Callee tail_force_stub(Module *module);
+
+// Emits what must run once before any thunk is evaluated.
+void emit_force_setup(Function *function);
+
+// Returns the code of an object, given its header.
+Callee code_of_info(Function *function, LLVMValueRef info);
+
+// Returns the function that applies its first argument, of unknown arity, to these.
+Callee apply_stub(Module *module, const Atom *args, size_t count);
+
+// Adds a function of the generic convention that calls a leaf.
+LLVMValueRef add_leaf_adaptor(Module *module, const Code *code);
+
+#endif

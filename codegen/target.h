@@ -1,0 +1,21 @@
+// LLVM's side of the work: the target machine, its optimiser, and the bytes that come out.
+#ifndef CODEGEN_TARGET_H
+#define CODEGEN_TARGET_H
+
+#include "codegen/module.h"
+#include <llvm-c/TargetMachine.h>
+
+// Returns a machine for the host's architecture, or null after reporting an error.
+LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *diagnostics);
+
+// Tells the module its target. It must come before any code.
+void set_target(Module *module, LLVMTargetMachineRef machine);
+
+// Verifies the module, and runs the passes of the options' level on it.
+void optimise_module(Module *module, LLVMTargetMachineRef machine);
+
+// Return the module, or some of its functions, in the options' format.
+Bytes emit_module(Module *module, LLVMTargetMachineRef machine);
+Bytes emit_functions(Module *module, LLVMTargetMachineRef machine, const Map *wanted);
+
+#endif

@@ -25,7 +25,7 @@ Label *loop_new(Function *function, const char *name, Live live, Values params) 
                      : NULL;
     VECTOR_PUSH(function->arena, &label->frame.roots, root);
   }
-  continue_in(function, current);
+  LLVMPositionBuilderAtEnd(builder, current);
   return label;
 }
 

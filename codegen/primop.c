@@ -94,7 +94,6 @@ static const Lowering LOWERINGS[PRIMOP_COUNT] = {
     [PRIM_ARRAY_FREEZE] = {FORM_CAST, .detail = LLVMBitCast},
     [PRIM_ARRAY_THAW] = {FORM_CAST, .detail = LLVMBitCast},
     [PRIM_BYTES_FREEZE] = {FORM_CAST, .detail = LLVMBitCast},
-    [PRIM_ONE_SHOT] = {FORM_CAST, .detail = LLVMBitCast},
     [PRIM_INT_TO_DOUBLE] = {FORM_CAST, .detail = LLVMSIToFP},
     [PRIM_INT_TO_FLOAT] = {FORM_CAST, .detail = LLVMSIToFP},
     [PRIM_WORD_TO_DOUBLE] = {FORM_CAST, .detail = LLVMUIToFP},
@@ -253,6 +252,9 @@ static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValu
     return from_word(function, args[0], function->module->float_type);
   case PRIM_DATA_TO_TAG:
     return constructor_index(function, args[0]);
+  case PRIM_IS_EVALUATED:
+    return to_word(function,
+                   compare_with(function, LLVMIntNE, tag_of(function, args[0]), TAG_THUNK));
   case PRIM_FAIL:
     emit_failure(function, reference_address(function, args[0]));
     return NULL;

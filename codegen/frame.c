@@ -67,7 +67,7 @@ Root *find_root(Function *function, const Var *var) {
   return &function->frame.roots.items[position];
 }
 
-void bind(Function *function, const Var *var, LLVMValueRef value) {
+void bind_value(Function *function, const Var *var, LLVMValueRef value) {
   if (!facts_of(var)->used)
     return;
   named(value, var->name);
@@ -80,7 +80,7 @@ void bind(Function *function, const Var *var, LLVMValueRef value) {
 void bind_all(Function *function, Var *const *vars, size_t count, Values values) {
   for (size_t i = 0, next = 0; i < count; i++)
     if (type_rep(vars[i]->type) != REP_VOID)
-      bind(function, vars[i], values.items[next++].llvm);
+      bind_value(function, vars[i], values.items[next++].llvm);
 }
 
 LLVMValueRef read_var(Function *function, const Var *var) {

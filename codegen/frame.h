@@ -14,7 +14,7 @@ typedef struct {
 Live live_with(Function *function, const Uses *uses, const Live *outer);
 
 // Gives a variable its value, if anything uses it.
-void bind(Function *function, const Var *var, LLVMValueRef value);
+void bind_value(Function *function, const Var *var, LLVMValueRef value);
 
 // Binds those of the variables that have a value, in order.
 void bind_all(Function *function, Var *const *vars, size_t count, Values values);

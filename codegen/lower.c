@@ -174,12 +174,12 @@ static void allocate_group(Function *function, const Let *let) {
     Binding binding = let->bindings[i];
     blueprints[i] = blueprint_of(function->module, binding);
     if (!blueprints[i].info) {
-      bind(function, binding.var, value_without_object(function, binding));
+      bind_value(function, binding.var, value_without_object(function, binding));
       continue;
     }
     Span place = better_place(binding.var->span, binding.value->span);
     addresses[i] = reserve_object(function, blueprints[i], place);
-    bind(function, binding.var, object_reference(function, blueprints[i], addresses[i]));
+    bind_value(function, binding.var, object_reference(function, blueprints[i], addresses[i]));
   }
   for (size_t i = 0; i < let->count; i++)
     if (addresses[i])
@@ -212,7 +212,7 @@ static void lower_alternative(Function *function, const Case *match, const Alt *
                               Label *next) {
   Rep rep = type_rep(match->binder->type);
   if (rep != REP_TUPLE && rep != REP_VOID)
-    bind(function, match->binder, values.items->llvm);
+    bind_value(function, match->binder, values.items->llvm);
   bind_alternative(function, alt, values);
   lower(function, alt->body, next);
 }
@@ -287,11 +287,11 @@ static void open_closure(Function *function, Code *code, LLVMValueRef closure) {
   if (code->var->top_level)
     return;
   if (!allocates(code->var)) {
-    bind(function, code->var, static_closure(function->module, code));
+    bind_value(function, code->var, static_closure(function->module, code));
     return;
   }
   Blueprint blueprint = closure_blueprint(function->module, code);
-  bind(function, code->var, closure);
+  bind_value(function, code->var, closure);
   bind_fields(function, closure, blueprint.tag, blueprint.layout.indices, code->captured.vars,
               code->captured.count);
 }

@@ -106,7 +106,7 @@ void bind_fields(Function *function, LLVMValueRef reference, Word tag, const siz
       object = reference_address(function, reference);
     LLVMTypeRef type = LLVMTypeOf(placeholders(function->module, vars[i]->type).items->llvm);
     LLVMValueRef address = field_address(function, object, tag, index);
-    bind(function, vars[i], LLVMBuildLoad2(function->builder, type, address, ""));
+    bind_value(function, vars[i], LLVMBuildLoad2(function->builder, type, address, ""));
   }
 }
 
@@ -120,7 +120,7 @@ void bind_alternative(Function *function, const Alt *alt, Values values) {
   if (alt->kind == ALT_TUPLE) {
     bind_all(function, alt->vars, alt->var_count, values);
   } else if (alt->var_count && is_character_box(alt->constructor)) {
-    bind(function, alt->vars[0], character_in(function, values.items->llvm));
+    bind_value(function, alt->vars[0], character_in(function, values.items->llvm));
   } else if (alt->var_count) {
     const ConstructorLayout *layout = constructor_layout(function->module, alt->constructor);
     bind_fields(function, values.items->llvm, layout->tag, layout->layout.indices, alt->vars,

@@ -111,7 +111,7 @@ static void declare_code(Walker *walker, Binding binding, Var *owner) {
   Code *code = facts_of(binding.var)->code = NEW(walker->plan->arena, Code);
   code->var = binding.var;
   code->owner = owner;
-  code->lambda = known_lambda(binding.var);
+  code->lambda = bound_lambda(binding.var);
   code->body = code->lambda ? code->lambda->body : binding.value;
   code->escapes = code->collects = !code->lambda;
 }

@@ -91,7 +91,7 @@ static inline Facts *facts_of(const Var *var) {
 }
 
 // Returns the lambda that a variable is bound to, or null.
-const Lambda *known_lambda(const Var *var);
+const Lambda *bound_lambda(const Var *var);
 
 // Tells whether a call is of a known function, with exactly its number of arguments.
 bool is_direct_call(const Call *call);

@@ -15,13 +15,13 @@ typedef struct {
   Var *owner;
 } Reshaper;
 
-const Lambda *known_lambda(const Var *var) {
+const Lambda *bound_lambda(const Var *var) {
   const Expr *value = facts_of(var)->value;
   return value && value->kind == EXPR_LAMBDA ? &value->lambda : NULL;
 }
 
 bool is_direct_call(const Call *call) {
-  const Lambda *lambda = known_lambda(call->function);
+  const Lambda *lambda = bound_lambda(call->function);
   return lambda && lambda->param_count == call->arg_count;
 }
 
@@ -67,7 +67,7 @@ static Expr *hoist_construction(Reshaper *reshaper, Expr *expr) {
 // Leaves each call either direct, or unknown with few enough arguments.
 static Expr *split_call(Arena *arena, Expr *expr) {
   Call *call = &expr->call;
-  const Lambda *lambda = known_lambda(call->function);
+  const Lambda *lambda = bound_lambda(call->function);
   bool enough = lambda && lambda->param_count <= call->arg_count;
   size_t first = enough ? lambda->param_count : MOST_UNKNOWN_ARGUMENTS;
   if (call->arg_count <= first)

@@ -128,7 +128,7 @@ static void generate_apply(Function *function, const char *shape) {
   size_t count = strlen(shape);
   Values params = receive_params(function, shape_values(function->module, shape, count));
   LLVMValueRef closure = named(params.items[0].llvm, "function");
-  LLVMValueRef tag = named(tag_of(function, closure), "tag"), hp = function->frame.hp;
+  LLVMValueRef tag = named(read_tag(function, closure), "tag"), hp = function->frame.hp;
   LLVMBasicBlockRef other =
       branch_if(function, compare_with(function, LLVMIntEQ, tag, count), 0, "exact", "other");
   emit_tail_call(function, code_of(function, closure, count), params);
@@ -166,7 +166,7 @@ Callee apply_stub(Module *module, const Atom *args, size_t count) {
 }
 
 LLVMValueRef add_leaf_adaptor(Module *module, const Code *code) {
-  const char *name = symbol_of(module->arena, code->var, code->owner);
+  const char *name = symbol_name(module->arena, code->var, code->owner);
   LLVMValueRef adaptor =
       add_function_with(module, module->generic, arena_format(module->arena, "%s.entry", name));
   Function function = function_begin(module, adaptor, module->generic);

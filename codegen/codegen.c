@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void declare_code(Module *module, Code *code) {
-  const char *name = symbol_of(module->arena, code->var, code->owner);
+  const char *name = symbol_name(module->arena, code->var, code->owner);
   code->function = add_function_with(module, code->convention, name);
   // The user's workers are global symbols, so that they show whatever LLVM does with their calls.
   // In a library for C they are not, since two libraries may have the same ones.

@@ -70,7 +70,7 @@ static LLVMValueRef check_heap_holding(Function *function, LLVMValueRef referenc
 }
 
 static void return_if_value(Function *function, LLVMValueRef reference) {
-  LLVMValueRef tagged = compare_with(function, LLVMIntNE, tag_of(function, reference), TAG_THUNK);
+  LLVMValueRef tagged = compare_with(function, LLVMIntNE, read_tag(function, reference), TAG_THUNK);
   LLVMBasicBlockRef other = branch_if(function, tagged, 0, "value", "thunk");
   emit_return(function, reference_value(function, reference));
   continue_in(function, other);

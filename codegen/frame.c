@@ -278,7 +278,7 @@ LLVMValueRef evaluate(Function *function, const Var *var, const Live *live) {
   LLVMValueRef reference = read_var(function, var), usual = reference;
   if (var->top_level) // Its reference never gets a tag, but its header does.
     usual = load_word(function, reference_address(function, reference));
-  LLVMValueRef is_thunk = compare_with(function, LLVMIntEQ, tag_of(function, usual), TAG_THUNK);
+  LLVMValueRef is_thunk = compare_with(function, LLVMIntEQ, read_tag(function, usual), TAG_THUNK);
   Detour detour = begin_detour(function, is_thunk, SELDOM, "evaluate", live, (Values){0});
   LLVMValueRef value = call_force(function, detour.sp, reference);
   return rejoin(function, &detour, end_detour(function, &detour, (Values){0}), usual, value);

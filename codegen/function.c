@@ -85,7 +85,7 @@ LLVMValueRef load_word(Function *function, LLVMValueRef address) {
   return LLVMBuildLoad2(function->builder, function->module->word_type, address, "");
 }
 
-LLVMValueRef tag_of(Function *function, LLVMValueRef reference) {
+LLVMValueRef read_tag(Function *function, LLVMValueRef reference) {
   return LLVMBuildAnd(function->builder, reference, constant_word(function->module, TAG_MASK), "");
 }
 

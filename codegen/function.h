@@ -68,7 +68,7 @@ LLVMValueRef field_address(Function *function, LLVMValueRef address, Word tag, s
 LLVMValueRef load_word(Function *function, LLVMValueRef address);
 
 // Returns the tag of a reference.
-LLVMValueRef tag_of(Function *function, LLVMValueRef reference);
+LLVMValueRef read_tag(Function *function, LLVMValueRef reference);
 
 // Compares a word with a constant.
 LLVMValueRef compare_with(Function *function, LLVMIntPredicate predicate, LLVMValueRef word,

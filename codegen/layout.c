@@ -77,7 +77,7 @@ Blueprint constructor_blueprint(Module *module, const Constructor *constructor) 
                     .kind = OBJECT_VALUE,
                     .index = constructor->tag};
     ConstructorLayout *entry = map_get(&module->layouts, constructor);
-    entry->info = add_info(module, symbol_of(module->arena, &name, &name), NULL, NULL, numbers);
+    entry->info = add_info(module, symbol_name(module->arena, &name, &name), NULL, NULL, numbers);
   }
   return (Blueprint){found->info, layout, found->tag, constructor->name};
 }
@@ -103,7 +103,7 @@ static LLVMValueRef add_closure_info(Module *module, Code *code, Layout layout) 
   LLVMValueRef entry = !code->escapes           ? NULL
                        : code->convention->leaf ? add_leaf_adaptor(module, code)
                                                 : code->function;
-  const char *name = symbol_of(module->arena, code->var, code->owner);
+  const char *name = symbol_name(module->arena, code->var, code->owner);
   return add_info(module, name, entry, code->captured.keep, numbers);
 }
 

@@ -224,7 +224,7 @@ static void lower_alternatives(Function *function, const Case *match, Values val
     return;
   }
   prune_frame(function, live);
-  LLVMBasicBlockRef *blocks = branch_on(function, match, values.items->llvm);
+  LLVMBasicBlockRef *blocks = branch_to_alternatives(function, match, values.items->llvm);
   Frame frame = function->frame;
   Span place = function->place;
   for (size_t i = 0; i < match->alt_count; i++) {

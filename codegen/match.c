@@ -64,7 +64,7 @@ static void emit_tests(Function *function, Tests tests, LLVMValueRef value,
                 (Arm){constant_word(function->module, TAG_MANY), many});
   if (tests.by_tag.count) {
     LLVMBasicBlockRef rest = tests.by_value.count ? add_block(function, "no_fields") : otherwise;
-    emit_switch(function, tag_of(function, value), tests.by_tag, rest);
+    emit_switch(function, read_tag(function, value), tests.by_tag, rest);
     continue_in(function, rest);
   }
   if (tests.by_value.count)
@@ -81,7 +81,8 @@ static const char *alternative_name(Arena *arena, const Alt *alt) {
   return alt->kind == ALT_CONSTRUCTOR ? alt->constructor->name : "otherwise";
 }
 
-LLVMBasicBlockRef *branch_on(Function *function, const Case *match, LLVMValueRef value) {
+LLVMBasicBlockRef *branch_to_alternatives(Function *function, const Case *match,
+                                          LLVMValueRef value) {
   LLVMBasicBlockRef *blocks = NEW_ARRAY(function->arena, LLVMBasicBlockRef, match->alt_count);
   Tests tests = {0};
   for (size_t i = 0; i < match->alt_count; i++) {

@@ -5,7 +5,8 @@
 #include "codegen/frame.h"
 
 // Ends the block by branching on the scrutinee's value. Returns a block for each alternative.
-LLVMBasicBlockRef *branch_on(Function *function, const Case *match, LLVMValueRef value);
+LLVMBasicBlockRef *branch_to_alternatives(Function *function, const Case *match,
+                                          LLVMValueRef value);
 
 // Binds the variables of an alternative that the scrutinee's values have matched.
 void bind_alternative(Function *function, const Alt *alt, Values values);

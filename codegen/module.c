@@ -162,7 +162,7 @@ static void append_safely(Text *text, const char *name) {
   }
 }
 
-const char *symbol_of(Arena *arena, const Var *var, const Var *owner) {
+const char *symbol_name(Arena *arena, const Var *var, const Var *owner) {
   Text text = {.arena = arena};
   if (owner->name[0] != '$' || !span_is_users(owner->span)) {
     bool reserved = !owner->module || !*owner->module || *owner->module == '.' ||

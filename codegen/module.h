@@ -81,6 +81,6 @@ Values single_value(Arena *arena, LLVMValueRef llvm, bool traced);
 
 // Returns a symbol for a variable that stands in the top-level binding `owner`. No C function has
 // such a name, and any assembler takes it.
-const char *symbol_of(Arena *arena, const Var *var, const Var *owner);
+const char *symbol_name(Arena *arena, const Var *var, const Var *owner);
 
 #endif

@@ -207,7 +207,7 @@ static LLVMValueRef constructor_index(Function *function, LLVMValueRef value) {
   LLVMValueRef indices[] = {
       LLVMBuildSelect(builder, is_index, number, constant_word(module, 0), ""), NULL};
   LLVMBasicBlockRef blocks[] = {LLVMGetInsertBlock(builder), NULL};
-  LLVMValueRef boxed = compare_with(function, LLVMIntNE, tag_of(function, value), TAG_IMMEDIATE);
+  LLVMValueRef boxed = compare_with(function, LLVMIntNE, read_tag(function, value), TAG_IMMEDIATE);
   LLVMBasicBlockRef known = branch_if(function, boxed, 0, "boxed", "known");
   indices[1] = load_info_index(function, value);
   blocks[1] = LLVMGetInsertBlock(builder);
@@ -254,7 +254,7 @@ static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValu
     return constructor_index(function, args[0]);
   case PRIM_IS_EVALUATED:
     return to_word(function,
-                   compare_with(function, LLVMIntNE, tag_of(function, args[0]), TAG_THUNK));
+                   compare_with(function, LLVMIntNE, read_tag(function, args[0]), TAG_THUNK));
   case PRIM_FAIL:
     emit_failure(function, reference_address(function, args[0]));
     return NULL;

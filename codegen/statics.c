@@ -105,7 +105,7 @@ void pin(Module *module, Keep *keep) {
 }
 
 static const char *object_name(Module *module, const Var *var, const Var *owner) {
-  return arena_format(module->arena, "%s.object", symbol_of(module->arena, var, owner));
+  return arena_format(module->arena, "%s.object", symbol_name(module->arena, var, owner));
 }
 
 LLVMValueRef static_closure(Module *module, Code *code) {

@@ -90,7 +90,7 @@ int tuple_name_arity(const char *name) {
   return commas ? (int)commas + 1 : 0;
 }
 
-Name tuple_name(size_t arity) {
+Name tuple_spelling(size_t arity) {
   Arena arena = {0};
   size_t commas = arity ? arity - 1 : 0;
   Name name =

@@ -30,6 +30,6 @@ bool is_constructor_name(const char *name);
 int tuple_name_arity(const char *name);
 
 // Returns the name of the tuple with so many components, which is not 1.
-Name tuple_name(size_t arity);
+Name tuple_spelling(size_t arity);
 
 #endif

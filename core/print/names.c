@@ -124,7 +124,7 @@ void name_local(Printer *printer, const Var *var, const Type *type) {
   record(printer, var, spelling, type);
 }
 
-void leave_scope(Printer *printer, size_t mark) {
+void release_locals(Printer *printer, size_t mark) {
   while (printer->scope.count > mark) {
     LocalName name = printer->scope.items[--printer->scope.count];
     map_put(&printer->local_arena, &printer->locals.taken, name.spelling, NULL);

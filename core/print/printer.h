@@ -55,7 +55,7 @@ void begin_definition(Printer *printer, const Expr *first, const Expr *second);
 void name_local(Printer *printer, const Var *var, const Type *type);
 
 // Frees the local names that were chosen since `scope.count` was `mark`.
-void leave_scope(Printer *printer, size_t mark);
+void release_locals(Printer *printer, size_t mark);
 
 // Returns how a variable is printed. One that is not in scope keeps its own name and type.
 Printed printed_variable(const Printer *printer, const Var *var);

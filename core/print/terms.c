@@ -162,7 +162,7 @@ static void put_lambda(Printer *printer, const Lambda *lambda, const Type *signa
   }
   put(printer, "->");
   put_body(printer, lambda->body);
-  leave_scope(printer, mark);
+  release_locals(printer, mark);
 }
 
 // Takes each part from the lambda, or from the variable's type where that says more.
@@ -250,7 +250,7 @@ static void put_join_point(Printer *printer, Binding binding) {
   }
   put(printer, " =");
   put_body(printer, code->body);
-  leave_scope(printer, mark);
+  release_locals(printer, mark);
 }
 
 // let { x = f y } in
@@ -372,7 +372,7 @@ static void put_alternatives(Printer *printer, const Case *match, const Type *wh
     new_line(printer);
     put_pattern(printer, &match->alts[i], whole);
     put_body(printer, match->alts[i].body);
-    leave_scope(printer, mark);
+    release_locals(printer, mark);
   }
   printer->depth--;
   if (match->alt_count)
@@ -439,7 +439,7 @@ void put_expr(Printer *printer, const Expr *expr) {
   put_last_step(printer, expr);
   for (size_t i = 0; i < open_braces; i++)
     put(printer, i ? "}" : " }");
-  leave_scope(printer, mark);
+  release_locals(printer, mark);
 }
 
 void put_body(Printer *printer, const Expr *expr) {

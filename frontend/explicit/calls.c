@@ -129,7 +129,7 @@ static void find_head(Reader *reader, Application *call, Hole *hole) {
   } else {
     Expr *value;
     AtomVector function = {0};
-    call->type = translate(reader, call->head, NULL, (Hole){&value});
+    call->type = translate_form(reader, call->head, NULL, (Hole){&value});
     add_operand(reader, value, call->type, hole, &function);
     call->meaning = meaning_new(reader, (Meaning){.kind = MEANS_ATOM, .atom = function.items[0]});
   }
@@ -146,7 +146,7 @@ static void translate_arguments(Reader *reader, Application *call, Hole *hole) {
   for (size_t i = 0; i < call->args.count; i++) {
     const Type *expected = rest->kind == TYPE_FUNCTION ? rest->function.param : NULL;
     Expr *value;
-    const Type *type = translate(reader, call->args.items[i], expected, (Hole){&value});
+    const Type *type = translate_form(reader, call->args.items[i], expected, (Hole){&value});
     if (type == call_stack_type() && call->meaning->in_library)
       continue;
     if (reader->file->from_ghc && value->kind == EXPR_ATOM && value->atom.kind == ATOM_STRING &&
@@ -190,7 +190,7 @@ static const Type *call_atom(Reader *reader, Application *call, const Type *expe
   Span span = call->form->span;
   determine(reader, atom_as_var(head), call->atoms.count ? type_any() : expected);
   if (call->atoms.count == 0)
-    return fill(reader, hole, span, expr_atom(reader->arena, head));
+    return fill_hole(reader, hole, span, expr_atom(reader->arena, head));
   if (head.kind != ATOM_VAR) {
     report_error(reader->diagnostics, call->head->span,
                  "a value of type %s cannot be applied to arguments",
@@ -200,8 +200,9 @@ static const Type *call_atom(Reader *reader, Application *call, const Type *expe
   const Type *result = call->type;
   for (size_t i = 0; i < call->atoms.count && result->kind != TYPE_NEVER; i++)
     result = type_after(result, 1);
-  return fill(reader, hole, span,
-              expr_apply(reader->arena, head.var, call->atoms.items, call->atoms.count, result));
+  return fill_hole(
+      reader, hole, span,
+      expr_apply(reader->arena, head.var, call->atoms.items, call->atoms.count, result));
 }
 
 static Expr *build_sized(Reader *reader, SizedPrimop sized, Atom *args, Span span, Hole *hole) {
@@ -246,7 +247,7 @@ static const Type *call_saturated(Reader *reader, const Application *call, Hole 
   } else {
     return translate_tag_to_enum(reader, call->form, args[0], hole);
   }
-  return fill(reader, hole, span, expr);
+  return fill_hole(reader, hole, span, expr);
 }
 
 // Constructors, primops and C functions take all their arguments at once, so one that is given too
@@ -272,7 +273,7 @@ static const Type *call_operation(Reader *reader, Application *call, Hole hole) 
     return call_saturated(reader, call, hole);
   Expr *lambda = expr_lambda(reader->arena, params.items, params.count, NULL, NULL);
   lambda->lambda.result = call_saturated(reader, call, (Hole){&lambda->lambda.body});
-  return fill(reader, hole, call->form->span, lambda);
+  return fill_hole(reader, hole, call->form->span, lambda);
 }
 
 static const Type *use_as_value(Reader *reader, const Application *call, const Type *expected,
@@ -284,10 +285,11 @@ static const Type *use_as_value(Reader *reader, const Application *call, const T
   }
   AtomVector components = call->meaning->components;
   bool is_primitive = expected && expected->kind == TYPE_PRIMITIVE;
-  return fill(reader, hole, call->form->span,
-              call->meaning->kind == MEANS_TUPLE
-                  ? expr_tuple(reader->arena, components.items, components.count)
-                  : expr_atom(reader->arena, atom_absent(is_primitive ? expected : type_any())));
+  return fill_hole(
+      reader, hole, call->form->span,
+      call->meaning->kind == MEANS_TUPLE
+          ? expr_tuple(reader->arena, components.items, components.count)
+          : expr_atom(reader->arena, atom_absent(is_primitive ? expected : type_any())));
 }
 
 const Type *translate_application(Reader *reader, const Form *form, const Type *expected,
@@ -295,7 +297,7 @@ const Type *translate_application(Reader *reader, const Form *form, const Type *
   Application call = {.form = form};
   gather_arguments(reader, &call, form);
   if (call.args.count == 0 && call.head->kind != FORM_NAME && call.head->kind != FORM_C_CALL)
-    return translate(reader, call.head, expected, hole);
+    return translate_form(reader, call.head, expected, hole);
   find_head(reader, &call, &hole);
   if (call.meaning->kind != MEANS_CALL_STACK)
     translate_arguments(reader, &call, &hole);
@@ -307,7 +309,7 @@ const Type *translate_application(Reader *reader, const Form *form, const Type *
   case MEANS_ABSENT:
     return use_as_value(reader, &call, expected, hole);
   case MEANS_JOIN_POINT:
-    return fill(
+    return fill_hole(
         reader, hole, form->span,
         expr_jump(reader->arena, call.meaning->join.label, call.atoms.items, call.atoms.count));
   case MEANS_CONSTRUCTOR:
@@ -317,7 +319,7 @@ const Type *translate_application(Reader *reader, const Form *form, const Type *
   case MEANS_SIZED_PRIMOP:
     return call_operation(reader, &call, hole);
   case MEANS_CALL_STACK:
-    fill(reader, hole, form->span, expr_atom(reader->arena, atom_absent(call_stack_type())));
+    fill_hole(reader, hole, form->span, expr_atom(reader->arena, atom_absent(call_stack_type())));
     return call_stack_type();
   case MEANS_NOTHING:
     break;

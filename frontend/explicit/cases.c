@@ -13,7 +13,7 @@ typedef struct {
 } CaseInProgress;
 
 static void translate_branch_body(CaseInProgress *match, const Branch *branch, Hole hole) {
-  const Type *type = translate(match->reader, branch->body, match->expected, hole);
+  const Type *type = translate_form(match->reader, branch->body, match->expected, hole);
   match->result = common_type(match->reader, match->result, type);
 }
 
@@ -116,7 +116,7 @@ static Alt translate_branch(CaseInProgress *match, const Branch *branch) {
       map_add(reader->scratch, &reader->evaluated, alt.vars[i]);
   }
   translate_branch_body(match, branch, (Hole){&alt.body});
-  close_scope(reader, mark);
+  close_names(reader, mark);
   return alt;
 }
 
@@ -198,7 +198,7 @@ const Type *translate_case(Reader *reader, const Form *form, const Type *expecte
   const WrittenBinder *binder = &form->match.binder;
   const Type *declared = binder->type ? translate_type(reader, binder->type, NULL) : NULL;
   const Type *hint = declared ? declared : type_of_patterns(form);
-  const Type *found = translate(reader, form->match.scrutinee, hint, (Hole){&match.scrutinee});
+  const Type *found = translate_form(reader, form->match.scrutinee, hint, (Hole){&match.scrutinee});
   match.binder =
       make_variable(reader, binder->name, better_type(declared, operand_type(found, hint)));
   if (!binder->name.text)
@@ -217,7 +217,7 @@ const Type *translate_case(Reader *reader, const Form *form, const Type *expecte
     open_variable(reader, binder->name, match.binder);
     expr = translate_branches(&match);
   }
-  close_scope(reader, mark);
+  close_names(reader, mark);
   settle_result(match.scrutinee, match.binder->type);
   *hole.place = expr_at(form->span, expr);
   return match.result;

@@ -55,7 +55,7 @@ bool looks_like_explicit_core(const SourceFile *file) {
   do {
     recent[2] = recent[1];
     recent[1] = recent[0];
-    recent[0] = scan(&lexer);
+    recent[0] = scan_lexeme(&lexer);
     found = gives_it_away(recent);
   } while (!found && recent[0].kind != LEXEME_END);
   arena_release(&arena);

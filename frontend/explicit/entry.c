@@ -190,7 +190,7 @@ static Var *without_own_boxes(Reader *reader, Var *entry) {
   return bare;
 }
 
-void define_main(Reader *reader, Roots roots) {
+void install_roots(Reader *reader, Roots roots) {
   if (roots.main) {
     reader->program->main = roots.main;
     roots.main->exported = true;

@@ -20,8 +20,8 @@ static void import_modules(Reader *reader) {
 // The variable gets its type when it is first asked for.
 static void declare_equation(Reader *reader, const Equation *equation) {
   if (equation->value->kind == FORM_LITERAL) {
-    declare_name(reader, equation->name,
-                 (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
+    declare_top_level(reader, equation->name,
+                      (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
     return;
   }
   Var *var = make_variable(reader, equation->name, type_any());
@@ -29,8 +29,8 @@ static void declare_equation(Reader *reader, const Equation *equation) {
   apply_pragmas(var, equation);
   if (reader->file->from_ghc && strncmp(var->name, "$W", 2) == 0)
     var->inlining = INLINE_ALWAYS;
-  declare_name(reader, equation->name,
-               (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .unread = equation});
+  declare_top_level(reader, equation->name,
+                    (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .unread = equation});
 }
 
 static void declare_values(Reader *reader) {
@@ -41,7 +41,8 @@ static void declare_values(Reader *reader) {
   for (size_t i = 0; i < file->foreigns.count; i++) {
     const WrittenForeign *item = &file->foreigns.items[i];
     if (!item->is_export)
-      declare_name(reader, item->name, (Meaning){.kind = MEANS_FOREIGN, .foreign = item->foreign});
+      declare_top_level(reader, item->name,
+                        (Meaning){.kind = MEANS_FOREIGN, .foreign = item->foreign});
   }
 }
 
@@ -75,12 +76,13 @@ static void translate_equation(Reader *reader, const Equation *equation) {
   Var *var = ((const Meaning *)map_get(&reader->values, equation->name.text))->atom.var;
   const Type *declared = equation->type ? var->type : NULL;
   Expr *value;
-  var->type = better_type(declared, translate(reader, equation->value, declared, (Hole){&value}));
+  var->type =
+      better_type(declared, translate_form(reader, equation->value, declared, (Hole){&value}));
   if (equation->is_instance)
     value = float_methods(reader, var, value);
   if (equation->stands_for) {
     Expr *instance;
-    translate(reader, equation->stands_for, NULL, (Hole){&instance});
+    translate_form(reader, equation->stands_for, NULL, (Hole){&instance});
     var->stands_for = instance;
   }
   program_define(reader->program, var, value);
@@ -107,10 +109,10 @@ static void translate_rule(Reader *reader, const WrittenRule *written) {
                  .param_count = params.vars.count};
   unsigned earlier_errors = reader->diagnostics->error_count;
   open_parameters(reader, &params, NULL);
-  const Type *type = translate(reader, written->left, NULL, (Hole){&rule->left});
-  translate(reader, written->right, type, (Hole){&rule->right});
+  const Type *type = translate_form(reader, written->left, NULL, (Hole){&rule->left});
+  translate_form(reader, written->right, type, (Hole){&rule->right});
   settle_result(rule->right, type);
-  close_scope(reader, 0);
+  close_names(reader, 0);
   if (reader->diagnostics->error_count == earlier_errors && !is_matchable(reader, rule))
     report_error(reader->diagnostics, written->left->span,
                  "a rule's left side must call a top-level function, and mention every parameter");
@@ -134,7 +136,7 @@ static void report_missing(Reader *reader) {
 static void translate_file(Reader *reader) {
   const CoreFile *file = reader->file;
   reader->program->type_checked = file->from_ghc;
-  declare_types(reader);
+  declare_file_types(reader);
   declare_values(reader);
   for (size_t i = 0; i < file->top_level.equations.count && !file->from_ghc; i++)
     resolve_value(reader, file->top_level.equations.items[i]->name);
@@ -146,7 +148,7 @@ static void translate_file(Reader *reader) {
     translate_equation(reader, reader->wanted.items[i]);
   report_missing(reader);
   if (reader->diagnostics->error_count == 0)
-    define_main(reader, roots);
+    install_roots(reader, roots);
 }
 
 Program *read_explicit_core(Arena *arena, const SourceFile *source, const FrontendOptions *options,

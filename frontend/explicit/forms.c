@@ -4,13 +4,13 @@
 // that have no annotation. Nothing is checked here: lint does that afterwards.
 #include "frontend/explicit/reader.h"
 
-const Type *fill(Reader *reader, Hole hole, Span span, Expr *expr) {
+const Type *fill_hole(Reader *reader, Hole hole, Span span, Expr *expr) {
   *hole.place = expr_at(span, expr);
   return expr_type(reader->arena, expr);
 }
 
 const Type *fill_after_error(Reader *reader, Hole hole) {
-  return fill(reader, hole, (Span){0}, expr_unreachable(reader->arena));
+  return fill_hole(reader, hole, (Span){0}, expr_unreachable(reader->arena));
 }
 
 static bool is_evidently_value(const Expr *value) {
@@ -91,8 +91,8 @@ static const Type *translate_code(Reader *reader, const Parameters *params, cons
   size_t mark = reader->shadows.count;
   Hole hole = {&lambda->body};
   open_parameters(reader, params, &hole);
-  const Type *type = translate(reader, body, expected, hole);
-  close_scope(reader, mark);
+  const Type *type = translate_form(reader, body, expected, hole);
+  close_names(reader, mark);
   return type;
 }
 
@@ -109,7 +109,7 @@ static const Type *translate_lambda(Reader *reader, const Form *form, const Type
   const Type *found = translate_code(reader, &params, form->lambda.body, params.result, lambda);
   lambda->result = better_type(params.result, found);
   settle_result(lambda->body, lambda->result);
-  return fill(reader, hole, form->span, expr);
+  return fill_hole(reader, hole, form->span, expr);
 }
 
 static const Type *declared_type(Reader *reader, const Equation *equation) {
@@ -120,7 +120,7 @@ static void add_binding(Reader *reader, const Equation *equation, Hole *hole) {
   const Type *declared = declared_type(reader, equation);
   Expr *value;
   const Type *type =
-      better_type(declared, translate(reader, equation->value, declared, (Hole){&value}));
+      better_type(declared, translate_form(reader, equation->value, declared, (Hole){&value}));
   if (type->kind == TYPE_TUPLE) {
     Meaning *tuple = meaning_new(reader, (Meaning){.kind = MEANS_TUPLE});
     add_operand(reader, value, type, hole, &tuple->components);
@@ -147,8 +147,8 @@ static void add_recursive_bindings(Reader *reader, const Form *form, Hole *hole)
   for (size_t i = 0; i < count; i++) {
     Var *var = bindings[i].var;
     const Type *declared = equations[i]->type ? var->type : NULL;
-    var->type = better_type(
-        declared, translate(reader, equations[i]->value, declared, (Hole){&bindings[i].value}));
+    var->type = better_type(declared, translate_form(reader, equations[i]->value, declared,
+                                                     (Hole){&bindings[i].value}));
   }
   *hole->place = expr_at(form->span, expr_letrec(reader->arena, bindings, count, NULL));
   hole->place = &(*hole->place)->let.body;
@@ -223,8 +223,8 @@ static const Type *translate_let(Reader *reader, const Form *form, const Type *e
     else
       add_binding(reader, *first, &hole);
   }
-  type = common_type(reader, type, translate(reader, form->let.body, expected, hole));
-  close_scope(reader, mark);
+  type = common_type(reader, type, translate_form(reader, form->let.body, expected, hole));
+  close_names(reader, mark);
   return type;
 }
 
@@ -236,19 +236,19 @@ static const Type *translate_tuple(Reader *reader, const Form *form, const Type 
   for (size_t i = 0; i < components.count; i++) {
     Expr *value;
     const Type *hint = told ? expected->args[i] : NULL;
-    const Type *type = translate(reader, components.items[i], hint, (Hole){&value});
+    const Type *type = translate_form(reader, components.items[i], hint, (Hole){&value});
     if (type->kind == TYPE_TUPLE)
       report_error(reader->diagnostics, components.items[i]->span,
                    "unboxed tuples cannot be nested");
     add_operand(reader, value, operand_type(type, hint), &hole, &atoms);
   }
-  return fill(reader, hole, form->span, expr_tuple(reader->arena, atoms.items, atoms.count));
+  return fill_hole(reader, hole, form->span, expr_tuple(reader->arena, atoms.items, atoms.count));
 }
 
 // The annotation becomes a call's result type, which lint compares with the function's.
 static const Type *translate_typed(Reader *reader, const Form *form, Hole hole) {
   const Type *type = translate_type(reader, form->typed.type, NULL);
-  const Type *found = translate(reader, form->typed.form, type, hole);
+  const Type *found = translate_form(reader, form->typed.form, type, hole);
   Expr *expr = *hole.place;
   settle_result(expr, type);
   if (expr->kind == EXPR_APPLY) {
@@ -261,10 +261,10 @@ static const Type *translate_typed(Reader *reader, const Form *form, Hole hole) 
   return better_type(type, found);
 }
 
-const Type *translate(Reader *reader, const Form *form, const Type *expected, Hole hole) {
+const Type *translate_form(Reader *reader, const Form *form, const Type *expected, Hole hole) {
   switch (form->kind) {
   case FORM_LITERAL:
-    return fill(reader, hole, form->span, expr_atom(reader->arena, form->literal));
+    return fill_hole(reader, hole, form->span, expr_atom(reader->arena, form->literal));
   case FORM_INTEGER:
     return translate_integer(reader, form, hole);
   case FORM_NAME:

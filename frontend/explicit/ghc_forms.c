@@ -111,10 +111,10 @@ const Type *translate_cast(Reader *reader, const Form *form, const Type *expecte
   enum { FUEL = 1000 };
   const WrittenType *equality = form->typed.type;
   if (!equality)
-    return translate(reader, form->typed.form, expected, hole);
+    return translate_form(reader, form->typed.form, expected, hole);
   const Type *from = translate_type(reader, equality->args.items[0], NULL);
   const Type *to = translate_type(reader, equality->args.items[1], NULL);
-  const Type *found = translate(reader, form->typed.form, from, hole);
+  const Type *found = translate_form(reader, form->typed.form, from, hole);
   if (!changes_value(from, to))
     return found->kind == TYPE_NEVER ? found : better_type(to, found);
   Conversion conversion = {reader, form->span, FUEL};
@@ -134,7 +134,7 @@ const Type *translate_integer(Reader *reader, const Form *form, Hole hole) {
       .name = {intern(fits ? "GHC.Num.Integer.IS" : "GHC.Num.Integer.integerFromDecimal#"),
                form->span}};
   Form call = {FORM_APPLY, form->span, .apply = {&function, {(Form *[]){&literal}, 1, 1}, NULL}};
-  return translate(reader, &call, NULL, hole);
+  return translate_form(reader, &call, NULL, hole);
 }
 
 static bool is_enumeration(const Type *type) {
@@ -163,8 +163,8 @@ const Type *translate_tag_to_enum(Reader *reader, const Form *call, Atom tag, Ho
     alts[i - 1] = i < count ? alt_literal(atom_int((int64_t)i), value) : alt_default(value);
   }
   Var *binder = make_variable(reader, (Spelling){NULL, call->span}, type_primitive(PRIMITIVE_INT));
-  return fill(reader, hole, call->span,
-              expr_case(reader->arena, expr_atom(reader->arena, tag), binder, alts, count));
+  return fill_hole(reader, hole, call->span,
+                   expr_case(reader->arena, expr_atom(reader->arena, tag), binder, alts, count));
 }
 
 // Returns C_VOID if C has no type for it.

@@ -88,13 +88,13 @@ Var *make_variable(Reader *reader, Spelling name, const Type *type);
 Name unqualified(Name spelling);
 Name qualifier_of(Name spelling);
 
-// Gives a name a meaning until close_scope is called with the earlier `shadows.count`.
+// Gives a name a meaning until close_names is called with the earlier `shadows.count`.
 void open_name(Reader *reader, Spelling name, Meaning *meaning);
 void open_variable(Reader *reader, Spelling name, Var *var);
-void close_scope(Reader *reader, size_t mark);
+void close_names(Reader *reader, size_t mark);
 
 // Gives a name its meaning at top level, or reports that it has one.
-void declare_name(Reader *reader, Spelling name, Meaning meaning);
+void declare_top_level(Reader *reader, Spelling name, Meaning meaning);
 
 // Returns what a name stands for, after reporting an error if that is nothing.
 const Meaning *resolve_value(Reader *reader, Spelling name);
@@ -151,15 +151,15 @@ void declare_constructor(Reader *reader, DataType *data, Spelling name, const Fi
                          size_t count);
 
 // Declares all the file's data types and classes.
-void declare_types(Reader *reader);
+void declare_file_types(Reader *reader);
 
 // forms.c
 
 // Fills the hole with a form's Core, and returns its type. `expected` is a hint, or null.
-const Type *translate(Reader *reader, const Form *form, const Type *expected, Hole hole);
+const Type *translate_form(Reader *reader, const Form *form, const Type *expected, Hole hole);
 
 // Fills the hole with an expression, and returns its type.
-const Type *fill(Reader *reader, Hole hole, Span span, Expr *expr);
+const Type *fill_hole(Reader *reader, Hole hole, Span span, Expr *expr);
 
 // Fills it with something harmless, after an error.
 const Type *fill_after_error(Reader *reader, Hole hole);
@@ -233,6 +233,6 @@ typedef struct {
 Roots choose_roots(Reader *reader);
 
 // Makes the program's `main`, once the roots have been translated.
-void define_main(Reader *reader, Roots roots);
+void install_roots(Reader *reader, Roots roots);
 
 #endif

@@ -56,14 +56,14 @@ void open_variable(Reader *reader, Spelling name, Var *var) {
             meaning_new(reader, (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var)}));
 }
 
-void close_scope(Reader *reader, size_t mark) {
+void close_names(Reader *reader, size_t mark) {
   while (reader->shadows.count > mark) {
     Shadow shadow = reader->shadows.items[--reader->shadows.count];
     map_put(reader->scratch, &reader->values, shadow.name, shadow.hidden);
   }
 }
 
-void declare_name(Reader *reader, Spelling name, Meaning meaning) {
+void declare_top_level(Reader *reader, Spelling name, Meaning meaning) {
   if (map_get(&reader->values, name.text))
     report_error(reader->diagnostics, name.span, "'%s' has more than one definition", name.text);
   map_put(reader->scratch, &reader->values, name.text, meaning_new(reader, meaning));

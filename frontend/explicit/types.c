@@ -199,7 +199,7 @@ void declare_constructor(Reader *reader, DataType *data, Spelling name, const Fi
                    name.text);
   Constructor *constructor =
       data_type_add(reader->arena, data, unqualified(name.text), fields, count);
-  declare_name(reader, name, (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor});
+  declare_top_level(reader, name, (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor});
 }
 
 static void declare_constructors(Reader *reader, DataType *data, const WrittenData *written) {
@@ -221,7 +221,7 @@ static void declare_constructors(Reader *reader, DataType *data, const WrittenDa
   }
 }
 
-void declare_types(Reader *reader) {
+void declare_file_types(Reader *reader) {
   const WrittenData *written = reader->file->data_types.items;
   size_t count = reader->file->data_types.count;
   DataType **declared = NEW_ARRAY(reader->scratch, DataType *, count);

@@ -10,7 +10,7 @@
 // held to MAX_NESTING. This keeps the rest within the compiler's stack.
 enum { MAX_DEPTH = 2000000, MAX_QUOTED_BYTES = 40 };
 
-void syntax_error(CoreParser *parser, Span span, const char *format, ...) {
+void abandon_item(CoreParser *parser, Span span, const char *format, ...) {
   Text message = {.arena = parser->arena};
   va_list arguments;
   va_start(arguments, format);
@@ -20,26 +20,26 @@ void syntax_error(CoreParser *parser, Span span, const char *format, ...) {
   longjmp(parser->recover, 1);
 }
 
-void unexpected(CoreParser *parser, const char *wanted) {
+void unexpected_lexeme(CoreParser *parser, const char *wanted) {
   Lexeme next = parser->cursor.next;
   Span last = parser->cursor.last;
   if (next.kind == LEXEME_ERROR)
-    syntax_error(parser, next.span, "%s", next.text);
+    abandon_item(parser, next.span, "%s", next.text);
   if (next.kind == LEXEME_END || (next.line_indent == 1 && parser->depth > 0))
-    syntax_error(parser, (Span){next.span.file, last.end, last.end},
+    abandon_item(parser, (Span){next.span.file, last.end, last.end},
                  "expected %s before the end of the %s", wanted,
                  next.kind == LEXEME_END ? "file" : "definition");
   uint32_t length = next.span.end - next.span.start;
   if (length > MAX_QUOTED_BYTES)
-    syntax_error(parser, next.span, "expected %s", wanted);
-  syntax_error(parser, next.span, "expected %s, but found '%.*s'", wanted, (int)length,
+    abandon_item(parser, next.span, "expected %s", wanted);
+  abandon_item(parser, next.span, "expected %s, but found '%.*s'", wanted, (int)length,
                next.span.file->text + next.span.start);
 }
 
 Lexeme take_lexeme(CoreParser *parser) {
   Lexeme taken = parser->cursor.next;
   parser->cursor.last = taken.span;
-  parser->cursor.next = scan(&parser->cursor.lexer);
+  parser->cursor.next = scan_lexeme(&parser->cursor.lexer);
   return taken;
 }
 
@@ -47,7 +47,7 @@ Lexeme peek_lexeme(const CoreParser *parser, size_t distance) {
   Lexer lexer = parser->cursor.lexer;
   Lexeme lexeme = parser->cursor.next;
   for (; distance > 0; distance--)
-    lexeme = scan(&lexer);
+    lexeme = scan_lexeme(&lexer);
   return lexeme;
 }
 
@@ -55,7 +55,7 @@ bool at_mark(const CoreParser *parser, const char *mark) {
   return is_mark(&parser->cursor.next, mark);
 }
 
-bool at_word(const CoreParser *parser, const char *word) {
+bool at_spelt(const CoreParser *parser, const char *word) {
   return parser->cursor.next.kind == LEXEME_NAME && strcmp(parser->cursor.next.text, word) == 0;
 }
 
@@ -66,8 +66,8 @@ bool accept_mark(CoreParser *parser, const char *mark) {
   return found;
 }
 
-bool accept_word(CoreParser *parser, const char *word) {
-  bool found = at_word(parser, word);
+bool accept_spelt(CoreParser *parser, const char *word) {
+  bool found = at_spelt(parser, word);
   if (found)
     take_lexeme(parser);
   return found;
@@ -75,7 +75,7 @@ bool accept_word(CoreParser *parser, const char *word) {
 
 void expect_mark(CoreParser *parser, const char *mark) {
   if (!accept_mark(parser, mark))
-    unexpected(parser, arena_format(parser->arena, "'%s'", mark));
+    unexpected_lexeme(parser, arena_format(parser->arena, "'%s'", mark));
 }
 
 bool continues(const CoreParser *parser) {
@@ -83,7 +83,7 @@ bool continues(const CoreParser *parser) {
   return parser->cursor.next.kind != LEXEME_END && (indent == 0 || indent > parser->margin);
 }
 
-Span span_since(const CoreParser *parser, Span start) {
+Span span_up_to_here(const CoreParser *parser, Span start) {
   return span_join(start, parser->cursor.last);
 }
 
@@ -99,7 +99,7 @@ void skip_balanced(CoreParser *parser) {
   Lexeme first = take_lexeme(parser);
   for (long depth = bracket_change(&first); depth > 0;) {
     if (parser->cursor.next.kind == LEXEME_END || parser->cursor.next.line_indent == 1)
-      syntax_error(parser, first.span, "this '%s' is never closed", first.text);
+      abandon_item(parser, first.span, "this '%s' is never closed", first.text);
     Lexeme lexeme = take_lexeme(parser);
     depth += bracket_change(&lexeme);
   }
@@ -113,10 +113,10 @@ void skip_annotations(CoreParser *parser) {
 void enter_nested(CoreParser *parser, bool in_parentheses) {
   parser->parentheses += in_parentheses;
   if (parser->parentheses > MAX_NESTING)
-    syntax_error(parser, parser->cursor.next.span,
+    abandon_item(parser, parser->cursor.next.span,
                  "brackets are nested more than %d deep, which is corec's limit", MAX_NESTING);
   if (++parser->depth > MAX_DEPTH)
-    syntax_error(parser, parser->cursor.next.span,
+    abandon_item(parser, parser->cursor.next.span,
                  "this definition is nested more than %d steps deep, which is corec's limit",
                  MAX_DEPTH);
 }
@@ -142,7 +142,7 @@ bool at_name(const CoreParser *parser) {
 
 Spelling parse_spelling(CoreParser *parser, const char *wanted) {
   if (!at_name(parser))
-    unexpected(parser, wanted);
+    unexpected_lexeme(parser, wanted);
   bool enclosed = accept_mark(parser, "(");
   Lexeme name = take_lexeme(parser);
   if (enclosed)

@@ -23,11 +23,11 @@ Activation parse_phase(CoreParser *parser) {
   enum { LAST_PHASE = 1000 };
   if (!accept_mark(parser, "["))
     return (Activation){ACTIVE_ALWAYS, 0};
-  Activation activation = {accept_word(parser, "~") ? ACTIVE_BEFORE : ACTIVE_FROM, 0};
+  Activation activation = {accept_spelt(parser, "~") ? ACTIVE_BEFORE : ACTIVE_FROM, 0};
   const Literal *number = parser->cursor.next.literal;
   if (!number || number->kind != LITERAL_INTEGER || !number->fits || number->integer > LAST_PHASE ||
       number->integer < -LAST_PHASE)
-    unexpected(parser, "a phase");
+    unexpected_lexeme(parser, "a phase");
   activation.phase = (int)take_lexeme(parser).literal->integer;
   expect_mark(parser, "]");
   return activation;
@@ -56,7 +56,7 @@ static void parse_pragma(CoreParser *parser, Equations *group) {
     expect_mark(parser, "=");
     equation->stands_for = parse_form(parser);
   } else {
-    syntax_error(parser, pragma.span, "%s cannot stand here", pragma.text);
+    abandon_item(parser, pragma.span, "%s cannot stand here", pragma.text);
   }
   expect_mark(parser, "#-}");
 }
@@ -72,7 +72,7 @@ static bool annotation_has(Span annotation, const char *text) {
 static void parse_annotation(CoreParser *parser, Equation *equation) {
   Span annotation = parser->cursor.next.span;
   skip_balanced(parser);
-  annotation = span_since(parser, annotation);
+  annotation = span_up_to_here(parser, annotation);
   bool generated = equation->name.text[qualifier_length(equation->name.text)] == '$';
   if (annotation_has(annotation, "InlPrag=NOINLINE") &&
       !annotation_has(annotation, "InlPrag=NOINLINE["))
@@ -95,7 +95,7 @@ static void parse_value(CoreParser *parser, Equation *equation, Spelling name) {
   equation->name = name;
   WrittenBinders params = parse_written_binders(parser);
   if (!accept_mark(parser, "="))
-    unexpected(parser, params.count ? "'='" : "'=' or '::'");
+    unexpected_lexeme(parser, params.count ? "'='" : "'=' or '::'");
   equation->value = parse_form(parser);
   if (params.count) {
     Form *lambda = NEW(parser->arena, Form);

@@ -13,7 +13,7 @@ static const char BANNER[] = "====================";
 static void parse_import(CoreParser *parser) {
   Spelling module = parse_spelling(parser, "the name of a module");
   if (!isupper((unsigned char)module.text[0]) || continues(parser))
-    syntax_error(parser, module.span,
+    abandon_item(parser, module.span,
                  "an import in explicit Core is only 'import' and a module's name\n"
                  "a qualified name such as Data.List.sort needs no import");
   VECTOR_PUSH(parser->arena, &parser->file->imports, module);
@@ -29,7 +29,7 @@ static Spelling parse_capitalised(CoreParser *parser, const char *wanted) {
   Spelling name = parse_spelling(parser, wanted);
   const char *plain = name.text + qualifier_length(name.text);
   if (!isupper((unsigned char)*plain) && *plain != ':' && (unsigned char)*plain < 0x80)
-    syntax_error(parser, name.span, "expected %s, but found '%s'", wanted, name.text);
+    abandon_item(parser, name.span, "expected %s, but found '%s'", wanted, name.text);
   return name;
 }
 
@@ -62,34 +62,34 @@ static void parse_data(CoreParser *parser, bool is_class) {
     VECTOR_PUSH(parser->arena, &data.constructors, constructor);
   }
   if (is_class && data.constructors.count != 1)
-    syntax_error(parser, data.name.span, "a class has exactly one constructor");
+    abandon_item(parser, data.name.span, "a class has exactly one constructor");
   VECTOR_PUSH(parser->arena, &parser->file->data_types, data);
 }
 
 static CType parse_c_type(CoreParser *parser) {
   for (int type = 0; type < C_TYPE_COUNT; type++)
-    if (accept_word(parser, C_TYPES[type].name))
+    if (accept_spelt(parser, C_TYPES[type].name))
       return (CType)type;
-  unexpected(parser, "a C type such as int64, uint8, double, char32, pointer or void");
+  unexpected_lexeme(parser, "a C type such as int64, uint8, double, char32, pointer or void");
 }
 
 // signature ::= {c_type '->'} ['IO'] c_type
 static void parse_c_signature(CoreParser *parser, Foreign *foreign) {
   VECTOR(CType) params = {0};
   for (;;) {
-    foreign->has_effects = accept_word(parser, "IO");
+    foreign->has_effects = accept_spelt(parser, "IO");
     foreign->result = parse_c_type(parser);
     if (foreign->has_effects || !at_mark(parser, "->"))
       break;
     if (foreign->result == C_VOID)
-      syntax_error(parser, parser->cursor.last, "a parameter cannot be void");
+      abandon_item(parser, parser->cursor.last, "a parameter cannot be void");
     take_lexeme(parser);
     VECTOR_PUSH(parser->lasting, &params, foreign->result);
   }
   if (foreign->result == C_BYTES)
-    syntax_error(parser, parser->cursor.last, "C cannot return a byte array");
+    abandon_item(parser, parser->cursor.last, "C cannot return a byte array");
   if (foreign->result == C_VOID && !foreign->has_effects)
-    syntax_error(parser, parser->cursor.last, "a function without a result must be 'IO void'");
+    abandon_item(parser, parser->cursor.last, "a function without a result must be 'IO void'");
   foreign->params = params.items;
   foreign->param_count = params.count;
 }
@@ -97,7 +97,7 @@ static void parse_c_signature(CoreParser *parser, Foreign *foreign) {
 static Lexeme parse_string(CoreParser *parser, const char *wanted) {
   const Literal *literal = parser->cursor.next.literal;
   if (!literal || literal->kind != LITERAL_STRING)
-    unexpected(parser, wanted);
+    unexpected_lexeme(parser, wanted);
   Lexeme string = take_lexeme(parser);
   string.text = intern(literal->string.bytes);
   return string;
@@ -112,14 +112,14 @@ static bool is_c_identifier(const char *text) {
 
 // foreign ::= 'foreign' ('import' | 'export') 'ccall' string name '::' signature
 static void parse_foreign(CoreParser *parser) {
-  WrittenForeign item = {.is_export = accept_word(parser, "export")};
-  if (!item.is_export && !accept_word(parser, "import"))
-    unexpected(parser, "'import' or 'export'");
-  if (!accept_word(parser, "ccall"))
-    unexpected(parser, "'ccall'");
+  WrittenForeign item = {.is_export = accept_spelt(parser, "export")};
+  if (!item.is_export && !accept_spelt(parser, "import"))
+    unexpected_lexeme(parser, "'import' or 'export'");
+  if (!accept_spelt(parser, "ccall"))
+    unexpected_lexeme(parser, "'ccall'");
   Lexeme symbol = parse_string(parser, "the C function's name in double quotes");
   if (!is_c_identifier(symbol.text))
-    syntax_error(parser, symbol.span, "this is not the name of a C function");
+    abandon_item(parser, symbol.span, "this is not the name of a C function");
   item.foreign = NEW(parser->lasting, Foreign);
   item.foreign->symbol = symbol.text;
   item.name = parse_spelling(parser, "a variable");
@@ -133,10 +133,10 @@ static void parse_rule(CoreParser *parser) {
   take_lexeme(parser);
   Lexeme name = parse_string(parser, "the rule's name in double quotes");
   WrittenRule rule = {.name = name.text, .span = name.span, .activation = parse_phase(parser)};
-  if (accept_word(parser, "forall")) {
+  if (accept_spelt(parser, "forall")) {
     rule.params = parse_written_binders(parser);
-    if (!accept_word(parser, "."))
-      unexpected(parser, "'.'");
+    if (!accept_spelt(parser, "."))
+      unexpected_lexeme(parser, "'.'");
   }
   rule.left = parse_form(parser);
   expect_mark(parser, "=");
@@ -150,11 +150,11 @@ static void parse_version(CoreParser *parser) {
   take_lexeme(parser);
   const Literal *version = parser->cursor.next.literal;
   if (!version || version->kind != LITERAL_INTEGER || version->integer < 1)
-    unexpected(parser, "the notation's version");
+    unexpected_lexeme(parser, "the notation's version");
   if (!version->fits || version->integer > CORE_NOTATION_VERSION) {
     Span span = parser->cursor.next.span;
     parser->cursor.lexer.at += strlen(parser->cursor.lexer.at);
-    syntax_error(parser, span,
+    abandon_item(parser, span,
                  "this file is in version %s of explicit Core, and this corec reads up to %d\n"
                  "it needs a newer corec",
                  version->digits, CORE_NOTATION_VERSION);
@@ -214,7 +214,7 @@ static bool at_pragma(const CoreParser *parser, const char *word) {
 
 static void parse_item(CoreParser *parser, bool has_prep) {
   if (parser->cursor.next.line_indent != 1)
-    unexpected(parser, "a new definition, in the first column");
+    unexpected_lexeme(parser, "a new definition, in the first column");
   if (at_text(parser, BANNER))
     parse_banner(parser, has_prep);
   else if (parser->file->from_ghc && at_chatter(parser))
@@ -223,15 +223,15 @@ static void parse_item(CoreParser *parser, bool has_prep) {
     parse_version(parser);
   else if (at_pragma(parser, "RULES"))
     parse_rule(parser);
-  else if (accept_word(parser, "Rec"))
+  else if (accept_spelt(parser, "Rec"))
     expect_mark(parser, "{");
   else if (at_text(parser, "end Rec"))
     skip_lines(parser);
-  else if (accept_word(parser, "import"))
+  else if (accept_spelt(parser, "import"))
     parse_import(parser);
-  else if (accept_word(parser, "foreign"))
+  else if (accept_spelt(parser, "foreign"))
     parse_foreign(parser);
-  else if (at_word(parser, "data") || at_word(parser, "class"))
+  else if (at_spelt(parser, "data") || at_spelt(parser, "class"))
     parse_data(parser, take_lexeme(parser).text[0] == 'c');
   else
     parse_equation_item(parser, &parser->file->top_level);

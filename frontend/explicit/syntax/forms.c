@@ -42,7 +42,7 @@ static Spelling parse_bound_name(CoreParser *parser) {
   if (!accept_mark(parser, "_"))
     name = parse_spelling(parser, "a variable");
   if (name.text && (is_constructor_name(name.text) || qualifier_length(name.text)))
-    syntax_error(parser, name.span,
+    abandon_item(parser, name.span,
                  "expected a variable, but found '%s'\n"
                  "patterns do not nest: take a field apart with another 'case'",
                  name.text);
@@ -107,13 +107,13 @@ static Form *parse_c_call(CoreParser *parser) {
   bool named_last = convention.kind == LEXEME_NAME && strncmp(convention.text, "__ffi_", 6) == 0;
   if (convention.kind != LEXEME_NAME || !strstr(convention.text, "_ccall") ||
       strstr(convention.text, "_dyn"))
-    syntax_error(parser, convention.span, "only static foreign imports with ccall are supported");
+    abandon_item(parser, convention.span, "only static foreign imports with ccall are supported");
   Lexeme symbol = take_lexeme(parser);
   do
     symbol = take_lexeme(parser);
   while (named_last && continues(parser) && !accept_mark(parser, "::"));
   if (symbol.kind != LEXEME_NAME)
-    syntax_error(parser, symbol.span, "expected the name of a C function");
+    abandon_item(parser, symbol.span, "expected the name of a C function");
   form->c_call.symbol = symbol.text;
   form->c_call.type = parse_written_type(parser);
   expect_mark(parser, "}");
@@ -126,7 +126,7 @@ static Form *parse_boxed_literal(CoreParser *parser) {
   Lexeme lexeme = take_lexeme(parser);
   LiteralKind kind = lexeme.literal->kind;
   if (kind != LITERAL_INTEGER || !parser->file->from_ghc)
-    syntax_error(parser, lexeme.span, "a literal in explicit Core is unboxed: write %s after it",
+    abandon_item(parser, lexeme.span, "a literal in explicit Core is unboxed: write %s after it",
                  kind == LITERAL_FRACTION ? "##, or # for a Float#," : "#");
   Form *form = form_new(parser, FORM_INTEGER, lexeme.span);
   form->digits = lexeme.literal->digits;
@@ -142,7 +142,7 @@ static bool at_operand(const CoreParser *parser) {
 // operand ::= name | literal | '(' form ['::' type] ')' | '(' forms ')' | '(#' [forms] '#)'
 static Form *parse_operand(CoreParser *parser) {
   Lexeme first = parser->cursor.next;
-  if (at_name(parser) && !at_word(parser, "(##)"))
+  if (at_name(parser) && !at_spelt(parser, "(##)"))
     return name_form(parser, parse_spelling(parser, "a name"));
   if (first.kind == LEXEME_BOXED)
     return parse_boxed_literal(parser);
@@ -160,11 +160,11 @@ static Form *parse_operand(CoreParser *parser) {
       return form->apply.args.items[0];
     form->kind = FORM_APPLY;
     form->apply.function =
-        name_form(parser, (Spelling){tuple_name(form->apply.args.count), first.span});
-  } else if (!accept_word(parser, "(##)")) {
-    unexpected(parser, "an expression");
+        name_form(parser, (Spelling){tuple_spelling(form->apply.args.count), first.span});
+  } else if (!accept_spelt(parser, "(##)")) {
+    unexpected_lexeme(parser, "an expression");
   }
-  form->span = span_since(parser, first.span);
+  form->span = span_up_to_here(parser, first.span);
   return form;
 }
 
@@ -176,14 +176,14 @@ static void parse_type_argument(CoreParser *parser, Form *application) {
     return;
   }
   if (!accept_mark(parser, "'"))
-    accept_word(parser, "~");
+    accept_spelt(parser, "~");
   skip_balanced(parser);
 }
 
 // application ::= ['jump'] operand {operand | '@' type}
 static Form *parse_application(CoreParser *parser) {
   Span start = parser->cursor.next.span;
-  accept_word(parser, "jump");
+  accept_spelt(parser, "jump");
   Form *function = parse_operand(parser), *form = function;
   while (continues(parser) && (at_operand(parser) || at_mark(parser, "@"))) {
     if (form == function) {
@@ -196,7 +196,7 @@ static Form *parse_application(CoreParser *parser) {
       Form *arg = parse_operand(parser);
       VECTOR_PUSH(parser->arena, &form->apply.args, arg);
     }
-    form->span = span_since(parser, start);
+    form->span = span_up_to_here(parser, start);
   }
   return form;
 }
@@ -212,9 +212,9 @@ static Form *parse_operation(CoreParser *parser) {
     Form *right = parse_application(parser);
     VECTOR_PUSH(parser->arena, &form->apply.args, left);
     VECTOR_PUSH(parser->arena, &form->apply.args, right);
-    form->span = span_since(parser, start);
+    form->span = span_up_to_here(parser, start);
     if (at_infix_operator(parser) && continues(parser))
-      syntax_error(parser, parser->cursor.next.span,
+      abandon_item(parser, parser->cursor.next.span,
                    "operators have no precedence in explicit Core: add parentheses");
   }
   if (accept_mark(parser, "`cast`")) {
@@ -230,7 +230,7 @@ static Form *parse_operation(CoreParser *parser) {
 static Form *parse_lambda(CoreParser *parser) {
   Form *form = form_new(parser, FORM_LAMBDA, take_lexeme(parser).span);
   if (at_mark(parser, "->"))
-    unexpected(parser, "a variable");
+    unexpected_lexeme(parser, "a variable");
   form->lambda.params = parse_written_binders(parser);
   expect_mark(parser, "->");
   form->lambda.body = parse_form(parser);
@@ -247,7 +247,7 @@ static Form *parse_let(CoreParser *parser) {
   expect_mark(parser, "{");
   do {
     if (parser->cursor.next.line_indent == 1 || parser->cursor.next.kind == LEXEME_END)
-      unexpected(parser, "'}'");
+      unexpected_lexeme(parser, "'}'");
     parse_equation_item(parser, form->let.group);
     accept_mark(parser, ";");
   } while (!accept_mark(parser, "}"));
@@ -261,7 +261,7 @@ static WrittenBinders parse_binder_tuple(CoreParser *parser, const char *close) 
   WrittenBinders binders = {0};
   while (!accept_mark(parser, close)) {
     if (binders.count && !accept_mark(parser, ","))
-      unexpected(parser, arena_format(parser->arena, "',' or '%s'", close));
+      unexpected_lexeme(parser, arena_format(parser->arena, "',' or '%s'", close));
     WrittenBinder binder = parse_binder(parser);
     VECTOR_PUSH(parser->arena, &binders, binder);
   }
@@ -288,8 +288,8 @@ static void parse_constructor_pattern(CoreParser *parser, Branch *branch) {
   } else if (!at_name(parser) && accept_mark(parser, "(")) {
     branch->binders = parse_binder_tuple(parser, ")");
     if (branch->binders.count == 1)
-      syntax_error(parser, span_since(parser, branch->span), "expected a pattern");
-    branch->constructor = (Spelling){tuple_name(branch->binders.count), branch->span};
+      abandon_item(parser, span_up_to_here(parser, branch->span), "expected a pattern");
+    branch->constructor = (Spelling){tuple_spelling(branch->binders.count), branch->span};
   } else {
     branch->constructor = parse_spelling(parser, "a pattern");
     branch->binders = parse_written_binders(parser);
@@ -300,16 +300,16 @@ static void parse_constructor_pattern(CoreParser *parser, Branch *branch) {
 static void parse_pattern(CoreParser *parser, Branch *branch) {
   LexemeKind kind = parser->cursor.next.kind;
   if (kind == LEXEME_BOXED)
-    syntax_error(parser, branch->span, "a literal pattern is unboxed: write # after it");
+    abandon_item(parser, branch->span, "a literal pattern is unboxed: write # after it");
   if (kind == LEXEME_UNBOXED) {
     branch->kind = ALT_LITERAL;
     branch->literal = take_lexeme(parser).atom;
-  } else if (accept_word(parser, "(##)")) {
+  } else if (accept_spelt(parser, "(##)")) {
     branch->kind = ALT_TUPLE;
   } else if (accept_mark(parser, "(#")) {
     branch->kind = ALT_TUPLE;
     branch->binders = parse_binder_tuple(parser, "#)");
-  } else if (accept_word(parser, "__DEFAULT") ||
+  } else if (accept_spelt(parser, "__DEFAULT") ||
              (at_mark(parser, "_") && !at_infix_pattern(parser) && accept_mark(parser, "_"))) {
     branch->kind = ALT_DEFAULT;
   } else {
@@ -328,20 +328,20 @@ static Form *parse_case(CoreParser *parser) {
   while (!accept_mark(parser, "}")) {
     Branch branch = {.span = parser->cursor.next.span};
     if (parser->cursor.next.line_indent == 1)
-      unexpected(parser, "'}'");
+      unexpected_lexeme(parser, "'}'");
     parse_pattern(parser, &branch);
-    branch.span = span_since(parser, branch.span);
+    branch.span = span_up_to_here(parser, branch.span);
     expect_mark(parser, "->");
     branch.body = parse_form(parser);
     VECTOR_PUSH(parser->arena, &form->match.branches, branch);
     if (!accept_mark(parser, ";") && !at_mark(parser, "}"))
-      unexpected(parser, "';' or '}'");
+      unexpected_lexeme(parser, "';' or '}'");
   }
   return form;
 }
 
 static bool at_let(const CoreParser *parser) {
-  if (!at_word(parser, "join") && !at_word(parser, "joinrec"))
+  if (!at_spelt(parser, "join") && !at_spelt(parser, "joinrec"))
     return at_mark(parser, "let") || at_mark(parser, "letrec");
   Lexeme after = peek_lexeme(parser, 1);
   return is_mark(&after, "{");
@@ -351,7 +351,7 @@ static bool at_let(const CoreParser *parser) {
 Form *parse_form(CoreParser *parser) {
   enter_nested(parser, false);
   if (parser->cursor.next.line_indent == 1)
-    unexpected(parser, "an expression");
+    unexpected_lexeme(parser, "an expression");
   Form *form = at_mark(parser, "\\")     ? parse_lambda(parser)
                : at_let(parser)          ? parse_let(parser)
                : at_mark(parser, "case") ? parse_case(parser)

@@ -25,11 +25,11 @@ typedef struct {
 // cursor.c
 
 // Reports an error, and goes on at the next top-level item.
-_Noreturn void syntax_error(CoreParser *parser, Span span, const char *format, ...)
+_Noreturn void abandon_item(CoreParser *parser, Span span, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 // The same, with the message "expected WANTED, but found ...".
-_Noreturn void unexpected(CoreParser *parser, const char *wanted);
+_Noreturn void unexpected_lexeme(CoreParser *parser, const char *wanted);
 
 // Moves on, and returns the token that was passed.
 Lexeme take_lexeme(CoreParser *parser);
@@ -39,11 +39,11 @@ Lexeme peek_lexeme(const CoreParser *parser, size_t distance);
 
 // Each tells whether the next token is this mark, or this unreserved name.
 bool at_mark(const CoreParser *parser, const char *mark);
-bool at_word(const CoreParser *parser, const char *word);
+bool at_spelt(const CoreParser *parser, const char *word);
 
 // The same, passing it if so.
 bool accept_mark(CoreParser *parser, const char *mark);
-bool accept_word(CoreParser *parser, const char *word);
+bool accept_spelt(CoreParser *parser, const char *word);
 
 // Passes a mark, which must be next.
 void expect_mark(CoreParser *parser, const char *mark);
@@ -52,7 +52,7 @@ void expect_mark(CoreParser *parser, const char *mark);
 bool continues(const CoreParser *parser);
 
 // Returns the span from `start` to the last token that was passed.
-Span span_since(const CoreParser *parser, Span start);
+Span span_up_to_here(const CoreParser *parser, Span start);
 
 // Passes one token; or, from an opening bracket, everything up to its partner.
 void skip_balanced(CoreParser *parser);

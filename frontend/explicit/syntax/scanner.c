@@ -244,7 +244,7 @@ static uint32_t column_of(const Lexer *lexer, const char *place) {
   return column;
 }
 
-Lexeme scan(Lexer *lexer) {
+Lexeme scan_lexeme(Lexer *lexer) {
   skip_space(lexer);
   const char *start = lexer->at;
   Lexeme lexeme = scan_here(lexer);

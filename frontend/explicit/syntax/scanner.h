@@ -28,7 +28,7 @@ typedef struct {
 Lexer scanner_start(Arena *arena, const SourceFile *file);
 
 // Returns the next token, and LEXEME_END for ever after the last.
-Lexeme scan(Lexer *lexer);
+Lexeme scan_lexeme(Lexer *lexer);
 
 // Tells whether the token is this punctuation or reserved word.
 bool is_mark(const Lexeme *lexeme, const char *text);

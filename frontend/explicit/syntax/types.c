@@ -38,7 +38,7 @@ static WrittenTypes parse_components(CoreParser *parser, const char *close) {
 static bool at_type_operator(const CoreParser *parser) {
   Lexeme next = parser->cursor.next;
   return next.kind == LEXEME_NAME && is_operator_name(next.text + qualifier_length(next.text)) &&
-         !at_word(parser, "*");
+         !at_spelt(parser, "*");
 }
 
 bool at_argument_type(const CoreParser *parser) {
@@ -57,7 +57,7 @@ static WrittenType *parse_in_parentheses(CoreParser *parser, Span start) {
   type->args = parse_components(parser, ")");
   if (type->args.count == 1)
     return type->args.items[0];
-  type->name.text = tuple_name(type->args.count);
+  type->name.text = tuple_spelling(type->args.count);
   return type;
 }
 
@@ -65,9 +65,9 @@ static WrittenType *parse_in_parentheses(CoreParser *parser, Span start) {
 WrittenType *parse_argument_type(CoreParser *parser) {
   Span start = parser->cursor.next.span;
   if (!at_argument_type(parser))
-    unexpected(parser, "a type");
+    unexpected_lexeme(parser, "a type");
   WrittenType *type = type_new(parser, WRITTEN_OPAQUE, start);
-  if (accept_word(parser, "(##)")) {
+  if (accept_spelt(parser, "(##)")) {
     type->kind = WRITTEN_UNBOXED;
   } else if (at_name(parser)) {
     type->kind = WRITTEN_NAMED;
@@ -106,9 +106,9 @@ static WrittenType *parse_applied_type(CoreParser *parser) {
 }
 
 static void skip_quantifier(CoreParser *parser) {
-  while (!accept_word(parser, ".") && !accept_mark(parser, "->")) {
+  while (!accept_spelt(parser, ".") && !accept_mark(parser, "->")) {
     if (!continues(parser))
-      unexpected(parser, "'.'");
+      unexpected_lexeme(parser, "'.'");
     skip_balanced(parser);
   }
 }
@@ -122,7 +122,7 @@ static WrittenType *with_context(CoreParser *parser, WrittenType *context, Writt
 }
 
 static WrittenType *parse_rest_of_type(CoreParser *parser, WrittenType *left) {
-  if (accept_word(parser, "%"))
+  if (accept_spelt(parser, "%"))
     parse_argument_type(parser);
   if (accept_mark(parser, "->"))
     return type_of_two(parser, WRITTEN_FUNCTION, left, parse_written_type(parser));
@@ -132,7 +132,7 @@ static WrittenType *parse_rest_of_type(CoreParser *parser, WrittenType *left) {
     return type_of_two(parser, WRITTEN_EQUALITY, left, parse_written_type(parser));
   if (!parser->file->from_ghc || !continues(parser) || !at_type_operator(parser))
     return left;
-  while (continues(parser) && at_type_operator(parser) && !at_word(parser, "%")) {
+  while (continues(parser) && at_type_operator(parser) && !at_spelt(parser, "%")) {
     take_lexeme(parser);
     parse_applied_type(parser);
   }
@@ -141,11 +141,11 @@ static WrittenType *parse_rest_of_type(CoreParser *parser, WrittenType *left) {
 
 // type ::= 'forall' binders '.' type | application ['->' type] | context '=>' type
 WrittenType *parse_written_type(CoreParser *parser) {
-  while (accept_word(parser, "forall"))
+  while (accept_spelt(parser, "forall"))
     skip_quantifier(parser);
   enter_nested(parser, false);
   WrittenType *type;
-  if (accept_word(parser, "?")) {
+  if (accept_spelt(parser, "?")) {
     type = type_new(parser, WRITTEN_IMPLICIT, take_lexeme(parser).span);
     expect_mark(parser, "::");
     parse_applied_type(parser);
@@ -165,11 +165,11 @@ static bool at_spaced_colons(const CoreParser *parser) {
 WrittenType *parse_coercion(CoreParser *parser) {
   if (!accept_mark(parser, "(")) {
     parser->file->has_bare_casts = true;
-    if (accept_word(parser, "..."))
+    if (accept_spelt(parser, "..."))
       return NULL;
-    if (!accept_word(parser, "<"))
-      unexpected(parser, "a coercion");
-    while (!accept_word(parser, ">") && continues(parser))
+    if (!accept_spelt(parser, "<"))
+      unexpected_lexeme(parser, "a coercion");
+    while (!accept_spelt(parser, ">") && continues(parser))
       skip_balanced(parser);
     return NULL;
   }

@@ -20,8 +20,8 @@ static void import_modules(Reader *reader) {
 // The variable gets its type when it is first asked for.
 static void declare_equation(Reader *reader, const Equation *equation) {
   if (equation->value->kind == FORM_LITERAL) {
-    declare_top_level(reader, equation->name,
-                      (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
+    define_in_file(reader, equation->name,
+                   (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
     return;
   }
   Var *var = make_variable(reader, equation->name, type_any());
@@ -29,8 +29,8 @@ static void declare_equation(Reader *reader, const Equation *equation) {
   apply_pragmas(var, equation);
   if (reader->file->from_ghc && strncmp(var->name, "$W", 2) == 0)
     var->inlining = INLINE_ALWAYS;
-  declare_top_level(reader, equation->name,
-                    (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .unread = equation});
+  define_in_file(reader, equation->name,
+                 (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .unread = equation});
 }
 
 static void declare_values(Reader *reader) {
@@ -41,8 +41,8 @@ static void declare_values(Reader *reader) {
   for (size_t i = 0; i < file->foreigns.count; i++) {
     const WrittenForeign *item = &file->foreigns.items[i];
     if (!item->is_export)
-      declare_top_level(reader, item->name,
-                        (Meaning){.kind = MEANS_FOREIGN, .foreign = item->foreign});
+      define_in_file(reader, item->name,
+                     (Meaning){.kind = MEANS_FOREIGN, .foreign = item->foreign});
   }
 }
 

@@ -94,7 +94,7 @@ void open_variable(Reader *reader, Spelling name, Var *var);
 void close_names(Reader *reader, size_t mark);
 
 // Gives a name its meaning at top level, or reports that it has one.
-void declare_top_level(Reader *reader, Spelling name, Meaning meaning);
+void define_in_file(Reader *reader, Spelling name, Meaning meaning);
 
 // Returns what a name stands for, after reporting an error if that is nothing.
 const Meaning *resolve_value(Reader *reader, Spelling name);

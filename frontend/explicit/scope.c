@@ -63,7 +63,7 @@ void close_names(Reader *reader, size_t mark) {
   }
 }
 
-void declare_top_level(Reader *reader, Spelling name, Meaning meaning) {
+void define_in_file(Reader *reader, Spelling name, Meaning meaning) {
   if (map_get(&reader->values, name.text))
     report_error(reader->diagnostics, name.span, "'%s' has more than one definition", name.text);
   map_put(reader->scratch, &reader->values, name.text, meaning_new(reader, meaning));

@@ -199,7 +199,7 @@ void declare_constructor(Reader *reader, DataType *data, Spelling name, const Fi
                    name.text);
   Constructor *constructor =
       data_type_add(reader->arena, data, unqualified(name.text), fields, count);
-  declare_top_level(reader, name, (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor});
+  define_in_file(reader, name, (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor});
 }
 
 static void declare_constructors(Reader *reader, DataType *data, const WrittenData *written) {

@@ -3,7 +3,6 @@
 // A string that is being written waits on the text stack until it is committed: at its end, when a
 // block is full, or sooner if the handle's buffering says so. So, as with GHC, a short string
 // that fails half-way writes nothing.
-#define _GNU_SOURCE
 #include "runtime/runtime.h"
 #include "runtime/text.h"
 

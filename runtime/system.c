@@ -1,5 +1,5 @@
-// The program's surroundings: its arguments, its environment and its clock.
-#define _GNU_SOURCE
+// What the library asks about the program's surroundings: arguments, environment and clock.
+#include "runtime/layout.h"
 #include "runtime/runtime.h"
 #include "runtime/text.h"
 
@@ -9,6 +9,11 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+// The contents of a byte array follow its length.
+int64_t corec_byte_array_size(const int64_t *contents) {
+  return contents[ARRAY_LENGTH - ARRAY_ELEMENTS];
+}
 
 // These two return null past the last one.
 const char *corec_argument(int64_t index) {

@@ -70,7 +70,7 @@ Expr *expr_jump(Arena *arena, Var *target, const Atom *args, size_t count) {
 
 Expr *expr_lambda(Arena *arena, Var *const *params, size_t count, Expr *body, const Type *result) {
   Expr *expr = expr_new(arena, EXPR_LAMBDA);
-  expr->lambda = (Lambda){COPY_ARRAY(arena, Var *, params, count), count, body, result, false};
+  expr->lambda = (Lambda){COPY_ARRAY(arena, Var *, params, count), count, body, result};
   return expr;
 }
 

@@ -146,7 +146,6 @@ typedef struct {
   size_t param_count;
   Expr *body;
   const Type *result; // Means nothing in a join point.
-  bool one_shot;      // Each closure made from it is called at most once.
 } Lambda;
 
 // EXPR_LET and EXPR_JOIN. Only a recursive group has more than one binding.

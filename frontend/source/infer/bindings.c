@@ -1,0 +1,189 @@
+// Checks definitions: against their signatures, or by inferring and generalising their types.
+#include "frontend/source/infer/checker.h"
+
+// A definition that has been checked. It binds either a symbol or a shape.
+typedef struct {
+  const Definition *definition;
+  Symbol *symbol;
+  Shape *shape;
+  Bound bound;
+  Node *value;
+} Checked;
+typedef VECTOR(Checked) CheckedVector;
+
+bool has_signature(const Cluster *cluster) {
+  const Definition *definition = cluster->definitions.items[0];
+  return !definition->pattern && definition->variables.items[0]->signature;
+}
+
+Symbol *signed_symbol(Checker *checker, const Cluster *cluster) {
+  if (!has_signature(cluster))
+    return NULL;
+  return symbol_of(checker, cluster->definitions.items[0]->variables.items[0]);
+}
+
+Node *check_signed(Checker *checker, const Symbol *symbol, const Definition *definition) {
+  Enclosing enclosing = enter_scope(checker);
+  EvidenceVector params = {0};
+  Ty *type = open_signature(checker, symbol->type, symbol->span, &params);
+  Node *body = check_clauses(checker, definition->clauses, type, definition->span,
+                             definition->variables.items[0]->name);
+  leave_scope(checker, enclosing);
+  return node_abstract(checker->arena, params, body);
+}
+
+static void add_members(Checker *checker, Generalisation *group, const Definition *definition) {
+  for (size_t i = 0; i < definition->variables.count; i++) {
+    Entity *variable = definition->variables.items[i];
+    if (variable->signature)
+      continue;
+    Symbol *member = bind_symbol(checker, variable, unknown_type(checker));
+    member->generalisation = group;
+    VECTOR_PUSH(checker->arena, &group->members, member);
+  }
+}
+
+static Checked infer_definition(Checker *checker, const Definition *definition) {
+  Checked checked = {.definition = definition};
+  if (!definition->pattern) {
+    checked.symbol = symbol_of(checker, definition->variables.items[0]);
+    checked.value = check_clauses(checker, definition->clauses, checked.symbol->type,
+                                  definition->span, checked.symbol->name);
+    return checked;
+  }
+  Ty *type = unknown_type(checker);
+  checked.shape = check_pattern(checker, definition->pattern, type, &checked.bound);
+  checked.value = check_clauses(checker, definition->clauses, type, definition->span, NULL);
+  return checked;
+}
+
+// After an error the members can have any type, so that their uses raise no further ones.
+static void give_up_on(Checker *checker, Generalisation *group, size_t first_wanted) {
+  checker->wanted.count = first_wanted;
+  for (size_t i = 0; i < group->members.count; i++)
+    group->members.items[i]->type = ty_unknown(checker->arena, checker->level + 1, false);
+}
+
+static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVector *out) {
+  Arena *arena = checker->arena;
+  DefinitionVector definitions = cluster->definitions;
+  size_t first_wanted = checker->wanted.count, first_checked = out->count;
+  size_t fault_count = checker->faults.count;
+  Enclosing enclosing = enter_scope(checker);
+  Generalisation *group = NEW(arena, Generalisation);
+  group->opened_at = checker->clock;
+  bool restricted = false;
+  for (size_t i = 0; i < definitions.count; i++) {
+    add_members(checker, group, definitions.items[i]);
+    restricted |= definitions.items[i]->clauses.items[0].params.count == 0;
+  }
+  for (size_t i = 0; i < definitions.count; i++)
+    VECTOR_PUSH(arena, out, infer_definition(checker, definitions.items[i]));
+  leave_scope(checker, enclosing);
+
+  if (checker->faults.count > fault_count)
+    give_up_on(checker, group, first_wanted);
+  generalise(checker, group, first_wanted, restricted);
+  for (size_t i = first_checked; i < out->count && group->params.count > 0; i++) {
+    out->items[i].value = node_abstract(arena, group->params, out->items[i].value);
+    VECTOR_PUSH(arena, &group->lambdas, out->items[i].value);
+  }
+}
+
+// Appends the equations of a lazy definition. Returns what to evaluate to make it strict.
+static Symbol *add_equations(Checker *checker, const Checked *checked, EquationVector *equations) {
+  Arena *arena = checker->arena;
+  if (checked->symbol) {
+    VECTOR_PUSH(arena, equations, (Equation){checked->symbol, checked->value});
+    return checked->symbol;
+  }
+  Symbol *whole =
+      select_lazily(checker, checked->shape, checked->bound.variables, checked->value, equations);
+  whole = whole ? whole : equations->items[equations->count - 1].symbol;
+  for (size_t i = 0; i < checked->bound.lazy.count; i++)
+    VECTOR_PUSH(arena, equations, checked->bound.lazy.items[i]);
+  return whole;
+}
+
+static bool has_bang(const Checked *checked) {
+  return checked->shape && checked->shape->kind == SHAPE_BANG;
+}
+
+// A pattern that binds an unlifted variable cannot wait to be matched.
+static bool is_strict_pattern(Checker *checker, const Checked *checked) {
+  for (size_t i = 0; i < checked->bound.variables.count; i++)
+    if (ty_is_unlifted(checker->arena, checked->bound.variables.items[i]->type))
+      return true;
+  return has_bang(checked);
+}
+
+static Node **match_now(Checker *checker, Node *value, Shape *shape, Node **hole, Ty *result) {
+  *hole = node_match(checker->arena, value, "Non-exhaustive patterns in a binding", shape->span,
+                     result);
+  (*hole)->match.only_binds = true;
+  return match_add(checker->arena, *hole, shape, NULL);
+}
+
+static Node **bind_group(Checker *checker, CheckedVector group, bool recursive, Node **hole,
+                         Ty *result) {
+  Arena *arena = checker->arena;
+  const Checked *first = &group.items[0];
+  if (!recursive && is_strict_pattern(checker, first)) {
+    hole = match_now(checker, first->value, first->shape, hole, result);
+    return bind_lazy_parts(checker, &first->bound, hole, result);
+  }
+  Node *let = node_new(arena, NODE_LET, first->definition->span, result);
+  let->let.recursive = recursive;
+  *hole = let;
+  hole = &let->let.body;
+  for (size_t i = 0; i < group.count; i++) {
+    Symbol *whole = add_equations(checker, &group.items[i], &let->let.equations);
+    if (recursive)
+      require_lifted(checker, whole, "recursively");
+    if (has_bang(&group.items[i])) {
+      Shape *forced = shape_bang(arena, shape_new(arena, SHAPE_ANY, whole->span, whole->type));
+      hole = match_now(checker, node_symbol(arena, whole, whole->span), forced, hole, result);
+    }
+  }
+  return hole;
+}
+
+Node **check_bindings(Checker *checker, const Bindings *bindings, Node **hole, Ty *result) {
+  for (size_t i = 0; bindings && i < bindings->groups.count; i++) {
+    const BindingGroup *group = &bindings->groups.items[i];
+    CheckedVector checked = {0};
+    for (size_t j = 0; j < group->clusters.count; j++) {
+      const Cluster *cluster = &group->clusters.items[j];
+      const Definition *definition = cluster->definitions.items[0];
+      Symbol *symbol = signed_symbol(checker, cluster);
+      if (symbol)
+        VECTOR_PUSH(checker->arena, &checked,
+                    (Checked){.definition = definition,
+                              .symbol = symbol,
+                              .value = check_signed(checker, symbol, definition)});
+      else
+        infer_cluster(checker, cluster, &checked);
+    }
+    hole = bind_group(checker, checked, group->recursive, hole, result);
+  }
+  return hole;
+}
+
+void infer_top_level(Checker *checker, const Cluster *cluster) {
+  CheckedVector checked = {0};
+  EquationVector equations = {0};
+  infer_cluster(checker, cluster, &checked);
+  for (size_t i = 0; i < checked.count; i++) {
+    if (has_bang(&checked.items[i]))
+      fault(checker, checked.items[i].shape->span, "a top-level binding cannot be strict");
+    add_equations(checker, &checked.items[i], &equations);
+  }
+  for (size_t i = 0; i < equations.count; i++) {
+    Symbol *symbol = equations.items[i].symbol;
+    symbol->kind = SYMBOL_GLOBAL;
+    symbol->module = checker->module;
+    symbol->value = equations.items[i].value;
+    require_lifted(checker, symbol, "at the top level");
+    VECTOR_PUSH(checker->arena, &checker->checked, symbol);
+  }
+}

@@ -1,0 +1,211 @@
+// The wording of type errors, and their order.
+#include "frontend/source/infer/checker.h"
+
+#include "frontend/source/infer/ty_print.h"
+#include "support/text.h"
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  Primitive primitive;
+  Known boxed;
+  const char *constructor, *literal;
+} Box;
+
+static const Box BOXES[] = {
+    {PRIMITIVE_INT, KNOWN_INT, "I#", "1#"},       {PRIMITIVE_WORD, KNOWN_WORD, "W#", "1##"},
+    {PRIMITIVE_CHAR, KNOWN_CHAR, "C#", "'a'#"},   {PRIMITIVE_DOUBLE, KNOWN_DOUBLE, "D#", "1.0##"},
+    {PRIMITIVE_FLOAT, KNOWN_FLOAT, "F#", "1.0#"},
+};
+
+static void add_fault(Checker *checker, Span span, const Text *message, bool may_be_fallout) {
+  Fault entry = {span, text_string(message), checker->faults.count, may_be_fallout};
+  VECTOR_PUSH(checker->arena, &checker->faults, entry);
+}
+
+void fault(Checker *checker, Span span, const char *format, ...) {
+  Text message = {.arena = checker->arena};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(&message, format, arguments);
+  va_end(arguments);
+  add_fault(checker, span, &message, false);
+}
+
+// Returns the box of a primitive type, or null.
+static const Box *box_of(Checker *checker, Ty *type) {
+  for (size_t i = 0; i < LENGTH(BOXES); i++)
+    if (ty_head(checker->arena, type) == checker->primitives[BOXES[i].primitive]->head)
+      return &BOXES[i];
+  return NULL;
+}
+
+static const char *origin_of(const TyCon *head) {
+  return head->entity && head->entity->module ? head->entity->module->name : "this file";
+}
+
+// Adds what is worth saying about two types that are simply not the same.
+static void explain_difference(Checker *checker, Text *message, TyPrinter *printer, Clash clash) {
+  Arena *arena = checker->arena;
+  const Box *wanted_box = box_of(checker, clash.left), *found_box = box_of(checker, clash.right);
+  const TyCon *left = ty_head(arena, clash.left), *right = ty_head(arena, clash.right);
+  Ty *variable = ty_view(arena, left ? clash.right : clash.left);
+  if (wanted_box && is_known_type(checker, clash.right, wanted_box->boxed))
+    text_format(message, "\nhint: the pattern `%s x` takes the `%s` out of its box",
+                wanted_box->constructor, left->name);
+  else if (found_box && is_known_type(checker, clash.left, found_box->boxed))
+    text_format(message, "\nhint: `%s x` puts an `%s` in its box", found_box->constructor,
+                right->name);
+  else if (variable->kind == TY_VARIABLE)
+    text_format(message, "\n`%s` comes from a signature, so it stands for any type at all",
+                show_ty(printer, variable));
+  else if (left && right && left != right && left->name == right->name)
+    text_format(message, "\none `%s` is defined in %s, and the other in %s", left->name,
+                origin_of(left), origin_of(right));
+  else if (right == arrow_tycon() && left != right)
+    text_append(message, "\nhint: a function may be missing an argument");
+}
+
+static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, Clash clash) {
+  const char *left = show_ty(printer, clash.left), *right = show_ty(printer, clash.right);
+  const Box *box = box_of(checker, clash.right);
+  switch (clash.kind) {
+  case CLASH_DIFFERENT:
+    explain_difference(checker, message, printer, clash);
+    break;
+  case CLASH_INFINITE:
+    text_format(message, "\n`%s` would have to be the infinite type `%s`", left, right);
+    break;
+  case CLASH_UNLIFTED:
+    text_format(message, "\n`%s` is unlifted, so a type variable cannot stand for it", right);
+    if (box)
+      text_format(message, "\nhint: box it with `%s`, or use primops and literals such as `%s`",
+                  box->constructor, box->literal);
+    break;
+  case CLASH_POLYMORPHIC:
+    text_format(message, "\na type variable cannot stand for the polymorphic type `%s`", right);
+    break;
+  case CLASH_ESCAPE:
+    text_format(message, "\nthe type variable `%s` would escape from its `forall` or signature",
+                right);
+    break;
+  }
+}
+
+void fault_mismatch(Checker *checker, Span span, Ty *expected, Ty *found, Clash clash) {
+  TyPrinter printer = {.arena = checker->arena};
+  Text message = {.arena = checker->arena};
+  const char *wanted = show_ty(&printer, expected), *got = show_ty(&printer, found);
+  if (clash.kind == CLASH_UNLIFTED && clash.left == ty_view(checker->arena, expected))
+    text_format(&message, "expected a value of a lifted type, found `%s`", got);
+  else if (clash.kind == CLASH_UNLIFTED && clash.left == ty_view(checker->arena, found))
+    text_format(&message, "expected `%s`, found a value of a lifted type", wanted);
+  else
+    text_format(&message, "expected `%s`, found `%s`", wanted, got);
+  if (clash.kind == CLASH_DIFFERENT && clash.left != expected)
+    text_format(&message, "\n`%s` is not `%s`", show_ty(&printer, clash.right),
+                show_ty(&printer, clash.left));
+  explain_clash(checker, &message, &printer, clash);
+  add_fault(checker, span, &message, false);
+}
+
+bool expect_type(Checker *checker, Span span, Ty *expected, Ty *found) {
+  Clash clash;
+  if (unify(checker->arena, expected, found, &clash))
+    return true;
+  fault_mismatch(checker, span, expected, found, clash);
+  return false;
+}
+
+static void append_cause(Text *message, TyPrinter *printer, const Evidence *wanted) {
+  text_format(message, ", which %s%s%s needs", wanted->wanted.cause ? "`" : "",
+              wanted->wanted.cause ? wanted->wanted.cause : "this literal",
+              wanted->wanted.cause ? "`" : "");
+  if (wanted->wanted.parent)
+    text_format(message, " for `%s`", show_ty(printer, wanted->wanted.parent->constraint));
+}
+
+static bool is_derivable(const TyCon *class_tycon) {
+  static const char *const NAMES[] = {"Eq", "Ord", "Show", "Enum", "Bounded", "Ix"};
+  for (size_t i = 0; i < LENGTH(NAMES); i++)
+    if (strcmp(class_tycon->name, NAMES[i]) == 0)
+      return class_tycon->entity->module->in_library;
+  return false;
+}
+
+// Tells whether the definition at hand already has this complaint, about another place.
+static bool is_repeat(const Checker *checker, const Text *message, size_t length) {
+  for (size_t i = checker->faults.count; i-- > 0 && checker->faults.items[i].may_be_fallout;)
+    if (strncmp(checker->faults.items[i].message, text_string(message), length) == 0)
+      return true;
+  return false;
+}
+
+void fault_no_instance(Checker *checker, const Evidence *wanted) {
+  TyPrinter printer = {.arena = checker->arena};
+  Text message = {.arena = checker->arena};
+  const TyCon *class_tycon = wanted->constraint->head;
+  const TyCon *head = ty_head(checker->arena, wanted->constraint->args[0]);
+  const char *constraint = show_ty(&printer, wanted->constraint);
+  text_format(&message, "no instance for `%s`", constraint);
+  if (is_repeat(checker, &message, message.length))
+    return;
+  append_cause(&message, &printer, wanted);
+  if (!head)
+    text_format(&message, "\nhint: add `%s` to the context that binds its type variable",
+                constraint);
+  else if (head == arrow_tycon())
+    text_append(&message, "\nhint: a function may have too few arguments, or a value too many");
+  else if (head->entity && span_is_users(head->entity->span) && is_derivable(class_tycon))
+    text_format(&message, "\nhint: add `deriving %s` to the declaration of `%s`", class_tycon->name,
+                head->name);
+  else if (!wanted->wanted.cause && !wanted->wanted.parent)
+    text_format(&message, "\nexpected `%s`, found a %s",
+                show_ty(&printer, wanted->constraint->args[0]),
+                class_tycon->entity == find_known(checker, KNOWN_NUM) ? "number" : "fraction");
+  add_fault(checker, wanted->wanted.span, &message, true);
+}
+
+void fault_ambiguous(Checker *checker, const Evidence *wanted) {
+  TyPrinter printer = {.arena = checker->arena};
+  Text message = {.arena = checker->arena};
+  text_format(&message, "ambiguous type in `%s`", show_ty(&printer, wanted->constraint));
+  append_cause(&message, &printer, wanted);
+  text_append(&message, "\nhint: nothing decides the type; add an annotation such as `:: Int`");
+  add_fault(checker, wanted->wanted.span, &message, false);
+}
+
+bool drop_fallout(Checker *checker, size_t first) {
+  Fault *faults = checker->faults.items;
+  size_t kept = first;
+  for (size_t i = first; i < checker->faults.count; i++)
+    if (!faults[i].may_be_fallout)
+      faults[kept++] = faults[i];
+  if (kept > first)
+    checker->faults.count = kept;
+  for (size_t i = first; i < checker->faults.count; i++)
+    faults[i].may_be_fallout = false;
+  return kept > first;
+}
+
+static int compare_faults(const void *left, const void *right) {
+  const Fault *a = left, *b = right;
+  if (a->span.file != b->span.file)
+    return strcmp(a->span.file ? a->span.file->path : "", b->span.file ? b->span.file->path : "");
+  if (a->span.start != b->span.start)
+    return a->span.start < b->span.start ? -1 : 1;
+  return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+bool report_faults(Checker *checker) {
+  Diagnostics *diagnostics = checker->modules->diagnostics;
+  Fault *faults = checker->faults.items;
+  if (checker->faults.count > 0)
+    qsort(faults, checker->faults.count, sizeof *faults, compare_faults);
+  for (size_t i = 0; i < checker->faults.count; i++)
+    if (i == 0 || faults[i].span.file != faults[i - 1].span.file ||
+        faults[i].span.start != faults[i - 1].span.start)
+      report_error(diagnostics, faults[i].span, "%s", faults[i].message);
+  checker->faults.count = 0;
+  return diagnostics->error_count == 0;
+}

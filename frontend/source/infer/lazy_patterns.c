@@ -1,0 +1,86 @@
+// Bindings whose pattern is matched when one of its variables is first used.
+//
+//   (a, b) = e         ==>   whole = e
+//                            a = case whole of (x, _) -> x
+//                            b = case whole of (_, y) -> y
+//
+//   Just (a, b) = e    ==>   whole = case e of Just (x, y) -> (x, y)      and a and b as above
+//
+// Each variable is then a plain field selection, which the collector can perform by itself. Without
+// that, an unevaluated `b` would keep all of `a` alive.
+#include "frontend/source/infer/checker.h"
+
+static const char FAILURE[] = "Non-exhaustive patterns in a binding";
+
+static Node *match_once(Arena *arena, Node *value, Shape *shape, Node *body) {
+  Node *match = node_match(arena, value, FAILURE, shape->span, body->type);
+  match_add(arena, match, shape, body);
+  return match;
+}
+
+// Tells whether the shape only names the fields of its type's only constructor.
+static bool is_plain_product(const Shape *shape) {
+  if (shape->kind != SHAPE_CONSTRUCTOR || shape->symbol->owner->constructors.count != 1)
+    return false;
+  for (size_t i = 0; i < shape->parts.count; i++) {
+    const Shape *part = shape->parts.items[i];
+    if ((part->kind == SHAPE_NAMED ? part->inner : part)->kind != SHAPE_ANY)
+      return false;
+  }
+  return true;
+}
+
+// Makes `*value` a tuple of the variables' values, and returns the shape that takes it apart.
+static Shape *gather(Checker *checker, Shape *shape, ShapeVector variables, Node **value) {
+  Arena *arena = checker->arena;
+  Span span = shape->span;
+  Symbol *tuple = symbol_of(checker, tuple_constructor(checker->modules, variables.count));
+  NodeVector fields = {0};
+  TyVector types = {0};
+  ShapeVector parts = {0};
+  for (size_t i = 0; i < variables.count; i++) {
+    Symbol *variable = variables.items[i]->symbol;
+    VECTOR_PUSH(arena, &fields, node_symbol(arena, variable, span));
+    VECTOR_PUSH(arena, &types, variable->type);
+    VECTOR_PUSH(arena, &parts, shape_variable(arena, variable));
+  }
+  Ty *type = ty_constructor(arena, tuple->owner, types.items, types.count);
+  Node *body = node_apply(arena, node_symbol(arena, tuple, span), fields.items, fields.count, type);
+  *value = match_once(arena, *value, shape, body);
+  return shape_constructor(arena, tuple, parts.items, span, type);
+}
+
+// Gives the shape variables of its own, and returns those that it had.
+static SymbolVector rename_variables(Checker *checker, ShapeVector variables) {
+  SymbolVector outer = {0};
+  for (size_t i = 0; i < variables.count; i++) {
+    Shape *named = variables.items[i];
+    VECTOR_PUSH(checker->arena, &outer, named->symbol);
+    require_lifted(checker, named->symbol, "lazily");
+    named->symbol = symbol_new(checker->arena, named->symbol->name, named->span, named->type);
+  }
+  return outer;
+}
+
+Symbol *select_lazily(Checker *checker, Shape *shape, ShapeVector variables, Node *value,
+                      EquationVector *equations) {
+  Arena *arena = checker->arena;
+  Span span = shape->span;
+  SymbolVector outer = rename_variables(checker, variables);
+  if (outer.count == 1 && !is_plain_product(shape)) {
+    Node *part = node_symbol(arena, variables.items[0]->symbol, span);
+    VECTOR_PUSH(arena, equations,
+                (Equation){outer.items[0], match_once(arena, value, shape, part)});
+    return NULL;
+  }
+  if (!is_plain_product(shape) && outer.count <= MAX_TUPLE_SIZE)
+    shape = gather(checker, shape, variables, &value);
+  Symbol *whole = symbol_new(arena, intern("whole"), span, value->type);
+  VECTOR_PUSH(arena, equations, (Equation){whole, value});
+  for (size_t i = 0; i < outer.count; i++) {
+    Node *part = node_symbol(arena, variables.items[i]->symbol, span);
+    Node *selection = match_once(arena, node_symbol(arena, whole, span), shape, part);
+    VECTOR_PUSH(arena, equations, (Equation){outer.items[i], selection});
+  }
+  return whole;
+}

@@ -1,0 +1,222 @@
+// Checks patterns, and turns those that match lazily into bindings.
+#include "frontend/source/infer/checker.h"
+
+#include "frontend/source/infer/ty_print.h"
+
+void require_lifted(Checker *checker, const Symbol *symbol, const char *place) {
+  Ty *type = ty_view(checker->arena, symbol->type);
+  if (type->kind == TY_UNKNOWN)
+    type->lifted = true;
+  else if (ty_is_unlifted(checker->arena, type))
+    fault(checker, symbol->span, "`%s` has the unlifted type `%s`, so it cannot be bound %s",
+          symbol->name, show_one_ty(checker->arena, symbol->type), place);
+}
+
+// A variable that a definition binds has its symbol already, since the right side may use it.
+static Symbol *bind_variable(Checker *checker, Entity *variable, Ty *type) {
+  if (!variable->definition)
+    return bind_symbol(checker, variable, type);
+  Symbol *symbol = symbol_of(checker, variable);
+  EvidenceVector params = {0};
+  Ty *declared = variable->signature
+                     ? open_signature(checker, symbol->type, variable->span, &params)
+                     : symbol->type;
+  if (params.count > 0)
+    fault(checker, variable->span, "`%s` is bound by a pattern, so its type cannot have a context",
+          variable->name);
+  expect_type(checker, variable->span, type, declared);
+  return symbol;
+}
+
+static Shape *check_named(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  Symbol *symbol = bind_variable(checker, pat->variable, expected);
+  Shape *inner = pat->kind == PAT_AS ? check_pattern(checker, pat->inner, expected, bound)
+                                     : shape_new(checker->arena, SHAPE_ANY, pat->span, expected);
+  Shape *shape = shape_named(checker->arena, symbol, inner);
+  VECTOR_PUSH(checker->arena, &bound->variables, shape);
+  return shape;
+}
+
+static Shape *check_constructor(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  Arena *arena = checker->arena;
+  Symbol *constructor = symbol_of(checker, pat->constructor.entity);
+  TyCon *owner = constructor->owner;
+  Ty **args = NEW_ARRAY(arena, Ty *, owner->params.count);
+  for (size_t i = 0; i < owner->params.count; i++)
+    args[i] = unknown_lifted_type(checker);
+  expect_type(checker, pat->span, expected,
+              ty_constructor(arena, owner, args, owner->params.count));
+  Shape **parts = NEW_ARRAY(arena, Shape *, constructor->fields.count);
+  for (size_t i = 0; i < constructor->fields.count; i++) {
+    Ty *field = ty_substitute(arena, constructor->fields.items[i], owner->params, args);
+    parts[i] = check_pattern(checker, pat->constructor.args.items[i], field, bound);
+  }
+  if (owner->sort == TYCON_NEWTYPE)
+    return parts[0];
+  Shape *shape = shape_constructor(arena, constructor, parts, pat->span, expected);
+  shape->order = pat->constructor.order;
+  return shape;
+}
+
+static Shape *list_shape(Checker *checker, Shape *const *items, size_t count, Span span, Ty *type) {
+  Arena *arena = checker->arena;
+  Symbol *cons = symbol_of(checker, checker->modules->cons);
+  Shape *shape =
+      shape_constructor(arena, symbol_of(checker, checker->modules->nil), NULL, span, type);
+  for (size_t i = count; i-- > 0;)
+    shape = shape_constructor(arena, cons, (Shape *[]){items[i], shape}, span, type);
+  return shape;
+}
+
+static Shape *check_list(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  Ty *element = unknown_lifted_type(checker);
+  expect_type(checker, pat->span, expected, list_type(checker, element));
+  Shape **items = NEW_ARRAY(checker->arena, Shape *, pat->items.count);
+  for (size_t i = 0; i < pat->items.count; i++)
+    items[i] = check_pattern(checker, pat->items.items[i], element, bound);
+  return list_shape(checker, items, pat->items.count, pat->span, expected);
+}
+
+static Shape *check_unboxed_tuple(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  Arena *arena = checker->arena;
+  size_t count = pat->items.count;
+  Ty **types = NEW_ARRAY(arena, Ty *, count);
+  for (size_t i = 0; i < count; i++)
+    types[i] = unknown_type(checker);
+  expect_type(checker, pat->span, expected, ty_unboxed_tuple(arena, types, count));
+  Shape *shape = shape_new(arena, SHAPE_UNBOXED_TUPLE, pat->span, expected);
+  for (size_t i = 0; i < count; i++)
+    VECTOR_PUSH(arena, &shape->parts, check_pattern(checker, pat->items.items[i], types[i], bound));
+  return shape;
+}
+
+// Returns the shape that matches x if `compare x value` gives `result`.
+static Shape *comparison_shape(Checker *checker, Node *compare, Node *value, Ty *result) {
+  Arena *arena = checker->arena;
+  Shape *shape = shape_new(arena, SHAPE_TEST, value->span, value->type);
+  shape->symbol = symbol_new(arena, intern("x"), value->span, value->type);
+  Node *args[] = {node_symbol(arena, shape->symbol, value->span), value};
+  shape->condition = node_apply(arena, compare, args, 2, result);
+  return shape;
+}
+
+static Shape *unboxed_shape(Checker *checker, Node *value) {
+  Arena *arena = checker->arena;
+  AtomKind kind = value->atom.kind;
+  if (kind == ATOM_DOUBLE || kind == ATOM_FLOAT) {
+    Symbol *equal =
+        known_symbol(checker, kind == ATOM_DOUBLE ? KNOWN_EQUAL_DOUBLES : KNOWN_EQUAL_FLOATS);
+    return comparison_shape(checker, node_symbol(arena, equal, value->span), value,
+                            checker->primitives[PRIMITIVE_INT]);
+  }
+  if (kind == ATOM_STRING)
+    fault(checker, value->span, "an unboxed string cannot be a pattern");
+  Shape *shape = shape_new(arena, SHAPE_ATOM, value->span, value->type);
+  shape->atom = value->atom;
+  return shape;
+}
+
+// A negative literal stands for `negate` applied to the positive one.
+static Node *negate_apart(Checker *checker, Node *number) {
+  Literal *positive = COPY_ARRAY(checker->arena, Literal, number->literal, 1);
+  positive->digits++;
+  positive->fits &= positive->integer != INT64_MIN;
+  positive->integer = (int64_t)(0 - (uint64_t)positive->integer);
+  number->literal = positive;
+  Evidence *evidence = want_class_of(checker, KNOWN_NEGATE, number->type, number->span, NULL);
+  return node_apply(checker->arena, method_node(checker, KNOWN_NEGATE, evidence, number->span),
+                    &number, 1, number->type);
+}
+
+static Shape *number_shape(Checker *checker, Node *number) {
+  if (number->literal->digits[0] == '-')
+    number = negate_apart(checker, number);
+  Evidence *evidence = want_class_of(checker, KNOWN_EQUAL, number->type, number->span, NULL);
+  Shape *shape =
+      comparison_shape(checker, method_node(checker, KNOWN_EQUAL, evidence, number->span), number,
+                       known_type(checker, KNOWN_BOOL));
+  shape->number = number;
+  return shape;
+}
+
+static Shape *check_literal(Checker *checker, const Pat *pat, Ty *expected) {
+  Arena *arena = checker->arena;
+  Node *value = infer_literal(checker, pat->literal, pat->span);
+  expect_type(checker, pat->span, expected, value->type);
+  if (value->kind == NODE_ATOM)
+    return unboxed_shape(checker, value);
+  if (value->kind == NODE_NUMBER)
+    return number_shape(checker, value);
+  if (value->kind == NODE_LIST)
+    return list_shape(checker, NULL, 0, pat->span, expected);
+  if (pat->literal->kind == LITERAL_CHAR) {
+    Shape *field = unboxed_shape(checker, value->apply.args.items[0]);
+    return shape_constructor(arena, value->apply.function->symbol, &field, pat->span, expected);
+  }
+  Node *equal = node_symbol(arena, known_symbol(checker, KNOWN_EQUAL_STRINGS), pat->span);
+  return comparison_shape(checker, equal, value, known_type(checker, KNOWN_BOOL));
+}
+
+static Shape *check_typed(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  for (size_t i = 0; i < pat->type_variables.count; i++)
+    typing_of(checker, pat->type_variables.items[i])->variable = unknown_lifted_type(checker);
+  Ty *type = read_signature(checker, pat->type);
+  Ty *view = ty_view(checker->arena, expected);
+  if (view->kind == TY_UNKNOWN && ty_view(checker->arena, type)->kind == TY_FORALL) {
+    lower_levels(checker->arena, type, view->level);
+    view->link = type;
+  } else {
+    expect_type(checker, pat->span, expected, type);
+  }
+  return check_pattern(checker, pat->inner, type, bound);
+}
+
+// ~pat  ==>  whole, with pat = whole bound around the body
+static Shape *check_lazy(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  Arena *arena = checker->arena;
+  Bound inside = {0};
+  Shape *inner = check_pattern(checker, pat->inner, expected, &inside);
+  Symbol *whole = symbol_new(arena, intern("whole"), pat->span, expected);
+  select_lazily(checker, inner, inside.variables, node_symbol(arena, whole, pat->span),
+                &bound->lazy);
+  for (size_t i = 0; i < inside.lazy.count; i++)
+    VECTOR_PUSH(arena, &bound->lazy, inside.lazy.items[i]);
+  Shape *shape = shape_variable(arena, whole);
+  VECTOR_PUSH(arena, &bound->variables, shape);
+  return shape;
+}
+
+Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  switch (pat->kind) {
+  case PAT_WILDCARD:
+    return shape_new(checker->arena, SHAPE_ANY, pat->span, expected);
+  case PAT_VARIABLE:
+  case PAT_AS:
+    return check_named(checker, pat, expected, bound);
+  case PAT_LITERAL:
+    return check_literal(checker, pat, expected);
+  case PAT_CONSTRUCTOR:
+    return check_constructor(checker, pat, expected, bound);
+  case PAT_LIST:
+    return check_list(checker, pat, expected, bound);
+  case PAT_UNBOXED_TUPLE:
+    return check_unboxed_tuple(checker, pat, expected, bound);
+  case PAT_LAZY:
+    return check_lazy(checker, pat, expected, bound);
+  case PAT_BANG:
+    return shape_bang(checker->arena, check_pattern(checker, pat->inner, expected, bound));
+  case PAT_TYPED:
+    return check_typed(checker, pat, expected, bound);
+  case PAT_PARSED:
+    break;
+  }
+  internal_error("a pattern reached inference unresolved");
+}
+
+Node **bind_lazy_parts(Checker *checker, const Bound *bound, Node **hole, Ty *result) {
+  if (bound->lazy.count == 0)
+    return hole;
+  *hole = node_new(checker->arena, NODE_LET, bound->lazy.items[0].symbol->span, result);
+  (*hole)->let.equations = bound->lazy;
+  return &(*hole)->let.body;
+}

@@ -1,0 +1,183 @@
+// Quantifiers: entering them, instantiating them, and inferring them.
+#include "frontend/source/infer/checker.h"
+
+enum { LETTER_COUNT = 26 };
+
+Enclosing enter_scope(Checker *checker) {
+  Enclosing enclosing = {checker->level, checker->givens};
+  checker->level++;
+  checker->clock++;
+  return enclosing;
+}
+
+void leave_scope(Checker *checker, Enclosing enclosing) {
+  checker->level = enclosing.level;
+  checker->givens = enclosing.givens;
+}
+
+static void assume(Checker *checker, Ty *constraint, Span span, EvidenceVector *params) {
+  Evidence *param = parameter_new(checker, constraint, span, checker->clock);
+  checker->givens = add_given(checker, checker->givens, param);
+  VECTOR_PUSH(checker->arena, params, param);
+}
+
+Ty *skolemise(Checker *checker, Ty *type, Span span, EvidenceVector *params) {
+  Arena *arena = checker->arena;
+  for (const Ty *forall; (forall = ty_view(arena, type))->kind == TY_FORALL;) {
+    TyVector variables = forall->variables;
+    Ty **fresh = NEW_ARRAY(arena, Ty *, variables.count);
+    for (size_t i = 0; i < variables.count; i++)
+      fresh[i] = ty_variable(arena, variables.items[i]->name, checker->level);
+    for (size_t i = 0; i < forall->context.count; i++)
+      assume(checker, ty_substitute(arena, forall->context.items[i], variables, fresh), span,
+             params);
+    type = ty_substitute(arena, forall->body, variables, fresh);
+  }
+  return type;
+}
+
+Ty *open_signature(Checker *checker, Ty *type, Span span, EvidenceVector *params) {
+  if (type->kind == TY_FORALL) {
+    for (size_t i = 0; i < type->variables.count; i++)
+      type->variables.items[i]->level = checker->level;
+    for (size_t i = 0; i < type->context.count; i++)
+      assume(checker, type->context.items[i], span, params);
+    type = type->body;
+  }
+  return skolemise(checker, type, span, params);
+}
+
+static Ty **fresh_unknowns(Checker *checker, size_t count) {
+  Ty **unknowns = NEW_ARRAY(checker->arena, Ty *, count);
+  for (size_t i = 0; i < count; i++)
+    unknowns[i] = unknown_lifted_type(checker);
+  return unknowns;
+}
+
+static Ty *instantiate_at(Checker *checker, const Ty *forall, Ty *const *values, Span span,
+                          const char *cause, EvidenceVector *args) {
+  Arena *arena = checker->arena;
+  for (size_t i = 0; i < forall->context.count; i++) {
+    Ty *constraint = ty_substitute(arena, forall->context.items[i], forall->variables, values);
+    VECTOR_PUSH(arena, args, want(checker, constraint, span, cause));
+  }
+  return ty_substitute(arena, forall->body, forall->variables, values);
+}
+
+Ty *instantiate(Checker *checker, Ty *type, Span span, const char *cause, EvidenceVector *args) {
+  for (const Ty *forall; (forall = ty_view(checker->arena, type))->kind == TY_FORALL;)
+    type = instantiate_at(checker, forall, fresh_unknowns(checker, forall->variables.count), span,
+                          cause, args);
+  return type;
+}
+
+static void allow_unlifted_result(Arena *arena, Ty *type) {
+  for (const Ty *function; (function = ty_as_function(arena, type));)
+    type = function->args[1];
+  if (type->kind == TY_UNKNOWN)
+    type->lifted = false;
+}
+
+Node *use_symbol(Checker *checker, Symbol *symbol, Span span) {
+  Arena *arena = checker->arena;
+  Node *node = node_symbol(arena, symbol, span);
+  Generalisation *group = symbol->generalisation;
+  if (group && !group->finished) {
+    VECTOR_PUSH(arena, &group->inner_uses, node);
+    return node;
+  }
+  if (group && symbol->kind == SYMBOL_LOCAL && group->variables.count > 0) {
+    Ty **values = fresh_unknowns(checker, group->variables.count);
+    node->type =
+        instantiate_at(checker, symbol->type, values, span, symbol->name, &node->dictionaries);
+    VECTOR_PUSH(arena, &group->uses, node);
+    VECTOR_PUSH(arena, &group->instantiations, values);
+  }
+  node->type = instantiate(checker, node->type, span, symbol->name, &node->dictionaries);
+  if (symbol->special == SPECIAL_SEQ) // Its result is also its second parameter.
+    ty_as_function(arena, node->type->args[1])->args[1]->lifted = false;
+  else if (symbol->special == SPECIAL_DIVERGENT)
+    allow_unlifted_result(arena, node->type);
+  return node;
+}
+
+typedef struct {
+  const Checker *checker;
+  TyVector *variables;
+} Quantifier;
+
+static bool quantify_leaf(void *context, Ty *leaf) {
+  const Quantifier *quantifier = context;
+  if (leaf->kind != TY_UNKNOWN || leaf->level <= quantifier->checker->level)
+    return false;
+  size_t index = quantifier->variables->count;
+  leaf->kind = TY_VARIABLE;
+  leaf->name =
+      index < LETTER_COUNT ? intern_format("%c", (int)('a' + index)) : intern_format("a%zu", index);
+  VECTOR_PUSH(quantifier->checker->arena, quantifier->variables, leaf);
+  return false;
+}
+
+void quantify_unknowns(Checker *checker, Ty *type, TyVector *variables) {
+  ty_any(checker->arena, type, quantify_leaf, &(Quantifier){checker, variables});
+}
+
+static bool is_quantified(void *context, Ty *leaf) {
+  const Checker *checker = context;
+  return leaf->kind == TY_VARIABLE && leaf->level > checker->level;
+}
+
+// Makes parameters of the constraints on the group's variables, and returns those constraints.
+static TyVector quantify_constraints(Checker *checker, Generalisation *group, size_t first_wanted) {
+  Arena *arena = checker->arena;
+  EvidenceVector ours = {0};
+  TyVector constraints = {0};
+  size_t kept = first_wanted;
+  for (size_t i = first_wanted; i < checker->wanted.count; i++) {
+    Evidence *wanted = checker->wanted.items[i];
+    if (ty_any(arena, wanted->constraint, is_quantified, checker)) {
+      VECTOR_PUSH(arena, &ours, wanted);
+      VECTOR_PUSH(arena, &constraints, wanted->constraint);
+    } else {
+      checker->wanted.items[kept++] = wanted;
+    }
+  }
+  checker->wanted.count = kept;
+
+  TyVector context = minimal_context(checker, constraints);
+  const Given *givens = NULL;
+  for (size_t i = 0; i < context.count; i++) {
+    Evidence *param =
+        parameter_new(checker, context.items[i], group->members.items[0]->span, group->opened_at);
+    givens = add_given(checker, givens, param);
+    VECTOR_PUSH(arena, &group->params, param);
+  }
+  for (size_t i = 0; i < ours.count; i++)
+    solve_with(ours.items[i], find_given(checker, givens, ours.items[i]->constraint));
+  return context;
+}
+
+void generalise(Checker *checker, Generalisation *group, size_t first_wanted, bool restricted) {
+  Arena *arena = checker->arena;
+  SymbolVector members = group->members;
+  simplify_wanted(checker, first_wanted);
+  for (size_t i = first_wanted; restricted && i < checker->wanted.count; i++)
+    lower_levels(arena, checker->wanted.items[i]->constraint, checker->level);
+  for (size_t i = 0; i < members.count; i++)
+    if (ty_is_unlifted(arena, members.items[i]->type))
+      lower_levels(arena, members.items[i]->type, checker->level);
+  for (size_t i = 0; i < members.count; i++)
+    quantify_unknowns(checker, members.items[i]->type, &group->variables);
+  group->finished = true;
+  if (group->variables.count == 0)
+    return;
+
+  TyVector context =
+      restricted ? (TyVector){0} : quantify_constraints(checker, group, first_wanted);
+  for (size_t i = 0; i < members.count; i++)
+    members.items[i]->type = ty_forall(arena, group->variables, context, members.items[i]->type);
+  for (size_t i = 0; i < group->inner_uses.count; i++)
+    group->inner_uses.items[i]->dictionaries = group->params;
+  if (members.items[0]->kind == SYMBOL_LOCAL)
+    VECTOR_PUSH(arena, &checker->local_generalisations, group);
+}

@@ -1,0 +1,253 @@
+// Checks terms, and functions that are defined by clauses.
+#include "frontend/source/infer/checker.h"
+
+#include "frontend/source/infer/ty_print.h"
+#include <stdlib.h>
+
+Node *string_node(Checker *checker, const char *bytes, size_t length, Span span) {
+  Arena *arena = checker->arena;
+  if (length == 0)
+    return node_new(arena, NODE_LIST, span, string_type(checker));
+  Node *address = node_atom(arena, atom_string(arena, bytes, length), span,
+                            checker->primitives[PRIMITIVE_ADDR]);
+  Node *unpack = node_symbol(arena, known_symbol(checker, KNOWN_UNPACK_STRING), span);
+  return node_apply(arena, unpack, &address, 1, string_type(checker));
+}
+
+static Node *unboxed_node(Checker *checker, Atom atom, Span span) {
+  return node_atom(checker->arena, atom, span, checker->primitives[atom_type(atom)->primitive]);
+}
+
+static Node *char_node(Checker *checker, uint32_t code, Span span) {
+  Ty *type = known_type(checker, KNOWN_CHAR);
+  Node *box = node_symbol(checker->arena, type->head->constructors.items[0], span);
+  Node *field = unboxed_node(checker, atom_char(code), span);
+  return node_apply(checker->arena, box, &field, 1, type);
+}
+
+static Node *number_node(Checker *checker, const Literal *literal, Span span) {
+  Known method = literal->kind == LITERAL_INTEGER ? KNOWN_FROM_INTEGER : KNOWN_FROM_RATIONAL;
+  Node *node = node_new(checker->arena, NODE_NUMBER, span, unknown_lifted_type(checker));
+  node->literal = literal;
+  node->evidence = want_class_of(checker, method, node->type, span, NULL);
+  return node;
+}
+
+Atom real_atom(Arena *arena, const Literal *literal, Primitive primitive) {
+  const char *text = arena_format(arena, "%se%lld", literal->digits, (long long)literal->exponent);
+  return primitive == PRIMITIVE_FLOAT ? atom_float(strtof(text, NULL))
+                                      : atom_double(strtod(text, NULL));
+}
+
+Node *infer_literal(Checker *checker, const Literal *literal, Span span) {
+  Arena *arena = checker->arena;
+  switch (literal->kind) {
+  case LITERAL_INTEGER:
+  case LITERAL_FRACTION:
+    return number_node(checker, literal, span);
+  case LITERAL_CHAR:
+    return char_node(checker, (uint32_t)literal->integer, span);
+  case LITERAL_STRING:
+    return string_node(checker, literal->string.bytes, literal->string.length, span);
+  case LITERAL_UNBOXED_INT:
+    return unboxed_node(checker, atom_int(literal->integer), span);
+  case LITERAL_UNBOXED_WORD:
+    return unboxed_node(checker, atom_word((uint64_t)literal->integer), span);
+  case LITERAL_UNBOXED_FLOAT:
+    return unboxed_node(checker, real_atom(arena, literal, PRIMITIVE_FLOAT), span);
+  case LITERAL_UNBOXED_DOUBLE:
+    return unboxed_node(checker, real_atom(arena, literal, PRIMITIVE_DOUBLE), span);
+  case LITERAL_UNBOXED_CHAR:
+    return unboxed_node(checker, atom_char((uint32_t)literal->integer), span);
+  case LITERAL_UNBOXED_STRING:
+    break;
+  }
+  return unboxed_node(checker, atom_string(arena, literal->string.bytes, literal->string.length),
+                      span);
+}
+
+static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *const *params) {
+  Bound bound = {0};
+  Row row = {0};
+  for (size_t i = 0; i < clause->params.count; i++)
+    VECTOR_PUSH(checker->arena, &row.shapes,
+                check_pattern(checker, clause->params.items[i], params[i], &bound));
+  Node **hole = bind_lazy_parts(checker, &bound, &row.body, match->type);
+  *hole = check_right_side(checker, clause, match->type);
+  VECTOR_PUSH(checker->arena, &match->match.rows, row);
+}
+
+// A parameter takes the name that the first clause to name it gives it.
+static void name_parameter(Symbol *param, const Match *match, size_t index) {
+  for (size_t i = 0; i < match->rows.count; i++) {
+    const Symbol *named = shape_name(match->rows.items[i].shapes.items[index]);
+    if (named && named->entity) {
+      param->name = named->name;
+      param->span = named->span;
+      param->entity = named->entity;
+      return;
+    }
+  }
+}
+
+static void fault_arity(Checker *checker, const Clause *clause, Name name, Ty *type,
+                        size_t allowed) {
+  size_t count = clause->params.count;
+  const char *subject = name ? arena_format(checker->arena, "`%s`", name) : "this function";
+  fault(checker, clause->params.items[allowed]->span,
+        "%s has %zu parameter%s, but its expected type `%s` has %s", subject, count,
+        count == 1 ? "" : "s", show_one_ty(checker->arena, type),
+        allowed ? arena_format(checker->arena, "only %zu", allowed) : "none");
+}
+
+// Takes the next parameter off a function's type, with the dictionaries that come before it.
+// Returns its symbol, or null if the type has no more.
+static Symbol *next_parameter(Checker *checker, Ty **type, Span span, SymbolVector *params) {
+  Arena *arena = checker->arena;
+  if (ty_view(arena, *type)->kind == TY_FORALL) {
+    EvidenceVector dictionaries = {0};
+    enter_scope(checker);
+    *type = skolemise(checker, *type, span, &dictionaries);
+    for (size_t i = 0; i < dictionaries.count; i++)
+      VECTOR_PUSH(arena, params, dictionaries.items[i]->parameter.symbol);
+  }
+  const Ty *function = expect_function(checker, *type);
+  if (!function)
+    return NULL;
+  *type = function->args[1];
+  Symbol *param = symbol_new(arena, intern("arg"), span, function->args[0]);
+  VECTOR_PUSH(arena, params, param);
+  return param;
+}
+
+Node *check_clauses(Checker *checker, ClauseVector clauses, Ty *expected, Span span, Name name) {
+  Arena *arena = checker->arena;
+  PatVector first = clauses.items[0].params;
+  Enclosing enclosing = {checker->level, checker->givens};
+  Node *match = node_new(arena, NODE_MATCH, span, expected);
+  SymbolVector params = {0};
+  TyVector types = {0};
+  for (size_t i = 0; i < first.count; i++) {
+    Symbol *param = next_parameter(checker, &match->type, first.items[i]->span, &params);
+    if (!param) {
+      fault_arity(checker, &clauses.items[0], name, expected, i);
+      leave_scope(checker, enclosing);
+      return node_failure(arena, "", span, expected);
+    }
+    VECTOR_PUSH(arena, &types, param->type);
+    VECTOR_PUSH(arena, &match->match.scrutinees, node_symbol(arena, param, param->span));
+  }
+  match->match.failure =
+      name ? arena_format(arena, "Non-exhaustive patterns in function %s", name)
+           : (first.count ? "Non-exhaustive patterns in lambda" : "Non-exhaustive guards");
+  for (size_t i = 0; i < clauses.count; i++)
+    add_row(checker, match, &clauses.items[i], types.items);
+  leave_scope(checker, enclosing);
+  for (size_t i = 0; i < first.count; i++)
+    name_parameter(match->match.scrutinees.items[i]->symbol, &match->match, i);
+
+  // x = e is just e, so that a lambda or a constructor there is still seen to be one.
+  const Clause *clause = &clauses.items[0];
+  if (first.count == 0 && clause->bodies.items[0].guards.count == 0)
+    return match->match.rows.items[0].body;
+  return first.count ? node_lambda(arena, params.items, params.count, match) : match;
+}
+
+static Node *check_case(Checker *checker, const Term *term, Ty *expected) {
+  Arena *arena = checker->arena;
+  static const char FAILURE[] = "Non-exhaustive patterns in case";
+  Ty *type = unknown_type(checker);
+  Node *scrutinee = check_term(checker, term->match.scrutinee, type);
+  Node *match = node_match(arena, scrutinee, FAILURE, term->span, expected);
+  for (size_t i = 0; i < term->match.clauses.count; i++)
+    add_row(checker, match, &term->match.clauses.items[i], &type);
+  if (term->match.clauses.count == 0)
+    match_add(arena, match, shape_bang(arena, shape_new(arena, SHAPE_ANY, term->span, type)),
+              node_failure(arena, FAILURE, term->span, expected));
+  return match;
+}
+
+static Node *check_if(Checker *checker, const Term *term, Ty *expected) {
+  Arena *arena = checker->arena;
+  Shape *true_shape;
+  Node *match = check_condition(checker, term->branch.condition, expected, &true_shape);
+  Symbol *false_symbol = true_shape->symbol->owner->constructors.items[0];
+  Shape *false_shape = shape_constructor(arena, false_symbol, NULL, term->span, true_shape->type);
+  match->span = term->span;
+  match_add(arena, match, true_shape, check_term(checker, term->branch.then_term, expected));
+  match_add(arena, match, false_shape, check_term(checker, term->branch.else_term, expected));
+  return match;
+}
+
+static Node *check_let(Checker *checker, const Term *term, Ty *expected) {
+  Node *node = NULL;
+  Node **hole = check_bindings(checker, term->let.bindings, &node, expected);
+  *hole = check_term(checker, term->let.body, expected);
+  return node;
+}
+
+// Checks a list or an unboxed tuple. Its own type is reported last, when more is known of it.
+static Node *check_items(Checker *checker, const Term *term, Ty *expected) {
+  Arena *arena = checker->arena;
+  bool is_list = term->kind == TERM_LIST;
+  Ty *element = is_list ? unknown_lifted_type(checker) : NULL;
+  TyVector types = {0};
+  for (size_t i = 0; i < term->items.count; i++)
+    VECTOR_PUSH(arena, &types, is_list ? element : unknown_type(checker));
+  Ty *type =
+      is_list ? list_type(checker, element) : ty_unboxed_tuple(arena, types.items, types.count);
+  Node *node = node_new(arena, is_list ? NODE_LIST : NODE_UNBOXED_TUPLE, term->span, type);
+  Clash clash;
+  bool agrees = unify(arena, expected, type, &clash);
+  for (size_t i = 0; i < types.count; i++)
+    VECTOR_PUSH(arena, &node->items, check_term(checker, term->items.items[i], types.items[i]));
+  if (!agrees)
+    fault_mismatch(checker, term->span, expected, type, clash);
+  return node;
+}
+
+static Node *check_unquantified(Checker *checker, const Term *term, Ty *expected) {
+  switch (term->kind) {
+  case TERM_NAME:
+  case TERM_APPLY:
+  case TERM_TYPED:
+    return check_application(checker, term, expected);
+  case TERM_LITERAL: {
+    Node *node = infer_literal(checker, term->literal, term->span);
+    expect_type(checker, term->span, expected, node->type);
+    return node;
+  }
+  case TERM_RIGHT_SECTION:
+    return check_section(checker, term, expected);
+  case TERM_LAMBDA:
+    return check_clauses(checker, term->match.clauses, expected, term->span, NULL);
+  case TERM_LET:
+    return check_let(checker, term, expected);
+  case TERM_IF:
+    return check_if(checker, term, expected);
+  case TERM_CASE:
+    return check_case(checker, term, expected);
+  case TERM_DO:
+    return check_do(checker, term, expected);
+  case TERM_COMPREHENSION:
+    return check_comprehension(checker, term, expected);
+  case TERM_LIST:
+  case TERM_UNBOXED_TUPLE:
+    return check_items(checker, term, expected);
+  case TERM_FAILURE:
+    return node_failure(checker->arena, term->failure, term->span, expected);
+  case TERM_PARSED:
+    break;
+  }
+  internal_error("a term reached inference unresolved");
+}
+
+Node *check_term(Checker *checker, const Term *term, Ty *expected) {
+  if (ty_view(checker->arena, expected)->kind != TY_FORALL)
+    return check_unquantified(checker, term, expected);
+  Enclosing enclosing = enter_scope(checker);
+  EvidenceVector params = {0};
+  Node *body = check_unquantified(checker, term, skolemise(checker, expected, term->span, &params));
+  leave_scope(checker, enclosing);
+  return node_abstract(checker->arena, params, body);
+}

@@ -1,0 +1,270 @@
+// The typed tree: what inference makes of the syntax tree, and desugaring turns into Core.
+//
+// Classes are gone from it: dictionaries are parameters and arguments. So are `do`, comprehensions,
+// sections, `if`, guards, lazy patterns and pattern bindings, which all become matches and lets.
+// Its types may hold unknowns, and its evidence may be wanted, until the module has been checked.
+#ifndef FRONTEND_SOURCE_INFER_TREE_H
+#define FRONTEND_SOURCE_INFER_TREE_H
+
+#include "frontend/source/infer/ty.h"
+#include "frontend/source/module.h"
+
+typedef struct Node Node;
+typedef struct Shape Shape;
+typedef struct Evidence Evidence;
+typedef struct Instance Instance;
+typedef VECTOR(Node *) NodeVector;
+typedef VECTOR(Shape *) ShapeVector;
+typedef VECTOR(Evidence *) EvidenceVector;
+typedef VECTOR(Instance *) InstanceVector;
+
+typedef enum {
+  SYMBOL_LOCAL,
+  SYMBOL_GLOBAL,   // Defined by equations: also a default, and one method of an instance.
+  SYMBOL_SELECTOR, // Takes a method or a superclass out of a dictionary.
+  SYMBOL_INSTANCE,
+  SYMBOL_CONSTRUCTOR,
+  SYMBOL_PRIMOP,
+  SYMBOL_FOREIGN,
+} SymbolKind;
+
+// Library functions that are not called like others.
+typedef enum {
+  SPECIAL_NOT,
+  SPECIAL_APPLY,        // $
+  SPECIAL_STRICT_APPLY, // $!
+  SPECIAL_SEQ,
+  SPECIAL_TAG_TO_ENUM,
+  SPECIAL_DIVERGENT, // `error` and its kin, whose result may have any representation.
+} Special;
+
+// The atoms that hold one value. Only an unboxed tuple has more than one.
+typedef struct {
+  const Atom *atoms;
+  size_t count;
+} Operand;
+
+// A value with a name.
+struct Symbol {
+  SymbolKind kind;
+  Special special;
+  Name name;
+  Span span;
+  Ty *type;
+  const Entity *entity; // Has the pragmas. Null if the compiler made the symbol up.
+  Module *module;       // Null for a local.
+
+  const Definition *definition; // A global's equations, if it is checked against a signature.
+  Node *value;                  // A top-level symbol's, once it has been checked or built.
+  struct Generalisation *generalisation; // Set if its type is inferred.
+
+  TyCon *owner;       // A constructor's type, or a selector's class.
+  size_t index;       // A constructor's tag, or the field that a selector takes.
+  TyVector fields;    // A constructor's, in terms of its owner's parameters.
+  Instance *instance; // A SYMBOL_INSTANCE's.
+  bool named_by_rule; // Calls of this method must keep their dictionary, for a rule to match them.
+
+  // These belong to desugaring.
+  Operand operand; // A local's.
+  Var *var;        // Any other's.
+  bool reached;
+};
+
+typedef struct Class {
+  TyVector superclasses;  // Constraints on the class's parameter.
+  SymbolVector selectors; // Superclasses first, then methods.
+  Symbol **defaults;      // For each method; null where there is none.
+  Map instances;          // From the TyCon at their head, or null, to an InstanceVector.
+} Class;
+
+// instance forall variables. context => constraint
+struct Instance {
+  const InstanceDecl *decl;
+  Module *module;
+  TyVector variables, context;
+  Ty *constraint;
+  Symbol *dictionary;
+  Symbol **methods; // Each is made on demand.
+};
+
+typedef enum {
+  EVIDENCE_WANTED,
+  EVIDENCE_SAME, // Solved: it is `source`.
+  EVIDENCE_PARAMETER,
+  EVIDENCE_INSTANCE,
+  EVIDENCE_SUPERCLASS, // What `selector` takes out of `source`.
+} EvidenceKind;
+
+// How to get the dictionary for a constraint.
+struct Evidence {
+  EvidenceKind kind;
+  Ty *constraint;
+  union {
+    struct {
+      Span span;
+      const char *cause;          // The name that needs it, or null for a literal or a construct.
+      const struct Given *givens; // What may solve it.
+      const Evidence *parent;     // The instance whose context needs it, or null.
+      int depth;                  // How many parents there are.
+    } wanted;
+    struct {
+      Symbol *symbol;
+      unsigned opened_at; // The checker's clock when its scope began.
+    } parameter;
+    struct {
+      Instance *instance;
+      EvidenceVector context;
+    };
+    struct {
+      Evidence *source;
+      Symbol *selector;
+    };
+  };
+};
+
+typedef enum {
+  SHAPE_ANY,
+  SHAPE_NAMED, // symbol@inner
+  SHAPE_BANG,  // !inner
+  SHAPE_CONSTRUCTOR,
+  SHAPE_UNBOXED_TUPLE,
+  SHAPE_ATOM, // An Int#, a Word# or a Char#.
+  SHAPE_TEST, // Matches if `condition` holds when `symbol` is the value.
+} ShapeKind;
+
+// A pattern of the typed tree.
+struct Shape {
+  ShapeKind kind;
+  Span span;
+  Ty *type;
+  Symbol *symbol; // The variable or the constructor.
+  union {
+    Shape *inner;
+    struct {
+      ShapeVector parts;
+      const size_t *order; // As in a PAT_CONSTRUCTOR.
+    };
+    Atom atom;
+    struct {
+      Node *condition;
+      Node *number; // If set, the condition is that the value equals it.
+    };
+  };
+};
+
+typedef struct {
+  ShapeVector shapes;
+  Node *body;
+} Row;
+
+// The first row that fits is taken. A row is given up for the next if its body ends in a match that
+// finds no row and has no `failure`: that is what a guard is.
+typedef struct {
+  NodeVector scrutinees;
+  VECTOR(Row) rows;
+  const char *failure; // What to say if no row fits.
+  bool only_binds;     // A guard that fails in its one row gives up the enclosing row instead.
+} Match;
+
+typedef struct {
+  Symbol *symbol;
+  Node *value;
+} Equation;
+typedef VECTOR(Equation) EquationVector;
+
+typedef enum {
+  NODE_SYMBOL, // Applied to `dictionaries`.
+  NODE_DICTIONARY,
+  NODE_ATOM,
+  NODE_NUMBER, // Of an overloaded type, whose Num or Fractional dictionary is `evidence`.
+  NODE_APPLY,
+  NODE_LAMBDA, // With no parameters, it is its body.
+  NODE_LET,    // Unless it is recursive, each equation sees those before it.
+  NODE_MATCH,
+  NODE_LIST,
+  NODE_UNBOXED_TUPLE,
+  NODE_FAILURE,
+} NodeKind;
+
+struct Node {
+  NodeKind kind;
+  Span span;
+  Ty *type;
+  union {
+    struct {
+      Symbol *symbol;
+      EvidenceVector dictionaries;
+    };
+    struct {
+      Evidence *evidence;
+      const Literal *literal;
+    };
+    Atom atom;
+    struct {
+      Node *function; // Is no application.
+      NodeVector args;
+    } apply;
+    struct {
+      SymbolVector params;
+      Node *body;
+    } lambda;
+    struct {
+      EquationVector equations;
+      bool recursive;
+      Node *body;
+    } let;
+    Match match;
+    NodeVector items;
+    const char *failure;
+  };
+};
+
+// A RULES pragma.
+typedef struct {
+  const RuleDecl *decl;
+  Module *module;
+  SymbolVector params; // Dictionaries first.
+  Node *left, *right;
+} TypedRule;
+
+// Makes a local symbol that the compiler made up.
+Symbol *symbol_new(Arena *arena, Name name, Span span, Ty *type);
+
+// Tells whether a constructor evaluates one of its fields.
+bool field_is_strict(const Symbol *constructor, size_t index);
+
+// Skips over EVIDENCE_SAME.
+Evidence *evidence_follow(Evidence *evidence);
+
+// Each of these makes a node or a shape, and copies the array that it is given.
+Node *node_new(Arena *arena, NodeKind kind, Span span, Ty *type);
+Node *node_symbol(Arena *arena, Symbol *symbol, Span span);
+Node *node_dictionary(Arena *arena, Evidence *evidence, Span span);
+Node *node_atom(Arena *arena, Atom atom, Span span, Ty *type);
+Node *node_apply(Arena *arena, Node *function, Node *const *args, size_t count, Ty *result);
+Node *node_lambda(Arena *arena, Symbol *const *params, size_t count, Node *body);
+Node *node_let(Arena *arena, Symbol *symbol, Node *value, Node *body);
+Node *node_failure(Arena *arena, const char *message, Span span, Ty *type);
+Shape *shape_new(Arena *arena, ShapeKind kind, Span span, Ty *type);
+Shape *shape_named(Arena *arena, Symbol *symbol, Shape *inner);
+Shape *shape_variable(Arena *arena, Symbol *symbol);
+Shape *shape_bang(Arena *arena, Shape *inner);
+Shape *shape_constructor(Arena *arena, Symbol *constructor, Shape *const *parts, Span span,
+                         Ty *type);
+
+// Makes a match on one value, with no rows yet.
+Node *node_match(Arena *arena, Node *scrutinee, const char *failure, Span span, Ty *type);
+
+// Gives such a match a row, and returns the place of its body, which is good until the next row.
+Node **match_add(Arena *arena, Node *match, Shape *shape, Node *body);
+
+// Returns a function of the dictionaries that shares its lambda with the body's, if that has one.
+Node *node_abstract(Arena *arena, EvidenceVector params, Node *body);
+
+// Returns the variable that names the whole of a shape, or null.
+Symbol *shape_name(const Shape *shape);
+
+// Tells whether some value other than a diverging one fails to match.
+bool shape_can_fail(const Shape *shape);
+
+#endif

@@ -125,7 +125,6 @@ struct Pat {
     PatVector items; // PAT_LIST and PAT_UNBOXED_TUPLE.
     Term *parsed;
   };
-  struct PatTyping *typing; // Belongs to inference; starts null.
 };
 
 typedef enum {
@@ -141,7 +140,6 @@ typedef struct {
   Pat *pat;
   Term *term;
   Bindings *bindings;
-  struct StatementTyping *typing; // Belongs to inference; starts null.
 } Statement;
 typedef VECTOR(Statement) StatementVector;
 
@@ -216,7 +214,6 @@ struct Term {
     const char *failure;
     struct ParsedTerm *parsed;
   };
-  struct TermTyping *typing; // Belongs to inference; starts null.
 };
 
 // `f x = ...` with all its equations, `x = ...`, or `pattern = ...`.
@@ -234,14 +231,11 @@ struct Definition {
 
   bool faulty; // An error was reported in it, so its one clause is just a TERM_FAILURE.
   struct DependencyNode *node; // Parsed only.
-
-  struct DefinitionTyping *typing; // Belongs to inference; starts null.
 };
 
 // Definitions that are inferred together: they refer to one another by names without signatures.
 typedef struct {
   DefinitionVector definitions;
-  struct ClusterTyping *typing; // Belongs to inference; starts null.
 } Cluster;
 
 // Definitions that refer to one another, split into clusters in the order of inference.

@@ -59,7 +59,7 @@ typedef struct {
   bool infer_context;    // From a deriving clause: `variables` are the type's own parameters.
 
   struct ParsedBindings *parsed; // Parsed only; null in a standalone deriving declaration.
-  struct InstanceTyping *typing; // Belongs to inference; starts null.
+  struct Instance *typing;       // Belongs to inference; starts null.
 } InstanceDecl;
 
 // foreign import ccall "symbol" name :: type, or the same with `export`.

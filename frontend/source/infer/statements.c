@@ -77,14 +77,6 @@ Node *check_right_side(Checker *checker, const Clause *clause, Ty *expected) {
   return node;
 }
 
-// Makes a parameter that is named like the pattern it is matched against.
-static Symbol *parameter_for(Arena *arena, const Shape *shape) {
-  const Symbol *named = shape_name(shape);
-  Symbol *param = symbol_new(arena, named ? named->name : intern("item"), shape->span, shape->type);
-  param->entity = named ? named->entity : NULL;
-  return param;
-}
-
 // Makes a lambda whose body is still to come.
 static Node *open_lambda(Arena *arena, Symbol *const *params, size_t count, Span span, Ty *result) {
   return node_lambda(arena, params, count, node_failure(arena, "", span, result));
@@ -122,7 +114,7 @@ static Node **check_action(Checker *checker, const DoBlock *block, const Stateme
 
   Bound bound = {0};
   Shape *shape = check_pattern(checker, statement->pat, value_type, &bound);
-  Symbol *param = parameter_for(arena, shape);
+  Symbol *param = symbol_new(arena, intern("item"), shape->span, shape->type);
   Node *otherwise = shape_can_fail(shape) ? call_fail(checker, block, statement->pat->span) : NULL;
   *rest = open_lambda(arena, &param, 1, span, block->result);
   return match_pattern(checker, node_symbol(arena, param, span), shape, &bound, otherwise,
@@ -162,7 +154,8 @@ static Node **check_generator(Checker *checker, const Statement *generator, Symb
   Node *list = check_term(checker, generator->term, list_type(checker, element));
   Bound bound = {0};
   Shape *shape = check_pattern(checker, generator->pat, element, &bound);
-  Symbol *params[] = {parameter_for(arena, shape), symbol_new(arena, intern("rest"), span, result)};
+  Symbol *params[] = {symbol_new(arena, intern("item"), shape->span, shape->type),
+                      symbol_new(arena, intern("rest"), span, result)};
   Node *step = open_lambda(arena, params, 2, span, result);
   *hole = node_apply(arena, node_symbol(arena, known_symbol(checker, KNOWN_FOLDR), span),
                      (Node *[]){step, node_symbol(arena, *tail, span), list}, 3, result);

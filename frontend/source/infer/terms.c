@@ -77,19 +77,6 @@ static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *con
   VECTOR_PUSH(checker->arena, &match->match.rows, row);
 }
 
-// A parameter takes the name that the first clause to name it gives it.
-static void name_parameter(Symbol *param, const Match *match, size_t index) {
-  for (size_t i = 0; i < match->rows.count; i++) {
-    const Symbol *named = shape_name(match->rows.items[i].shapes.items[index]);
-    if (named && named->entity) {
-      param->name = named->name;
-      param->span = named->span;
-      param->entity = named->entity;
-      return;
-    }
-  }
-}
-
 static void fault_arity(Checker *checker, const Clause *clause, Name name, Ty *type,
                         size_t allowed) {
   size_t count = clause->params.count;
@@ -143,8 +130,6 @@ Node *check_clauses(Checker *checker, ClauseVector clauses, Ty *expected, Span s
   for (size_t i = 0; i < clauses.count; i++)
     add_row(checker, match, &clauses.items[i], types.items);
   leave_scope(checker, enclosing);
-  for (size_t i = 0; i < first.count; i++)
-    name_parameter(match->match.scrutinees.items[i]->symbol, &match->match, i);
 
   // x = e is just e, so that a lambda or a constructor there is still seen to be one.
   const Clause *clause = &clauses.items[0];

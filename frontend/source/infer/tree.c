@@ -145,12 +145,6 @@ Shape *shape_constructor(Arena *arena, Symbol *constructor, Shape *const *parts,
   return shape;
 }
 
-Symbol *shape_name(const Shape *shape) {
-  while (shape->kind == SHAPE_BANG)
-    shape = shape->inner;
-  return shape->kind == SHAPE_NAMED ? shape->symbol : NULL;
-}
-
 bool shape_can_fail(const Shape *shape) {
   switch (shape->kind) {
   case SHAPE_ANY:

@@ -178,8 +178,8 @@ typedef enum {
   NODE_ATOM,
   NODE_NUMBER, // Of an overloaded type, whose Num or Fractional dictionary is `evidence`.
   NODE_APPLY,
-  NODE_LAMBDA, // With no parameters, it is its body.
-  NODE_LET,    // Unless it is recursive, each equation sees those before it.
+  NODE_LAMBDA,
+  NODE_LET, // Unless it is recursive, each equation sees those before it.
   NODE_MATCH,
   NODE_LIST,
   NODE_UNBOXED_TUPLE,
@@ -260,9 +260,6 @@ Node **match_add(Arena *arena, Node *match, Shape *shape, Node *body);
 
 // Returns a function of the dictionaries that shares its lambda with the body's, if that has one.
 Node *node_abstract(Arena *arena, EvidenceVector params, Node *body);
-
-// Returns the variable that names the whole of a shape, or null.
-Symbol *shape_name(const Shape *shape);
 
 // Tells whether some value other than a diverging one fails to match.
 bool shape_can_fail(const Shape *shape);

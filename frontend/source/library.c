@@ -1,0 +1,110 @@
+#include "frontend/source/library.h"
+
+#include "frontend/source/compilation.h"
+#include "frontend/source/load.h"
+#include <string.h>
+
+struct Library {
+  Desugarer *desugarer;
+  Checker *checker;
+};
+
+Library *library_open(Program *program, const FrontendOptions *options, Diagnostics *diagnostics) {
+  Library *library = NEW(program->arena, Library);
+  library->desugarer = start_compilation(program, options, diagnostics);
+  library->checker = library->desugarer->checker;
+  return library;
+}
+
+ModuleSet *library_modules(const Library *library) {
+  return library->checker->modules;
+}
+
+Module *library_import(Library *library, Name name, Span wanted_at) {
+  return import_module(library->checker, name, wanted_at);
+}
+
+Var *library_variable(Library *library, Entity *value) {
+  if (value->kind == ENTITY_REAL_WORLD)
+    return NULL;
+  return global_variable(library->desugarer, symbol_of(library->checker, value));
+}
+
+Constructor *library_constructor(Library *library, Entity *constructor) {
+  const Symbol *symbol = symbol_of(library->checker, constructor);
+  return symbol->owner->sort == TYCON_DATA ? core_constructor(library->desugarer, symbol) : NULL;
+}
+
+DataType *library_data_type(Library *library, Entity *type) {
+  TyCon *tycon = tycon_of(library->checker, type);
+  bool has_core = tycon->sort == TYCON_DATA || tycon->sort == TYCON_CLASS;
+  return has_core ? core_data_type(library->desugarer, tycon) : NULL;
+}
+
+const Type *library_applied_type(Library *library, Entity *type, const Type *const *args,
+                                 size_t count) {
+  Arena *arena = library->checker->arena;
+  TyCon *tycon = tycon_of(library->checker, type);
+  if (tycon->sort == TYCON_SYNONYM && count < tycon->params.count)
+    return type_any();
+  Ty **sources = NEW_ARRAY(arena, Ty *, count);
+  for (size_t i = 0; i < count; i++) {
+    sources[i] = ty_variable(arena, "a", 0); // It stands for the Core type, whatever that is.
+    sources[i]->core = args[i];
+  }
+  return core_type(library->desugarer, ty_constructor(arena, tycon, sources, count));
+}
+
+static Instance *find_instance(const TyCon *class_tycon, Name type) {
+  const Map *by_head = &class_tycon->class_info->instances;
+  for (size_t i = 0; i < by_head->entries.count; i++) {
+    const TyCon *head = by_head->entries.items[i].key;
+    const InstanceVector *instances = by_head->entries.items[i].value;
+    if (head && strcmp(head->name, type) == 0)
+      return instances->items[0];
+  }
+  return NULL;
+}
+
+Var *library_instance(Library *library, Entity *class_entity, Name type) {
+  const Instance *instance = find_instance(tycon_of(library->checker, class_entity), type);
+  return instance ? global_variable(library->desugarer, instance->dictionary) : NULL;
+}
+
+Var *library_instance_method(Library *library, Entity *method, Name type) {
+  const Symbol *selector = symbol_of(library->checker, method);
+  Instance *instance = find_instance(selector->owner, type);
+  if (!instance)
+    return NULL;
+  return global_variable(library->desugarer, instance_method(library->checker, instance, selector));
+}
+
+Var *library_default_method(Library *library, Entity *method) {
+  const Class *info = tycon_of(library->checker, method->parent)->class_info;
+  Symbol *fallback = info->defaults[method->method.index];
+  return fallback ? global_variable(library->desugarer, fallback) : NULL;
+}
+
+Var *library_superclass(Library *library, Entity *class_entity, size_t index) {
+  const Class *info = tycon_of(library->checker, class_entity)->class_info;
+  if (index >= info->superclasses.count)
+    return NULL;
+  return global_variable(library->desugarer, info->selectors.items[index]);
+}
+
+bool library_define_entry(Library *library, Var *entry) {
+  Checker *checker = library->checker;
+  Module *module = import_module(checker, intern(ENTRY_MODULE), entry->span);
+  if (!module)
+    return false;
+  Symbol *symbol = global_new(checker, module, entry->name, entry->span,
+                              source_type(library->desugarer, entry->type));
+  symbol->var = entry;
+  symbol->reached = true;
+  define_entry(library->desugarer, symbol);
+  return report_faults(checker);
+}
+
+bool library_finish(Library *library) {
+  return finish_compilation(library->desugarer);
+}

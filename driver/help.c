@@ -36,6 +36,7 @@ static const char HELP[] =
     "  --only NAME            cut Core, LLVM IR or assembly down to one function\n"
     "  --trace-rewrites       print each rewrite, and why a rule never fired\n"
     "  --time-passes          print how long each stage took\n"
+    "  --check-library        also check the parts of the library that are not used\n"
     "  --lint                 check Core after each pass\n"
     "  --debug-runtime        link the runtime that checks the heap\n"
     "  -v                     print the commands that corec runs\n"

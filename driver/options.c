@@ -22,6 +22,7 @@ enum {
   OPTION_EXPLAIN,
   OPTION_GHC,
   OPTION_JSON,
+  OPTION_CHECK_LIBRARY,
   OPTION_LINT,
   OPTION_LIST_PASSES,
   OPTION_LIST_RULES,
@@ -50,6 +51,7 @@ static const struct option LONG_OPTIONS[] = {
     {"ghc", no_argument, NULL, OPTION_GHC},
     {"help", no_argument, NULL, 'h'},
     {"json", no_argument, NULL, OPTION_JSON},
+    {"check-library", no_argument, NULL, OPTION_CHECK_LIBRARY},
     {"lint", no_argument, NULL, OPTION_LINT},
     {"list-passes", no_argument, NULL, OPTION_LIST_PASSES},
     {"list-rules", no_argument, NULL, OPTION_LIST_RULES},
@@ -310,6 +312,8 @@ static bool read_option(Parser *parser, int option, const char *value) {
     return set(&options->bench.ghc);
   case OPTION_JSON:
     return set(&options->bench.json);
+  case OPTION_CHECK_LIBRARY:
+    return set(&options->frontend.check_library);
   case OPTION_LINT:
     return set(&options->passes.lint);
   case OPTION_LIST_PASSES:

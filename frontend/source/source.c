@@ -18,8 +18,8 @@ static Entity *named_entry(Checker *checker, const Module *root, const char *nam
   NearMiss near = near_miss_start(name);
   for (size_t i = 0; i < root->defined_values.entries.count; i++)
     near_miss_consider(&near, root->defined_values.entries.items[i].key);
-  fault(checker, (Span){root->file, 0, 0}, "the entry `%s` is not a function of this file%s", name,
-        near.best ? arena_format(checker->arena, "\ndid you mean `%s`?", near.best) : "");
+  fault(checker, (Span){root->file, 0, 0}, "the entry '%s' is not a function of this file%s", name,
+        near.best ? arena_format(checker->arena, "\ndid you mean '%s'?", near.best) : "");
   return NULL;
 }
 
@@ -80,11 +80,11 @@ static void run_without_main(Desugarer *desugarer, const Module *root) {
     checker->faults.count = 0;
     export_all(desugarer, root);
   } else if (needs_main) {
-    fault(checker, (Span){root->file, 0, 0}, "module `Main` does not define `main`");
+    fault(checker, (Span){root->file, 0, 0}, "module 'Main' does not define 'main'");
   } else if (!entry) {
     fault(checker, (Span){root->file, 0, 0},
-          "there is no `main`, and no one function to run instead\n"
-          "hint: define `main`, or choose a function with --entry NAME");
+          "there is no 'main', and no one function to run instead\n"
+          "hint: define 'main', or choose a function with --entry NAME");
   }
 }
 

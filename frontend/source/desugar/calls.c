@@ -116,7 +116,7 @@ static Expr *tag_to_enum(Desugarer *desugarer, Block *block, const Node *tag, co
   Arena *arena = desugarer->arena;
   TyCon *tycon = ty_head(arena, node->type);
   if (!is_enumeration(tycon)) {
-    fault(desugarer->checker, node->span, "`tagToEnum#` must give an enumeration, not `%s`",
+    fault(desugarer->checker, node->span, "'tagToEnum#' must give an enumeration, not '%s'",
           show_one_ty(arena, node->type));
     return expr_unreachable(arena);
   }

@@ -65,7 +65,7 @@ static Signature split_type(Arena *arena, const Type *type, Name symbol) {
 
 static bool refuse(Desugarer *desugarer, const ForeignDecl *decl, Ty *type, const char *part) {
   fault(desugarer->checker, decl->type->span,
-        "C cannot take or give %s of `%s`\nthe types that can cross are Int, Word, their sized "
+        "C cannot take or give %s of '%s'\nthe types that can cross are Int, Word, their sized "
         "kinds, Double, Float, Char and Bool,\nand as a result also () and IO of any of these",
         part, show_one_ty(desugarer->arena, type));
   return false;

@@ -76,8 +76,8 @@ static void pass_dictionaries(Checker *checker, Spine *spine) {
 static void fault_too_many(Checker *checker, const Spine *spine, size_t count, Span span) {
   Arena *arena = checker->arena;
   size_t allowed = spine->params.count;
-  fault(checker, span, "%s is given %zu argument%s, but its type `%s` takes %s",
-        spine->name ? arena_format(arena, "`%s`", spine->name) : "this term", count,
+  fault(checker, span, "%s is given %zu argument%s, but its type '%s' takes %s",
+        spine->name ? arena_format(arena, "'%s'", spine->name) : "this term", count,
         count == 1 ? "" : "s", show_one_ty(arena, spine->function->type),
         allowed ? arena_format(arena, "only %zu", allowed) : "none");
 }

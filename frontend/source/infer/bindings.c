@@ -64,6 +64,12 @@ static void give_up_on(Checker *checker, Generalisation *group, size_t first_wan
     group->members.items[i]->type = ty_unknown(checker->arena, checker->level + 1, false);
 }
 
+// The monomorphism restriction, of section 4.5.5 of the Report.
+static bool is_restricted(const Checker *checker, const Definition *definition) {
+  return definition->pattern || (definition->clauses.items[0].params.count == 0 &&
+                                 !checker->module->no_monomorphism_restriction);
+}
+
 static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVector *out) {
   Arena *arena = checker->arena;
   DefinitionVector definitions = cluster->definitions;
@@ -75,7 +81,7 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
   bool restricted = false;
   for (size_t i = 0; i < definitions.count; i++) {
     add_members(checker, group, definitions.items[i]);
-    restricted |= definitions.items[i]->clauses.items[0].params.count == 0;
+    restricted |= is_restricted(checker, definitions.items[i]);
   }
   for (size_t i = 0; i < definitions.count; i++)
     VECTOR_PUSH(arena, out, infer_definition(checker, definitions.items[i]));

@@ -38,7 +38,7 @@ static Evidence *want_for(const Glue *glue, Known function, Ty *type, const char
     settle_wanted(checker);
   if (checker->faults.count > fault_count || ty_is_unlifted(glue->arena, type)) {
     checker->faults.count = fault_count;
-    fault(checker, glue->span, "cannot run `%s`: %s `%s`\nhint: write a `main` that calls it",
+    fault(checker, glue->span, "cannot run '%s': %s '%s'\nhint: write a 'main' that calls it",
           glue->entry->name, complaint, show_one_ty(glue->arena, type));
   }
   return evidence;

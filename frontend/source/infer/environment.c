@@ -81,7 +81,7 @@ static Symbol *declare_signed(Checker *checker, Entity *entity) {
   const TypeExpr *signature =
       entity->kind == ENTITY_FOREIGN ? entity->foreign->type : entity->signature;
   if (!signature)
-    internal_error("`%s` is used before its type is inferred", entity->name);
+    internal_error("'%s' is used before its type is inferred", entity->name);
   Symbol *symbol = bind_symbol(checker, entity, read_signature(checker, signature));
   symbol->special = special_of(checker->arena, symbol);
   if (entity->kind == ENTITY_PRIMOP)

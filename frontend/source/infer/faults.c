@@ -51,16 +51,16 @@ static void explain_difference(Checker *checker, Text *message, TyPrinter *print
   const TyCon *left = ty_head(arena, clash.left), *right = ty_head(arena, clash.right);
   Ty *variable = ty_view(arena, left ? clash.right : clash.left);
   if (wanted_box && is_known_type(checker, clash.right, wanted_box->boxed))
-    text_format(message, "\nhint: the pattern `%s x` takes the `%s` out of its box",
+    text_format(message, "\nhint: the pattern '%s x' takes the '%s' out of its box",
                 wanted_box->constructor, left->name);
   else if (found_box && is_known_type(checker, clash.left, found_box->boxed))
-    text_format(message, "\nhint: `%s x` puts an `%s` in its box", found_box->constructor,
+    text_format(message, "\nhint: '%s x' puts an '%s' in its box", found_box->constructor,
                 right->name);
   else if (variable->kind == TY_VARIABLE)
-    text_format(message, "\n`%s` comes from a signature, so it stands for any type at all",
+    text_format(message, "\n'%s' comes from a signature, so it stands for any type at all",
                 show_ty(printer, variable));
   else if (left && right && left != right && left->name == right->name)
-    text_format(message, "\none `%s` is defined in %s, and the other in %s", left->name,
+    text_format(message, "\none '%s' is defined in %s, and the other in %s", left->name,
                 origin_of(left), origin_of(right));
   else if (right == arrow_tycon() && left != right)
     text_append(message, "\nhint: a function may be missing an argument");
@@ -74,19 +74,19 @@ static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, C
     explain_difference(checker, message, printer, clash);
     break;
   case CLASH_INFINITE:
-    text_format(message, "\n`%s` would have to be the infinite type `%s`", left, right);
+    text_format(message, "\n'%s' would have to be the infinite type '%s'", left, right);
     break;
   case CLASH_UNLIFTED:
-    text_format(message, "\n`%s` is unlifted, so a type variable cannot stand for it", right);
+    text_format(message, "\n'%s' is unlifted, so a type variable cannot stand for it", right);
     if (box)
-      text_format(message, "\nhint: box it with `%s`, or use primops and literals such as `%s`",
+      text_format(message, "\nhint: box it with '%s', or use primops and literals such as '%s'",
                   box->constructor, box->literal);
     break;
   case CLASH_POLYMORPHIC:
-    text_format(message, "\na type variable cannot stand for the polymorphic type `%s`", right);
+    text_format(message, "\na type variable cannot stand for the polymorphic type '%s'", right);
     break;
   case CLASH_ESCAPE:
-    text_format(message, "\nthe type variable `%s` would escape from its `forall` or signature",
+    text_format(message, "\nthe type variable '%s' would escape from its 'forall' or signature",
                 right);
     break;
   }
@@ -97,13 +97,13 @@ void fault_mismatch(Checker *checker, Span span, Ty *expected, Ty *found, Clash 
   Text message = {.arena = checker->arena};
   const char *wanted = show_ty(&printer, expected), *got = show_ty(&printer, found);
   if (clash.kind == CLASH_UNLIFTED && clash.left == ty_view(checker->arena, expected))
-    text_format(&message, "expected a value of a lifted type, found `%s`", got);
+    text_format(&message, "expected a value of a lifted type, found '%s'", got);
   else if (clash.kind == CLASH_UNLIFTED && clash.left == ty_view(checker->arena, found))
-    text_format(&message, "expected `%s`, found a value of a lifted type", wanted);
+    text_format(&message, "expected '%s', found a value of a lifted type", wanted);
   else
-    text_format(&message, "expected `%s`, found `%s`", wanted, got);
+    text_format(&message, "expected '%s', found '%s'", wanted, got);
   if (clash.kind == CLASH_DIFFERENT && clash.left != expected)
-    text_format(&message, "\n`%s` is not `%s`", show_ty(&printer, clash.right),
+    text_format(&message, "\n'%s' is not '%s'", show_ty(&printer, clash.right),
                 show_ty(&printer, clash.left));
   explain_clash(checker, &message, &printer, clash);
   add_fault(checker, span, &message, false);
@@ -118,11 +118,11 @@ bool expect_type(Checker *checker, Span span, Ty *expected, Ty *found) {
 }
 
 static void append_cause(Text *message, TyPrinter *printer, const Evidence *wanted) {
-  text_format(message, ", which %s%s%s needs", wanted->wanted.cause ? "`" : "",
+  text_format(message, ", which %s%s%s needs", wanted->wanted.cause ? "'" : "",
               wanted->wanted.cause ? wanted->wanted.cause : "this literal",
-              wanted->wanted.cause ? "`" : "");
+              wanted->wanted.cause ? "'" : "");
   if (wanted->wanted.parent)
-    text_format(message, " for `%s`", show_ty(printer, wanted->wanted.parent->constraint));
+    text_format(message, " for '%s'", show_ty(printer, wanted->wanted.parent->constraint));
 }
 
 static bool is_derivable(const TyCon *class_tycon) {
@@ -147,20 +147,20 @@ void fault_no_instance(Checker *checker, const Evidence *wanted) {
   const TyCon *class_tycon = wanted->constraint->head;
   const TyCon *head = ty_head(checker->arena, wanted->constraint->args[0]);
   const char *constraint = show_ty(&printer, wanted->constraint);
-  text_format(&message, "no instance for `%s`", constraint);
+  text_format(&message, "no instance for '%s'", constraint);
   if (is_repeat(checker, &message, message.length))
     return;
   append_cause(&message, &printer, wanted);
   if (!head)
-    text_format(&message, "\nhint: add `%s` to the context that binds its type variable",
+    text_format(&message, "\nhint: add '%s' to the context that binds its type variable",
                 constraint);
   else if (head == arrow_tycon())
     text_append(&message, "\nhint: a function may have too few arguments, or a value too many");
   else if (head->entity && span_is_users(head->entity->span) && is_derivable(class_tycon))
-    text_format(&message, "\nhint: add `deriving %s` to the declaration of `%s`", class_tycon->name,
+    text_format(&message, "\nhint: add 'deriving %s' to the declaration of '%s'", class_tycon->name,
                 head->name);
   else if (!wanted->wanted.cause && !wanted->wanted.parent)
-    text_format(&message, "\nexpected `%s`, found a %s",
+    text_format(&message, "\nexpected '%s', found a %s",
                 show_ty(&printer, wanted->constraint->args[0]),
                 class_tycon->entity == find_known(checker, KNOWN_NUM) ? "number" : "fraction");
   add_fault(checker, wanted->wanted.span, &message, true);
@@ -169,9 +169,9 @@ void fault_no_instance(Checker *checker, const Evidence *wanted) {
 void fault_ambiguous(Checker *checker, const Evidence *wanted) {
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
-  text_format(&message, "ambiguous type in `%s`", show_ty(&printer, wanted->constraint));
+  text_format(&message, "ambiguous type in '%s'", show_ty(&printer, wanted->constraint));
   append_cause(&message, &printer, wanted);
-  text_append(&message, "\nhint: nothing decides the type; add an annotation such as `:: Int`");
+  text_append(&message, "\nhint: nothing decides the type; add an annotation such as ':: Int'");
   add_fault(checker, wanted->wanted.span, &message, false);
 }
 

@@ -42,7 +42,7 @@ static bool register_instance(Checker *checker, Instance *instance) {
     const Instance *rival = rivals->items[i];
     if (!is_instance_of(arena, rival, instance) || !is_instance_of(arena, instance, rival))
       continue;
-    fault(checker, instance->decl->span, "duplicate instance `%s`\nthe other is %s %s",
+    fault(checker, instance->decl->span, "duplicate instance '%s'\nthe other is %s %s",
           show_one_ty(arena, instance->constraint), rival->module->in_library ? "in" : "at",
           rival->module->in_library ? rival->module->name
                                     : span_describe(arena, rival->decl->span));
@@ -125,7 +125,7 @@ static void infer_contexts(Checker *checker, InstanceVector instances) {
   const Instance *changed = NULL;
   for (int round = 0; round == 0 || changed; round++) {
     if (round == MOST_DERIVING_ROUNDS) {
-      fault(checker, changed->decl->span, "cannot infer a context for the derived instance `%s`",
+      fault(checker, changed->decl->span, "cannot infer a context for the derived instance '%s'",
             show_one_ty(checker->arena, changed->constraint));
       return;
     }

@@ -56,13 +56,13 @@ static void fault_kind(Checker *checker, Span span, Kinded found, Ty *expected) 
   const char *type = show_ty(&printer, found.type);
   size_t has = count_arrows(arena, found.kind), needs = count_arrows(arena, expected);
   if (ty_view(arena, found.kind) == checker->unlifted_kind)
-    fault(checker, span, "`%s` is unlifted, and only a lifted type can stand here", type);
+    fault(checker, span, "'%s' is unlifted, and only a lifted type can stand here", type);
   else if (has > needs && ty_view(arena, expected)->kind != TY_UNKNOWN)
-    fault(checker, span, "`%s` needs %zu more type argument%s\nexpected kind `%s`, found `%s`",
+    fault(checker, span, "'%s' needs %zu more type argument%s\nexpected kind '%s', found '%s'",
           type, has - needs, has - needs == 1 ? "" : "s", show_ty(&printer, expected),
           show_ty(&printer, found.kind));
   else
-    fault(checker, span, "expected a type of kind `%s`, but `%s` has kind `%s`",
+    fault(checker, span, "expected a type of kind '%s', but '%s' has kind '%s'",
           show_ty(&printer, expected), type, show_ty(&printer, found.kind));
 }
 
@@ -76,7 +76,7 @@ static Kinded read_name(Checker *checker, const TypeExpr *type, size_t arg_count
   }
   TyCon *head = tycon_of(checker, entity);
   if (head->sort == TYCON_SYNONYM && arg_count < head->params.count) {
-    fault(checker, type->span, "the synonym `%s` needs %zu type argument%s, but has %zu",
+    fault(checker, type->span, "the synonym '%s' needs %zu type argument%s, but has %zu",
           head->name, head->params.count, head->params.count == 1 ? "" : "s", arg_count);
     return ill_kinded(checker);
   }
@@ -97,7 +97,7 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
       kind->link = ty_function(arena, unknown_kind(checker), unknown_kind(checker));
     const Ty *function = ty_as_function(arena, kind);
     if (!function) {
-      fault(checker, args.items[i]->span, "`%s` takes no %stype argument",
+      fault(checker, args.items[i]->span, "'%s' takes no %stype argument",
             show_one_ty(arena, result.type), i ? "further " : "");
       return ill_kinded(checker);
     }

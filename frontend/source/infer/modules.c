@@ -62,7 +62,7 @@ static Node *build_value(Checker *checker, Symbol *symbol) {
   case SYMBOL_FOREIGN:
     break;
   }
-  internal_error("`%s` has no definition", symbol->name);
+  internal_error("'%s' has no definition", symbol->name);
 }
 
 static void define(Checker *checker, Symbol *symbol) {

@@ -8,7 +8,7 @@ void require_lifted(Checker *checker, const Symbol *symbol, const char *place) {
   if (type->kind == TY_UNKNOWN)
     type->lifted = true;
   else if (ty_is_unlifted(checker->arena, type))
-    fault(checker, symbol->span, "`%s` has the unlifted type `%s`, so it cannot be bound %s",
+    fault(checker, symbol->span, "'%s' has the unlifted type '%s', so it cannot be bound %s",
           symbol->name, show_one_ty(checker->arena, symbol->type), place);
 }
 
@@ -22,7 +22,7 @@ static Symbol *bind_variable(Checker *checker, Entity *variable, Ty *type) {
                      ? open_signature(checker, symbol->type, variable->span, &params)
                      : symbol->type;
   if (params.count > 0)
-    fault(checker, variable->span, "`%s` is bound by a pattern, so its type cannot have a context",
+    fault(checker, variable->span, "'%s' is bound by a pattern, so its type cannot have a context",
           variable->name);
   expect_type(checker, variable->span, type, declared);
   return symbol;

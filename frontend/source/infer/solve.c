@@ -151,7 +151,7 @@ static void simplify(Checker *checker, Evidence *evidence) {
   } else if (!choice.instance) {
     fault_no_instance(checker, evidence);
   } else if (evidence->wanted.depth == DEEPEST_CONTEXT) {
-    fault(checker, evidence->wanted.span, "the search for an instance `%s` does not end",
+    fault(checker, evidence->wanted.span, "the search for an instance '%s' does not end",
           show_one_ty(arena, evidence->wanted.parent->constraint));
   } else {
     size_t fault_count = checker->faults.count;

@@ -136,7 +136,7 @@ Node *check_do(Checker *checker, const Term *term, Ty *expected) {
       block.evidence = want_class_of(checker, KNOWN_BIND, block.monad, term->span, "do");
       Clash clash;
       if (!unify(checker->arena, expected, block.result, &clash))
-        fault(checker, term->span, "expected `%s`, found a `do` block",
+        fault(checker, term->span, "expected '%s', found a 'do' block",
               show_one_ty(checker->arena, expected));
     }
     hole = check_action(checker, &block, statement, hole);

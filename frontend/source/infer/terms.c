@@ -80,9 +80,9 @@ static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *con
 static void fault_arity(Checker *checker, const Clause *clause, Name name, Ty *type,
                         size_t allowed) {
   size_t count = clause->params.count;
-  const char *subject = name ? arena_format(checker->arena, "`%s`", name) : "this function";
+  const char *subject = name ? arena_format(checker->arena, "'%s'", name) : "this function";
   fault(checker, clause->params.items[allowed]->span,
-        "%s has %zu parameter%s, but its expected type `%s` has %s", subject, count,
+        "%s has %zu parameter%s, but its expected type '%s' has %s", subject, count,
         count == 1 ? "" : "s", show_one_ty(checker->arena, type),
         allowed ? arena_format(checker->arena, "only %zu", allowed) : "none");
 }

@@ -107,16 +107,34 @@ static Expr *convert(Conversion *conversion, Expr *value, const Type *from, cons
   return whole;
 }
 
+static bool is_known_to_diverge(const Reader *reader, const Form *form) {
+  while (form->kind == FORM_APPLY && form->apply.args.count == 0)
+    form = form->apply.function;
+  const Equation *equation =
+      form->kind == FORM_NAME ? map_get(&reader->file->top_level.by_name, form->name.text) : NULL;
+  return equation && equation->diverges;
+}
+
+// GHC writes `case bottom of {}` as a cast of `bottom` to any type at all.
+static const Type *never_return(Reader *reader, const Form *form, const Type *found, Hole hole) {
+  Var *binder = make_variable(reader, (Spelling){NULL, form->span}, found);
+  return fill_hole(reader, hole, form->span,
+                   expr_case(reader->arena, *hole.place, binder, NULL, 0));
+}
+
 const Type *translate_cast(Reader *reader, const Form *form, const Type *expected, Hole hole) {
   enum { FUEL = 1000 };
   const WrittenType *equality = form->typed.type;
-  if (!equality)
-    return translate_form(reader, form->typed.form, expected, hole);
-  const Type *from = translate_type(reader, equality->args.items[0], NULL);
-  const Type *to = translate_type(reader, equality->args.items[1], NULL);
+  const Type *from = equality ? translate_type(reader, equality->args.items[0], NULL) : expected;
+  const Type *to = equality ? translate_type(reader, equality->args.items[1], NULL) : expected;
   const Type *found = translate_form(reader, form->typed.form, from, hole);
+  bool loses_box = to && !type_is_lifted(to) && type_rep(found) == REP_LIFTED && !is_guess(found);
+  if (loses_box || is_known_to_diverge(reader, form->typed.form))
+    return never_return(reader, form, found, hole);
+  if (!equality || found->kind == TYPE_NEVER)
+    return found;
   if (!changes_value(from, to))
-    return found->kind == TYPE_NEVER ? found : better_type(to, found);
+    return better_type(to, found);
   Conversion conversion = {reader, form->span, FUEL};
   *hole.place = expr_at(form->span, convert(&conversion, *hole.place, from, to));
   return to;

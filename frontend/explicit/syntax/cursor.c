@@ -25,6 +25,10 @@ void unexpected_lexeme(CoreParser *parser, const char *wanted) {
   Span last = parser->cursor.last;
   if (next.kind == LEXEME_ERROR)
     abandon_item(parser, next.span, "%s", next.text);
+  if (next.kind == LEXEME_END && parser->file->banner.file)
+    abandon_item(parser, (Span){next.span.file, last.end, last.end},
+                 "the dump ends in the middle of a definition\n"
+                 "if GHC panicked while printing it, add -dsuppress-coercions");
   if (next.kind == LEXEME_END || (next.line_indent == 1 && parser->depth > 0))
     abandon_item(parser, (Span){next.span.file, last.end, last.end},
                  "expected %s before the end of the %s", wanted,

@@ -68,7 +68,7 @@ static bool annotation_has(Span annotation, const char *text) {
                 length < LONGEST_HEAD ? length : LONGEST_HEAD, text, strlen(text)) != NULL;
 }
 
-// Of GHC's annotations, only the user's pragmas and the sort of binder matter.
+// Of GHC's annotations, only the user's pragmas, the sort of binder and divergence matter.
 static void parse_annotation(CoreParser *parser, Equation *equation) {
   Span annotation = parser->cursor.next.span;
   skip_balanced(parser);
@@ -79,6 +79,8 @@ static void parse_annotation(CoreParser *parser, Equation *equation) {
     equation->inlining = INLINE_NEVER;
   else if (annotation_has(annotation, "InlPrag=INLINE") && !generated)
     equation->inlining = INLINE_ALWAYS;
+  equation->diverges |=
+      annotation_has(annotation, " Str=b") || annotation_has(annotation, " Str=x");
   equation->is_method |= annotation_has(annotation, "GblId[ClassOp");
   equation->is_instance |= annotation_has(annotation, "GblId[DFunId");
 }

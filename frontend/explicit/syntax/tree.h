@@ -48,7 +48,7 @@ typedef struct {
   Inlining inlining;
   Activation activation;
   bool no_alloc, exported, is_main;
-  bool is_method, is_instance; // GHC marked it ClassOp, or DFunId.
+  bool is_method, is_instance, diverges; // GHC marked it ClassOp, DFunId, or Str=b.
 } Equation;
 
 typedef struct {

@@ -101,6 +101,7 @@ Definition *definition_new(Arena *arena, Entity *variable) {
   Definition *definition = NEW(arena, Definition);
   definition->span = variable->span;
   definition->variables = (EntityVector)VECTOR_COPY(arena, Entity *, &variable, 1);
+  VECTOR_RESERVE(arena, &definition->clauses, 1);
   variable->definition = definition;
   return definition;
 }

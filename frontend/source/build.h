@@ -8,6 +8,11 @@
 #define VECTOR_COPY(arena, Type, array, length)                                                    \
   {COPY_ARRAY(arena, Type, array, length), length, length}
 
+// Gives an empty vector room for just `room` items, where most never hold more.
+#define VECTOR_RESERVE(arena, vector, room)                                                        \
+  ((vector)->items = arena_allocate(arena, (room) * sizeof *(vector)->items),                      \
+   (vector)->capacity = (room))
+
 // Returns a resolved reference.
 Reference reference_to(Span span, Entity *entity);
 

@@ -26,13 +26,18 @@ void apply_annotation(const Annotation *annotation, Entity *entity) {
   }
 }
 
+// Nothing refers to a second definition of a global name, so that error is contained.
 static void declare_functions(Resolver *resolver, DefinitionVector definitions, bool globally) {
   for (size_t i = 0; i < definitions.count; i++) {
-    const Definition *definition = definitions.items[i];
-    if (!definition->pattern && globally)
-      define_global(resolver, definition->variables.items[0]);
-    else if (!definition->pattern)
+    Definition *definition = definitions.items[i];
+    if (definition->pattern)
+      continue;
+    if (!globally) {
       bind_local(resolver, definition->variables.items[0]);
+    } else if (!define_global(resolver, definition->variables.items[0])) {
+      definition->faulty = true;
+      resolver->contained_errors++;
+    }
   }
 }
 

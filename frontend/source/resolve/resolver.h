@@ -52,8 +52,9 @@ void close_scope(Resolver *resolver, Scope scope);
 void bind_local(Resolver *resolver, Entity *entity);
 void bind_locals(Resolver *resolver, EntityVector entities);
 
-// Makes the entity one of the module's own, and reports it if its name is taken.
-void define_global(Resolver *resolver, Entity *entity);
+// Makes the entity one of the module's own, or returns false after reporting that its name is
+// taken.
+bool define_global(Resolver *resolver, Entity *entity);
 
 // Returns what the innermost scope itself binds under a name, or null.
 Entity *bound_in_scope(const Resolver *resolver, Name name);

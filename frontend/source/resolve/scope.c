@@ -66,7 +66,7 @@ void bind_locals(Resolver *resolver, EntityVector entities) {
     bind_local(resolver, entities.items[i]);
 }
 
-void define_global(Resolver *resolver, Entity *entity) {
+bool define_global(Resolver *resolver, Entity *entity) {
   Map *defined = definitions_of(resolver->module, namespace_of(entity));
   const Entity *earlier = map_get(defined, entity->name);
   entity->module = resolver->module;
@@ -74,6 +74,7 @@ void define_global(Resolver *resolver, Entity *entity) {
     report_duplicate(resolver, earlier, entity);
   else
     map_put(resolver->arena, defined, entity->name, entity);
+  return !earlier;
 }
 
 Entity *bound_in_scope(const Resolver *resolver, Name name) {

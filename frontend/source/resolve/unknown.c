@@ -29,8 +29,6 @@ static const AbsentNames ABSENT[] = {
      "catching exceptions is not supported"},
     {" forkIO newMVar newEmptyMVar takeMVar putMVar threadDelay atomically MVar ",
      "threads are not supported"},
-    {" Generic Data Typeable Lift NFData ", "other deriving than Eq, Ord, Show, Enum, Bounded and "
-                                            "Ix is not supported"},
     {" mdo rec ", "recursive do blocks are not supported (GHC's RecursiveDo)"},
     {" != ", "inequality is written '/='"},
 };
@@ -99,8 +97,6 @@ static const char *import_line(const Unknown *unknown, Name module, const Entity
 
 // GHC's own modules are offered only for what no other has, and of them GHC.Exts first.
 static int obscurity(Name module) {
-  if (strcmp(module, "Data.OldList") == 0)
-    return 2;
   return strncmp(module, "GHC.", strlen("GHC.")) != 0 ? 0 : strcmp(module, "GHC.Exts") == 0 ? 1 : 2;
 }
 
@@ -189,14 +185,20 @@ static const char *advise_on_spelling(const Unknown *unknown) {
   return did_you_mean(resolver, qualifier, &near);
 }
 
+// In `Just.f` the dot was meant as composition.
+static const char *advise_on_constructor_dot(const Unknown *unknown) {
+  Name qualifier = unknown->reference->qualifier;
+  if (!qualifier || is_imported_as(unknown->resolver, qualifier) ||
+      !find_global(unknown->resolver, VALUES, NULL, qualifier))
+    return NULL;
+  return arena_format(unknown->resolver->scratch,
+                      "\n'%s.' is read as a module's name; put a space before the dot", qualifier);
+}
+
 static const char *advise_on_qualifier(const Unknown *unknown) {
   Name qualifier = unknown->reference->qualifier;
   if (!qualifier || is_imported_as(unknown->resolver, qualifier))
     return NULL;
-  if (find_global(unknown->resolver, VALUES, NULL, qualifier))
-    return arena_format(unknown->resolver->scratch,
-                        "\n'%s.' is read as a module's name; put a space before the dot",
-                        qualifier);
   return arena_format(unknown->resolver->scratch, "\nno module is imported as '%s'", qualifier);
 }
 
@@ -206,13 +208,6 @@ static const char *kind_of_name(Namespace space, Name name) {
   return name_is_constructor(name) ? "constructor"
          : name_is_symbolic(name)  ? "operator"
                                    : "variable";
-}
-
-static const char *advise_on_constructor_dot(const Unknown *unknown) {
-  Name qualifier = unknown->reference->qualifier;
-  return qualifier && find_global(unknown->resolver, VALUES, NULL, qualifier)
-             ? advise_on_qualifier(unknown)
-             : NULL;
 }
 
 void report_unknown_name(Resolver *resolver, Namespace space, const Reference *reference) {

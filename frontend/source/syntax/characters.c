@@ -2,7 +2,6 @@
 
 #include "support/source.h"
 #include <locale.h>
-#include <string.h>
 #include <wctype.h>
 
 typedef struct {
@@ -52,18 +51,6 @@ static const CharacterRange *find_range(uint32_t code_point) {
   return NULL;
 }
 
-static CharacterClass classify_ascii(char byte) {
-  if ((byte >= 'a' && byte <= 'z') || byte == '_')
-    return CHARACTER_LOWER;
-  if (byte >= 'A' && byte <= 'Z')
-    return CHARACTER_UPPER;
-  if (byte == ' ' || (byte >= '\t' && byte <= '\r'))
-    return CHARACTER_SPACE;
-  if ((byte >= '0' && byte <= '9') || byte == '\'')
-    return CHARACTER_TRAILING;
-  return byte && strchr("!#$%&*+./<=>?@\\^|-~:", byte) ? CHARACTER_SYMBOL : CHARACTER_OTHER;
-}
-
 // The user's own locale must not change what a program means.
 static CharacterClass classify_unicode(uint32_t code_point) {
   static locale_t unicode;
@@ -81,11 +68,9 @@ static CharacterClass classify_unicode(uint32_t code_point) {
   return iswpunct_l(code_point, unicode) ? CHARACTER_SYMBOL : CHARACTER_OTHER;
 }
 
-Character character_at(const char *text) {
+Character wide_character_at(const char *text) {
   static const uint32_t SMALLEST_OF_LENGTH[] = {0, 0, 0x80, 0x800, 0x10000};
   uint32_t lead = (unsigned char)text[0];
-  if (lead < 0x80)
-    return (Character){classify_ascii(text[0]), lead, 1};
   Character invalid = {CHARACTER_INVALID, lead, 1};
   if (lead < 0xC2 || lead > 0xF4)
     return invalid;

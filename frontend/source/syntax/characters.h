@@ -23,8 +23,29 @@ typedef struct {
   uint32_t code_point, length;
 } Character;
 
+// Decodes a character that starts with a byte above 0x7F. Only character_at calls this.
+Character wide_character_at(const char *text);
+
+// Returns the class of an ASCII character.
+static inline CharacterClass classify_ascii(char byte) {
+  if ((byte >= 'a' && byte <= 'z') || byte == '_')
+    return CHARACTER_LOWER;
+  if (byte >= 'A' && byte <= 'Z')
+    return CHARACTER_UPPER;
+  if (byte == ' ' || (byte >= '\t' && byte <= '\r'))
+    return CHARACTER_SPACE;
+  if ((byte >= '0' && byte <= '9') || byte == '\'')
+    return CHARACTER_TRAILING;
+  bool is_special = byte == '(' || byte == ')' || byte == '[' || byte == ']' || byte == '{' ||
+                    byte == '}' || byte == ',' || byte == ';' || byte == '`' || byte == '"';
+  return is_special || byte < ' ' || byte > '~' ? CHARACTER_OTHER : CHARACTER_SYMBOL;
+}
+
 // Decodes the character at the start of text that ends in a NUL.
-Character character_at(const char *text);
+static inline Character character_at(const char *text) {
+  uint32_t lead = (unsigned char)*text;
+  return lead < 0x80 ? (Character){classify_ascii(*text), lead, 1} : wide_character_at(text);
+}
 
 // Says what a character is and what to type instead, if it is one that is pasted in by mistake.
 // Otherwise returns null.

@@ -236,6 +236,8 @@ Token lex_character(Lexer *lexer) {
   int32_t value = is_empty ? EMPTY_ESCAPE : read_quoted(lexer, &error);
   if (value == BAD_ESCAPE)
     return error;
+  if (start[1] == '\'' && character_at(start + 2).class == CHARACTER_UPPER)
+    return error_from(lexer, start, "Template Haskell's quoted names are not supported");
   if (value == EMPTY_ESCAPE || *lexer->at != '\'')
     return error_from(lexer, start,
                       "a character literal is one character between single quotes\n"
@@ -247,44 +249,48 @@ Token lex_character(Lexer *lexer) {
   return literal_token(lexer, start, character);
 }
 
-// Reads up to the closing quote, as text or as bytes. Returns a TOKEN_ERROR if that fails.
-static Token read_string_body(Lexer *lexer, Text *text, bool as_bytes) {
+static void take_plain_run(Lexer *lexer, Text *text) {
+  const char *start = lexer->at, *end = start;
+  while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+    end++;
+  text_append_bytes(text, start, (size_t)(end - start));
+  lexer->at = end;
+}
+
+// Turns text into one byte for each character, in place, and tells whether all of them fit.
+static bool narrow_to_bytes(Text *text) {
+  size_t length = 0;
+  for (size_t i = 0; i < text->length; i++) {
+    unsigned byte = (unsigned char)text->bytes[i];
+    if (byte > 0xC3)
+      return false;
+    text->bytes[length++] = (char)(byte < 0x80 ? byte : byte << 6 | (text->bytes[++i] & 0x3FU));
+  }
+  if (length)
+    text->bytes[length] = '\0';
+  text->length = length;
+  return true;
+}
+
+Token lex_string(Lexer *lexer) {
   const char *start = lexer->at++;
+  Text text = {.arena = lexer->arena};
   Token error = {0};
-  while (*lexer->at != '"') {
+  for (take_plain_run(lexer, &text); *lexer->at != '"'; take_plain_run(lexer, &text)) {
     if (!*lexer->at || *lexer->at == '\n')
       return error_from(lexer, start, "unterminated string: the line ends before its closing '\"'");
     int32_t value = read_quoted(lexer, &error);
     if (value == BAD_ESCAPE)
       return error;
-    if (value == EMPTY_ESCAPE)
-      continue;
-    if (as_bytes && value > UINT8_MAX)
-      return error_from(lexer, start, "an unboxed string holds only characters up to '\\255'");
-    if (as_bytes)
-      text_append_bytes(text, &(char){(char)value}, 1);
-    else if (value == 0)
-      text_append(text, "\xC0\x80");
-    else
-      text_append_utf8(text, (uint32_t)value);
+    if (value == 0)
+      text_append(&text, "\xC0\x80");
+    else if (value != EMPTY_ESCAPE)
+      text_append_utf8(&text, (uint32_t)value);
   }
   lexer->at++;
-  return error;
-}
-
-Token lex_string(Lexer *lexer) {
-  const char *start = lexer->at;
-  Text text = {.arena = lexer->arena};
-  Token error = read_string_body(lexer, &text, false);
-  bool unboxed = error.kind != TOKEN_ERROR && take_hashes(lexer, 1);
-  if (unboxed) {
-    lexer->at = start;
-    text = (Text){.arena = lexer->arena};
-    error = read_string_body(lexer, &text, true);
-    take_hashes(lexer, 1);
-  }
-  if (error.kind == TOKEN_ERROR)
-    return error;
+  bool unboxed = take_hashes(lexer, 1);
+  if (unboxed && !narrow_to_bytes(&text))
+    return error_from(lexer, start, "an unboxed string holds only characters up to '\\255'");
   Literal *string = NEW(lexer->arena, Literal);
   string->kind = unboxed ? LITERAL_UNBOXED_STRING : LITERAL_STRING;
   string->string = (Bytes){text_string(&text), text.length};

@@ -105,6 +105,7 @@ static Term *finish_signature(Parser *parser, ParsedBindings *bindings, Term *fi
 // = exp  |  { | guard , ... = exp }, then [ where decls ]
 Clause parse_right_side(Parser *parser, Span start, PatVector params, TokenKind separator) {
   Clause clause = {.params = params};
+  VECTOR_RESERVE(parser->arena, &clause.bodies, 1);
   bool has_guards = peek(parser) == TOKEN_BAR;
   do {
     Guarded guarded = {0};

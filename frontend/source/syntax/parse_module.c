@@ -116,29 +116,29 @@ static void parse_item(ModuleParser *state) {
 
 static void parse_items(ModuleParser *state) {
   Parser *parser = &state->parser;
-  uint32_t column = parser->token.line_indent;
-  while (next_item(parser, &state->body)) {
+  while (next_item(parser, &state->body))
     parse_item(state);
-    column = parser->token.line_indent;
-  }
   if (parser->token.kind == TOKEN_END)
     return;
-  if (column && column < state->body_indent)
+  uint32_t column = token_column(&parser->lexer, &parser->token);
+  if (column < state->body_indent)
     fail_at(parser, parser->token.span,
             "this line is indented less than the module's first declaration");
-  if (column && column == state->body_indent && at_word(parser, "$"))
+  if (column != state->body_indent)
+    fail_expecting(parser, "the end of the declaration");
+  if (at_word(parser, "$"))
     refuse(parser, parser->token.span, "Template Haskell splices", "TemplateHaskell");
-  fail_expecting(parser, column && column == state->body_indent
-                             ? "a declaration, as this line is not indented"
-                             : "the end of the declaration");
+  fail_expecting(parser, "a declaration, as this line is not indented");
 }
 
 // Skips to the next top-level declaration, and tells whether there is one.
 static bool recover(ModuleParser *state) {
   Parser *parser = &state->parser;
   Definition *spoilt = parser->in_right_side;
-  if (spoilt)
+  if (spoilt) {
     spoilt->faulty = true;
+    spoilt->clauses.count = 0;
+  }
   state->damaged |= !spoilt || !state->body_indent;
   state->open = spoilt && !spoilt->pattern ? spoilt : NULL;
   parser->in_right_side = NULL;

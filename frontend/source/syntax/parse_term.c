@@ -41,6 +41,12 @@ static Term *finish_let(Parser *parser, Span start, Bindings *bindings) {
   return term;
 }
 
+// No pattern looks like this, but two statements that have run together do.
+static bool applies_variable(const Term *term) {
+  const Term *head = term->kind == TERM_APPLY ? term->apply.function : NULL;
+  return head && head->kind == TERM_NAME && !name_is_constructor(head->name.name);
+}
+
 // stmt = let decls  |  pat <- exp  |  exp
 static Statement parse_statement(Parser *parser) {
   Statement statement = {.kind = STATEMENT_TERM, .span = parser->token.span};
@@ -54,6 +60,8 @@ static Statement parse_statement(Parser *parser) {
     leave_nesting(parser);
   } else {
     statement.term = parse_term(parser);
+    if (peek(parser) == TOKEN_LEFT_ARROW && applies_variable(statement.term))
+      fail_expecting(parser, "the end of the statement");
     if (accept(parser, TOKEN_LEFT_ARROW)) {
       statement.kind = STATEMENT_BIND;
       statement.pat = as_pattern(parser, statement.term);
@@ -67,6 +75,7 @@ static Statement parse_statement(Parser *parser) {
 // stmt { , stmt }
 StatementVector parse_qualifiers(Parser *parser) {
   StatementVector statements = {0};
+  VECTOR_RESERVE(parser->arena, &statements, 1);
   do {
     Statement statement = parse_statement(parser);
     VECTOR_PUSH(parser->arena, &statements, statement);
@@ -222,6 +231,7 @@ static Term *finish_chain(Parser *parser, Span start, OperatorStep first, bool m
   if (!first.minus.file && first.operand && !at_operator(parser))
     return first.operand;
   OperatorChain chain = {0};
+  VECTOR_RESERVE(parser->arena, &chain, 2);
   VECTOR_PUSH(parser->arena, &chain, first);
   while (at_operator(parser)) {
     OperatorStep step = {.function = parse_operator(parser)};

@@ -10,11 +10,17 @@
 // Stores the contents of small strict fields in place of their boxes.
 void unpack_fields(PassContext *context);
 
+// Makes strict, for `unpack_fields`, the fields that only ever hold a value in a small box.
+void make_fields_strict(PassContext *context);
+
 // Evaluates at once what is sure to be evaluated later: strict `let`s and strict arguments.
 void evaluate_demanded(PassContext *context);
 
 // Does cheap work that cannot fail in place of building a thunk for it.
 void speculate(PassContext *context);
+
+// Does the same where only a test at run time can tell that the work is cheap. It runs last.
+void speculate_guarded(PassContext *context);
 
 // Splits functions into workers, which pass and return bare values, and wrappers.
 void split_workers(PassContext *context);

@@ -19,6 +19,8 @@
 const Pass PASSES[] = {
     {"run-once", "move the actions that only main uses into it", localise_actions, false},
     {"unpack", "store small strict fields without their boxes", unpack_fields, false},
+    {"strict-fields", "make strict the fields that only ever hold a small value",
+     make_fields_strict, false},
     {"specialise-dictionaries", "copy overloaded functions for each type they are used at",
      specialise_dictionaries, false},
     {"canonicalize", "inline, simplify, and apply patterns and rules", canonicalize, false},
@@ -35,6 +37,8 @@ const Pass PASSES[] = {
     {"cse", "share common subexpressions", eliminate_common_subexpressions, false},
     {"sink", "allocate only on the paths that need it", sink_lets, false},
     {"lambda-lift", "turn local functions into top-level ones", lift_lambdas, false},
+    {"speculate-guarded", "try cheap work at once, and build its thunk only if that gets stuck",
+     speculate_guarded, false},
     {"prepare", "put Core in the form that code generation takes", prepare, true},
 };
 const size_t PASS_COUNT = LENGTH(PASSES);
@@ -42,7 +46,7 @@ const size_t PASS_COUNT = LENGTH(PASSES);
 // A stage repeats its passes while one of them reports a change, up to `most_rounds` times.
 typedef struct {
   int most_rounds;
-  const char *passes[16];
+  const char *passes[20];
 } Stage;
 
 // canonicalize is skipped where nothing has changed since it last ran.
@@ -60,10 +64,11 @@ static const Stage LEVEL_2[] = {
     {1, {"hoist"}},
     {4,
      {"sink", "canonicalize", "demand", "speculate", "canonicalize", "worker-wrapper",
-      "canonicalize", "unpack", "arity", "canonicalize", "specialise-functions",
+      "canonicalize", "strict-fields", "unpack", "arity", "canonicalize", "specialise-functions",
       "specialise-constructors", "canonicalize"}},
     {1, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
     {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
+    {1, {"speculate-guarded"}},
 };
 
 typedef struct {

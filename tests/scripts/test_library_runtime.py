@@ -54,7 +54,7 @@ class LibraryRuntime(CorecTest):
         kept = self.write("kept", "contents\n")
         for level in "-O0", "-O2":
             self.build(
-                'main = getArgs >>= \\[n] -> putStr "before" >> actions !! read n >> putStr "after"\n'
+                'main = getArgs >>= \\[n] -> putStr "before" >> actions !! read n >> print 0\n'
                 f"actions :: [IO ()]\nactions =\n  [ {actions} ]", level,
             )
             for number, (action, message) in enumerate(FAILURES):
@@ -74,7 +74,9 @@ class LibraryRuntime(CorecTest):
             self.assertIn("No space left on device", result.stderr)
 
     def test_a_line_is_answered_before_the_next_is_sent(self):
-        self.build("main = hSetBuffering stdout LineBuffering >> interact (unlines . map reverse . lines)")
+        self.build(
+            "main = hSetBuffering stdout LineBuffering >> interact (unlines . map reverse . lines)"
+        )
         with subprocess.Popen(
             ["timeout", "60", "./program"], cwd=self.folder, encoding="utf-8",
             stdin=subprocess.PIPE, stdout=subprocess.PIPE,

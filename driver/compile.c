@@ -9,6 +9,7 @@
 #include "driver/process.h"
 #include "passes/patterns/patterns.h"
 #include "passes/pipeline.h"
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
@@ -61,10 +62,16 @@ static bool output_is_input(const Compilation *compilation) {
   return false;
 }
 
-// Catches a slip such as `corec main.core -o helper.c`.
+// Catches a slip such as `corec main.core -o helper.c`. Core may replace a .core file, but not one
+// that is named like a module: an import that defines no value escapes output_is_input.
 static bool output_is_source(const Options *options) {
-  bool source = is_program_path(options->output) || !strcmp(path_extension(options->output), ".c");
-  return source && options->emit != EMIT_CORE && access(options->output, F_OK) == 0;
+  const char *extension = path_extension(options->output);
+  if (access(options->output, F_OK) != 0)
+    return false;
+  if (options->emit == EMIT_CORE && strcmp(extension, ".core") == 0)
+    return isupper((unsigned char)*path_last_part(options->output)) &&
+           !file_starts_with(options->output, "{-# CORE");
+  return is_program_path(options->output) || strcmp(extension, ".c") == 0;
 }
 
 static bool output_is_safe(const Compilation *compilation) {

@@ -28,6 +28,16 @@ bool read_whole_file(Arena *arena, const char *path, Bytes *contents, Diagnostic
   return count == 0;
 }
 
+bool file_starts_with(const char *path, const char *prefix) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return false;
+  while (*prefix && getc(file) == (unsigned char)*prefix)
+    prefix++;
+  fclose(file);
+  return !*prefix;
+}
+
 bool write_all(int file, Bytes contents) {
   for (size_t done = 0; done < contents.length;) {
     ssize_t count = write(file, contents.bytes + done, contents.length - done);

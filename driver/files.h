@@ -14,6 +14,9 @@ Bytes text_bytes(const Text *text);
 // Reads a file to its end. Returns false after reporting an error.
 bool read_whole_file(Arena *arena, const char *path, Bytes *contents, Diagnostics *diagnostics);
 
+// Tells whether a file can be read and starts with `prefix`.
+bool file_starts_with(const char *path, const char *prefix);
+
 // Writes all of `contents` to an open file. Returns false with errno set.
 bool write_all(int file, Bytes contents);
 

@@ -32,13 +32,8 @@ static Bytes header_text(const Program *program) {
   return text_bytes(&text);
 }
 
-static bool may_replace(Arena *arena, const char *path, Diagnostics *diagnostics) {
-  Bytes old;
-  if (access(path, F_OK) != 0)
-    return true;
-  if (!read_whole_file(arena, path, &old, diagnostics))
-    return false;
-  if (strncmp(old.bytes, MARK, strlen(MARK)) == 0)
+static bool may_replace(const char *path, Diagnostics *diagnostics) {
+  if (access(path, F_OK) != 0 || file_starts_with(path, MARK))
     return true;
   report_error(diagnostics, (Span){0},
                "the header for the exports would overwrite '%s', which corec did not write; "
@@ -51,6 +46,6 @@ bool write_header(const Program *program, const char *object_path, Diagnostics *
   Arena *arena = program->arena;
   int length = (int)(path_extension(object_path) - object_path);
   const char *path = arena_format(arena, "%.*s.h", length, object_path);
-  return may_replace(arena, path, diagnostics) &&
+  return may_replace(path, diagnostics) &&
          write_output(arena, path, header_text(program), FILE_PLAIN, diagnostics);
 }

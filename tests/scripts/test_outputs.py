@@ -20,7 +20,7 @@ class Outputs(CorecTest):
         self.write("helper.o", "object")
         self.write("other.c", "int other;")
         self.write("Seven.hs", "module Seven where\nseven :: Int\nseven = 7\n")
-        self.write("Names.hs", "module Names where\ntype Number = Int\n")
+        self.write("Names.core", "module Names where\ntype Number = Int\n")
         self.write("main.core", "import Seven\nimport Names\nmain = print (seven :: Number)\n")
         (self.folder / "soft").symlink_to("fact.core")
         os.link(self.source, self.folder / "hard")
@@ -34,7 +34,7 @@ class Outputs(CorecTest):
             ["fact.core", "helper.o", "-o", "helper.o"],
             ["fact.core", "-o", "other.c"],
             ["main.core", "--emit=core", "-o", "Seven.hs"],
-            ["main.core", "--emit=core", "-o", "Names.hs"],
+            ["main.core", "--emit=core", "-o", "Names.core"],
         ]:
             with self.subTest(arguments):
                 self.assertIn("would overwrite", self.corec(*arguments, status=2).stderr)

@@ -99,6 +99,9 @@ static LLVMValueRef build_call(Function *function, Callee callee, LLVMValueRef s
 
 Values emit_call(Function *function, Callee callee, LLVMValueRef sp, Values args, Values shapes) {
   LLVMValueRef call = build_call(function, callee, sp, args);
+  // If LLVM found what follows to be idle and jumped, `tail_force` would misread the root stack.
+  if (!callee.convention->leaf && sp != function->sp)
+    LLVMSetTailCallKind(call, LLVMTailCallKindNoTail);
   if (!callee.convention->leaf)
     function->frame.hp = LLVMBuildExtractValue(function->builder, call, 0, "hp");
   return unpack(function, callee.convention, call, shapes);

@@ -233,6 +233,8 @@ static void walk_apply(Walker *walker, const Call *call, bool tail) {
   if (!is_direct_call(call)) {
     use_as_value(walker, call->function);
     note_unknown(walker->code, tail);
+    if (call->arg_count > walker->plan->widest_unknown_call)
+      walker->plan->widest_unknown_call = call->arg_count;
     return;
   }
   use(walker, call->function);

@@ -66,9 +66,10 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Program *program;
-  CodeVector codes; // The user's first; nested ones follow their owner.
-  Map after_case;   // From a Case to the Uses of its alternatives, if it needs them.
-  size_t stamp;     // The last mark handed out.
+  CodeVector codes;           // The user's first; nested ones follow their owner.
+  Map after_case;             // From a Case to the Uses of its alternatives, if it needs them.
+  size_t widest_unknown_call; // In arguments.
+  size_t stamp;               // The last mark handed out.
 } Plan;
 
 // An unknown call has at most this many arguments, so that a function's tag can match them.

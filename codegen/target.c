@@ -123,10 +123,12 @@ Bytes emit_module(Module *module, LLVMTargetMachineRef machine) {
 
 // LLVM emits nothing for a definition that it is told exists elsewhere.
 static void suppress(LLVMValueRef global) {
-  if (!LLVMIsDeclaration(global)) {
-    LLVMSetLinkage(global, LLVMAvailableExternallyLinkage);
-    LLVMSetVisibility(global, LLVMHiddenVisibility);
-  }
+  // Local linkage on the way makes it `dso_local`, so that the code refers to it as it did.
+  LLVMLinkage linkage =
+      LLVMIsDeclaration(global) ? LLVMExternalLinkage : LLVMAvailableExternallyLinkage;
+  if (LLVMGetVisibility(global) == LLVMHiddenVisibility)
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+  LLVMSetLinkage(global, linkage);
 }
 
 Bytes emit_functions(Module *module, LLVMTargetMachineRef machine, const Map *wanted) {

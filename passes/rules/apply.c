@@ -96,7 +96,7 @@ static Expr *try_rule(Rewriter *rw, const IndexedRule *rule, const Expr *node, c
   if (rule->tally->switched_off || (!match.explains && (winner || !is_active_now(rw, rule))))
     return NULL;
   if (matches(&match, rule, call)) {
-    match.progress++;
+    match.progress += is_active_now(rw, rule) ? 2 : 1;
     match.reason = obstacle(rw, rule, call);
     if (!match.reason && !winner)
       return instantiate(rw, rule, match.slots, call, node->span);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_DEPTH = 4, MAX_ALTERNATIVES = 3, MAX_BINDINGS = 32 };
+enum { MAX_DEPTH = 4, MAX_ALTERNATIVES = 3, MAX_FIELDS = 3, MAX_BINDINGS = 32 };
 
 typedef struct {
   Text text;
@@ -99,7 +99,10 @@ static void write_alternative(Description *out, const Alt *alt) {
     write_name(out, alt->constructor->name);
   else
     text_append(&out->text, alt->kind == ALT_TUPLE ? "(#,#)" : "_");
-  write_binders(out, alt->vars, alt->var_count);
+  if (alt->var_count <= MAX_FIELDS)
+    write_binders(out, alt->vars, alt->var_count);
+  else
+    text_append(&out->text, " ..");
   text_append(&out->text, " -> ");
   write_expr(out, alt->body, MAX_DEPTH - 1, false);
 }

@@ -19,7 +19,8 @@ enum {
   KNOWN_CONSTRUCTOR_BONUS = 6,
   KNOWN_FUNCTION_BONUS = 16,
   MATCHED_RESULT_BONUS = 8,
-  LARGEST_BONUS = 48,
+  RULE_BONUS = 48,
+  LARGEST_BONUS = 64,
 
   LARGEST_CANDIDATE = 400,
   LARGEST_PRAGMA_BODY = 3000,
@@ -106,11 +107,25 @@ static size_t call_size(const Call *call) {
   return size;
 }
 
+// A list that a function builds can fuse with its consumer only if the function is inlined.
+static bool ends_in_rule_operand(const Simplifier *s, const Expr *body) {
+  while (expr_tail_count(body) == 1)
+    body = *expr_tail(body, 0);
+  return body->kind == EXPR_APPLY && is_rule_operand(&s->rw, body->call.function);
+}
+
 static void measure_application(Estimate *estimate, const Call *call) {
+  const Rewriter *rw = &estimate->s->rw;
   estimate->size += call_size(call);
   const Atom *function = assumed_atom(estimate, call->function);
-  if (function && known_lambda(&estimate->s->rw, *function))
+  if (function && known_lambda(rw, *function))
     estimate->bonus += KNOWN_FUNCTION_BONUS;
+  for (size_t i = 0; i < call->arg_count && awaits_rules(rw, call->function); i++) {
+    const Atom *argument = assumed_atom(estimate, atom_as_var(call->args[i]));
+    const Expr *definition = argument ? definition_of(rw, *argument) : NULL;
+    if (definition && ends_in_rule_operand(estimate->s, definition))
+      estimate->bonus += RULE_BONUS;
+  }
 }
 
 static void measure(Estimate *estimate, const Expr *expr, bool is_result) {
@@ -153,13 +168,6 @@ size_t code_size(Simplifier *s, const Expr *expr, size_t limit) {
   return estimate.size;
 }
 
-// A list that a function builds can fuse with its consumer only if the function is inlined.
-static bool ends_in_rule_operand(const Simplifier *s, const Expr *body) {
-  while (expr_tail_count(body) == 1)
-    body = *expr_tail(body, 0);
-  return body->kind == EXPR_APPLY && is_rule_operand(&s->rw, body->call.function);
-}
-
 static bool shrinks_enough(Simplifier *s, const Expr *site, const Lambda *callee,
                            const Continuation *next) {
   bool is_jump = site->kind == EXPR_JUMP;
@@ -174,6 +182,8 @@ static bool shrinks_enough(Simplifier *s, const Expr *site, const Lambda *callee
 
   if (estimate.builds_result && (next || site->call.arg_count > callee->param_count))
     estimate.bonus += MATCHED_RESULT_BONUS;
+  if (!next && ends_in_rule_operand(s, callee->body))
+    estimate.bonus += RULE_BONUS;
   if (may_grow)
     allowed += (is_jump ? 0 : PLAIN_GROWTH) +
                (estimate.bonus < LARGEST_BONUS ? estimate.bonus : LARGEST_BONUS);

@@ -127,7 +127,9 @@ static const Field *selected_field(const Code *code) {
   size_t index = 0;
   while (match->alts->vars[index] != match->alts->body->atom.var)
     index++;
-  return &match->alts->constructor->fields[index];
+  // What is known of the field here need not hold wherever else the code is used.
+  const Field *field = &match->alts->constructor->fields[index];
+  return match->alts->vars[index]->evaluated == field->strict ? field : NULL;
 }
 
 static void walk(Walker *walker, const Expr *expr, bool tail);

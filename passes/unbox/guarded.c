@@ -66,10 +66,11 @@ static Expr *guard(Attempt *state, Primop test, const Atom *operands, Expr *guar
                  expr_case(arena, expr_primop(arena, test, operands), binder, alts, LENGTH(alts)));
 }
 
-static bool is_signed_division(const Expr *expr) {
+static bool divides_by_variable(const Expr *expr) {
   return expr->kind == EXPR_PRIMOP &&
          (expr->call.primop == PRIM_INT_QUOT || expr->call.primop == PRIM_INT_REM ||
-          expr->call.primop == PRIM_INT_DIV || expr->call.primop == PRIM_INT_MOD);
+          expr->call.primop == PRIM_INT_DIV || expr->call.primop == PRIM_INT_MOD) &&
+         expr->call.args[1].kind == ATOM_VAR;
 }
 
 static Expr *attempt_alternatives(Attempt *state, const Expr *expr) {
@@ -90,7 +91,7 @@ static Expr *attempt_alternatives(Attempt *state, const Expr *expr) {
 static Expr *attempt_case(Attempt *state, const Expr *expr) {
   const Expr *scrutinee = expr->match.scrutinee;
   bool is_quick =
-      scrutinee->kind == EXPR_ATOM || is_speculable(scrutinee) || is_signed_division(scrutinee);
+      scrutinee->kind == EXPR_ATOM || is_speculable(scrutinee) || divides_by_variable(scrutinee);
   if (!is_quick || !is_sure_to_match(state->values, &expr->match))
     return give_up_on(state, expr);
   Expr *copy = attempt_alternatives(state, expr);

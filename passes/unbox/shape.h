@@ -15,7 +15,7 @@ typedef struct {
 
 struct Shape {
   bool evaluated;
-  bool may_be_filler; // It may be ATOM_ABSENT, so it can be taken apart only where the program did.
+  bool may_be_filler; // It may be ATOM_ABSENT, so it must not be opened any earlier than it is.
 
   // The rest describes the value once it is evaluated.
   bool inhabited;          // There is such a value at all.

@@ -77,6 +77,17 @@ const Shape *shape_of_field(Values *values, const Shape *whole, Constructor *con
   return constructor ? read_cell(values, &field_cells(values, constructor)[index]) : &UNKNOWN_SHAPE;
 }
 
+// A filler travels only beside its tag, in tuples and jumps, and the tag is tested before anything
+// else is done. So a variable that is stored, passed to a function or used in a thunk is no filler.
+static const Shape *shape_past_tag(Values *values, Atom atom) {
+  const Shape *shape = shape_of_atom(values, atom);
+  if (atom.kind != ATOM_VAR || !shape->may_be_filler)
+    return shape;
+  Shape *genuine = COPY_ARRAY(arena_of(values), Shape, shape, 1);
+  genuine->may_be_filler = false;
+  return genuine;
+}
+
 static void bind(Values *values, const Var *var, const Shape *shape) {
   values->shapes[var_number(var)] = shape;
 }
@@ -88,7 +99,7 @@ static const Shape *analyse_construction(Values *values, const Expr *expr) {
   Cell *cells = constructor ? field_cells(values, constructor) : NULL;
   const Shape **fields = NEW_ARRAY(arena, const Shape *, call->arg_count);
   for (size_t i = 0; i < call->arg_count; i++) {
-    fields[i] = shape_of_atom(values, call->args[i]);
+    fields[i] = (constructor ? shape_past_tag : shape_of_atom)(values, call->args[i]);
     if (constructor && constructor->fields[i].strict)
       fields[i] = shape_evaluated(arena, fields[i], true);
     if (constructor)
@@ -102,7 +113,7 @@ static void pass_arguments(Values *values, const Function *callee, const Atom *a
     const Var *param = callee->lambda->params[i];
     if (!type_is_lifted(param->type))
       continue;
-    const Shape *passed = shape_of_atom(values, args[i]);
+    const Shape *passed = (callee->is_join ? shape_of_atom : shape_past_tag)(values, args[i]);
     const Shape *old = values->shapes[var_number(param)];
     const Shape *wider = shape_either(arena_of(values), old, passed);
     if (wider != old)
@@ -127,7 +138,7 @@ static const Shape *analyse_primop(Values *values, const Call *call) {
   if (call->primop == PRIM_MUT_VAR_NEW || call->primop == PRIM_MUT_VAR_WRITE) {
     Atom stored = call->args[call->primop == PRIM_MUT_VAR_WRITE];
     write_cell(values, &values->mutable_variables,
-               shape_outline(arena, shape_of_atom(values, stored)));
+               shape_outline(arena, shape_past_tag(values, stored)));
   } else if (call->primop == PRIM_MUT_VAR_READ) {
     const Shape *components[] = {&EVALUATED_SHAPE, read_cell(values, &values->mutable_variables)};
     return shape_built(arena, NULL, COPY_ARRAY(arena, const Shape *, components, 2), 2);
@@ -246,7 +257,7 @@ bool is_sure_to_match(Values *values, const Case *match) {
                            ? shape_of_atom(values, match->scrutinee->atom)
                            : values->shapes[var_number(match->binder)];
   const DataType *data = match->alts[0].constructor->data;
-  if (shape->may_be_filler || (shape->inhabited && shape->data != data))
+  if (shape->inhabited && shape->data != data)
     return false;
   size_t covered = 0;
   for (size_t i = 0; i < match->alt_count; i++)

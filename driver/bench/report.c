@@ -53,6 +53,10 @@ static bool is_too_short(const Bench *bench, const Build *build) {
 
 // Shows about three digits.
 static const char *rounded(Arena *arena, double value, const char *unit) {
+  if (value >= 1000) {
+    double step = pow(10, floor(log10(value)) - 2);
+    value = round(value / step) * step;
+  }
   return arena_format(arena, "%.*f%s", value < 9.995 ? 2 : value < 99.95 ? 1 : 0, value, unit);
 }
 

@@ -71,9 +71,9 @@ def smaller_root(module: Module, index: int, still_faulty: Check) -> Module:
 
 def shrink(module: Module, still_faulty: Check) -> Module:
     """Callers come after what they call, so going backwards drops whole functions early."""
-    module = fewer_probes(module, still_faulty)
     while True:
         before = len(str(module))
+        module = fewer_probes(module, still_faulty)
         for index in reversed(range(len(roots(module)))):
             if roots(module)[index] in roots(module.pruned()):
                 module = smaller_root(module, index, still_faulty)

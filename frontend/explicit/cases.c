@@ -81,6 +81,27 @@ static Expr *translate_tuple_case(CaseInProgress *match, const Branch *branch) {
   return expr_case(reader->arena, match->scrutinee, match->binder, &alt, 1);
 }
 
+static bool only_renames(const CaseInProgress *match, const Branch *branch) {
+  return match->reader->file->from_ghc && match->scrutinee->kind == EXPR_TUPLE &&
+         branch->kind == ALT_TUPLE && branch->binders.count == match->scrutinee->call.arg_count;
+}
+
+// GHC often names a tuple in one `case` and takes it apart in the next. The second only gives the
+// components new names, so that their uses still tell how they are held.
+static Expr *rename_components(CaseInProgress *match, const Branch *branch) {
+  Reader *reader = match->reader;
+  const Call *tuple = &match->scrutinee->call;
+  AtomVector components = {tuple->args, tuple->arg_count, tuple->arg_count};
+  open_name(reader, match->form->match.binder.name,
+            meaning_new(reader, (Meaning){.kind = MEANS_TUPLE, .components = components}));
+  for (size_t i = 0; i < tuple->arg_count; i++)
+    open_name(reader, branch->binders.items[i].name,
+              meaning_new(reader, (Meaning){.kind = MEANS_ATOM, .atom = tuple->args[i]}));
+  Expr *body;
+  translate_branch_body(match, branch, (Hole){&body});
+  return body;
+}
+
 static Constructor *resolve_constructor(Reader *reader, const Branch *branch) {
   Spelling name = branch->constructor;
   bool is_variable = name.text[0] >= 'a' && name.text[0] <= 'z';
@@ -210,8 +231,10 @@ const Type *translate_case(Reader *reader, const Form *form, const Type *expecte
   size_t mark = reader->shadows.count;
   const Branch *only = form->match.branches.count == 1 ? form->match.branches.items : NULL;
   Expr *expr;
-  if (only && (only->kind == ALT_TUPLE ||
-               (only->kind == ALT_DEFAULT && match.binder->type->kind == TYPE_TUPLE))) {
+  if (only && only_renames(&match, only)) {
+    expr = rename_components(&match, only);
+  } else if (only && (only->kind == ALT_TUPLE ||
+                      (only->kind == ALT_DEFAULT && match.binder->type->kind == TYPE_TUPLE))) {
     expr = translate_tuple_case(&match, only);
   } else {
     open_variable(reader, binder->name, match.binder);

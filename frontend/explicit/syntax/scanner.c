@@ -74,15 +74,25 @@ static const char *end_of_source_note(const char *at) {
   return *end == '>' && (isdigit((unsigned char)end[-1]) || end[-1] == ')') ? end + 1 : NULL;
 }
 
+// GHC breaks this comment over several lines when its numbers are long.
+static const char *end_of_size_note(const char *at) {
+  static const char START[] = "-- RHS size: {";
+  if (at[0] != '-' || !starts_with(at, START))
+    return NULL;
+  const char *end = at + strlen(START);
+  end += strspn(end, "abcdefghijklmnopqrstuvwxyz0123456789:,/ \n");
+  return *end == '}' ? end + 1 : NULL;
+}
+
 static void skip_space(Lexer *lexer) {
   for (const char *at = lexer->at, *end;; lexer->at = at) {
     if (isspace((unsigned char)*at))
       lexer->on_new_line |= *at++ == '\n';
+    else if ((end = end_of_size_note(at)) || (end = end_of_source_note(at)))
+      at = end;
     else if (at[0] == '-' && at[1] == '-' && !is_symbol_byte(at[strspn(at, "-")]))
       at += strcspn(at, "\n");
     else if (at[0] == '{' && at[1] == '-' && !pragma_word(at) && (end = end_of_comment(at)))
-      at = end;
-    else if ((end = end_of_source_note(at)))
       at = end;
     else
       return;

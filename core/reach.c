@@ -44,7 +44,7 @@ typedef struct {
   Arena arena;
   Map values, reached, live_rules;
   VarVector pending;
-  bool all_reached;
+  bool has_rules, all_reached;
 } Reach;
 
 static void reach(void *context, Var *var) {
@@ -59,6 +59,9 @@ static void reach_pending(Reach *search) {
     const Expr *value = map_get(&search->values, var);
     if (value)
       for_each_use(value, reach, search);
+    // A rule may match the application, and so come to use its arguments.
+    if (var->stands_for && search->has_rules)
+      for_each_use(var->stands_for, reach, search);
   }
 }
 
@@ -84,7 +87,7 @@ static void reach_through_rules(Reach *search, RuleVector rules) {
 }
 
 void drop_unreachable(Program *program) {
-  Reach search = {0};
+  Reach search = {.has_rules = program->rules.count > 0};
   BindingVector *bindings = &program->bindings;
   for (size_t i = 0; i < bindings->count; i++) {
     map_put(&search.arena, &search.values, bindings->items[i].var, bindings->items[i].value);

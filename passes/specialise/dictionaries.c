@@ -263,6 +263,13 @@ static Var *reach(Specialiser *s, Var *var) {
   return var;
 }
 
+static void reach_as_it_is(void *context, Var *var) {
+  if (var->top_level) {
+    expose(context, var);
+    reach(context, var);
+  }
+}
+
 static void rewrite_atom(Specialiser *s, Atom *atom) {
   if (atom->kind == ATOM_VAR)
     atom->var = reach(s, follow(s, atom->var));
@@ -277,6 +284,8 @@ static BindingVector rewrite_queue(Specialiser *s, EntryVector *queue) {
     const Entry *entry = queue->items[i];
     Expr *value = is_overloaded(entry->value) ? clone_expr(s->arena, entry->value) : entry->value;
     rewrite(s, value);
+    if (entry->var->stands_for && s->context->program->rules.count)
+      for_each_use(entry->var->stands_for, reach_as_it_is, s);
     VECTOR_PUSH(s->arena, &bindings, (Binding){entry->var, value});
   }
   return bindings;
@@ -336,13 +345,6 @@ static void rewrite(Specialiser *s, Expr *expr) {
     rewrite_atom(s, &expr->call.args[i]);
   for (size_t i = 0; i < expr_child_count(expr); i++)
     rewrite(s, *expr_child(expr, i));
-}
-
-static void reach_as_it_is(void *context, Var *var) {
-  if (var->top_level) {
-    expose(context, var);
-    reach(context, var);
-  }
 }
 
 // What rules name must stay, under the same variables.

@@ -16,7 +16,7 @@ typedef struct {
   const TypedRule *typed;
   Rule *rule;
   SymbolVector mentions; // It cannot match unless all of these are reached.
-  bool settled;          // Added to the program, or given up.
+  bool settled;          // Its right side has been desugared too.
 } WaitingRule;
 
 typedef struct {

@@ -65,8 +65,9 @@ static Signature split_type(Arena *arena, const Type *type, Name symbol) {
 
 static bool refuse(Desugarer *desugarer, const ForeignDecl *decl, Ty *type, const char *part) {
   fault(desugarer->checker, decl->type->span,
-        "C cannot take or give %s of '%s'\nthe types that can cross are Int, Word, their sized "
-        "kinds, Double, Float, Char and Bool,\nand as a result also () and IO of any of these",
+        "%s of '%s' cannot cross to or from C\n"
+        "C knows Int, Word, Int8 to Word64, Double, Float, Char and Bool; a result may also be ()\n"
+        "or an IO action",
         part, show_one_ty(desugarer->arena, type));
   return false;
 }

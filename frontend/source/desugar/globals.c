@@ -37,16 +37,6 @@ static void define_symbol(Desugarer *desugarer, Symbol *symbol) {
     program_define(desugarer->program, symbol->var, desugar(desugarer, value, NULL));
 }
 
-// Tells whether an expression is lets around a call, with only calls and constructors in the lets.
-static bool is_call_tree(const Expr *expr) {
-  for (; expr->kind == EXPR_LET; expr = expr->let.body) {
-    const Expr *value = expr->let.bindings[0].value;
-    if (expr->let.recursive || (value->kind != EXPR_APPLY && value->kind != EXPR_CONSTRUCT))
-      return false;
-  }
-  return expr->kind == EXPR_APPLY && expr->call.function->top_level;
-}
-
 static WaitingRule start_rule(Desugarer *desugarer, const TypedRule *typed) {
   Arena *arena = desugarer->arena;
   const RuleDecl *decl = typed->decl;
@@ -64,12 +54,6 @@ static WaitingRule start_rule(Desugarer *desugarer, const TypedRule *typed) {
   desugarer->mentions = NULL;
   *waiting.rule =
       (Rule){decl->name, decl->span, decl->activation, params.items, params.count, left, NULL};
-  waiting.settled = !is_call_tree(left);
-  if (waiting.settled)
-    report_warning(desugarer->checker->modules->diagnostics, decl->left->span,
-                   "rule \"%s\" is ignored: its left side is not a function applied to variables, "
-                   "literals, calls and lazy constructors",
-                   decl->name);
   return waiting;
 }
 

@@ -76,9 +76,11 @@ static void pass_dictionaries(Checker *checker, Spine *spine) {
 static void fault_too_many(Checker *checker, const Spine *spine, size_t count, Span span) {
   Arena *arena = checker->arena;
   size_t allowed = spine->params.count;
+  const Node *function = spine->function;
+  Ty *type = function->kind == NODE_SYMBOL && allowed > 0 ? function->symbol->type : function->type;
   fault(checker, span, "%s is given %zu argument%s, but its type '%s' takes %s",
         spine->name ? arena_format(arena, "'%s'", spine->name) : "this term", count,
-        count == 1 ? "" : "s", show_one_ty(arena, spine->function->type),
+        count == 1 ? "" : "s", show_one_ty(arena, type),
         allowed ? arena_format(arena, "only %zu", allowed) : "none");
 }
 
@@ -99,7 +101,7 @@ static bool make_places(Checker *checker, Spine *spine, size_t count, Span span)
   return true;
 }
 
-// Returns the place of the term with this index.
+// Returns the next empty place.
 static Node **place_of(const Spine *spine, size_t *cursor) {
   while (spine->args.items[*cursor])
     ++*cursor;

@@ -25,6 +25,7 @@ Symbol *signed_symbol(Checker *checker, const Cluster *cluster) {
 Node *check_signed(Checker *checker, const Symbol *symbol, const Definition *definition) {
   Enclosing enclosing = enter_scope(checker);
   EvidenceVector params = {0};
+  checker->tainted |= definition->faulty;
   Ty *type = open_signature(checker, symbol->type, symbol->span, &params);
   Node *body = check_clauses(checker, definition->clauses, type, definition->span,
                              definition->variables.items[0]->name);
@@ -45,6 +46,7 @@ static void add_members(Checker *checker, Generalisation *group, const Definitio
 
 static Checked infer_definition(Checker *checker, const Definition *definition) {
   Checked checked = {.definition = definition};
+  checker->tainted |= definition->faulty;
   if (!definition->pattern) {
     checked.symbol = symbol_of(checker, definition->variables.items[0]);
     checked.value = check_clauses(checker, definition->clauses, checked.symbol->type,
@@ -59,6 +61,7 @@ static Checked infer_definition(Checker *checker, const Definition *definition) 
 
 // After an error the members can have any type, so that their uses raise no further ones.
 static void give_up_on(Checker *checker, Generalisation *group, size_t first_wanted) {
+  checker->tainted = true;
   checker->wanted.count = first_wanted;
   for (size_t i = 0; i < group->members.count; i++)
     group->members.items[i]->type = ty_unknown(checker->arena, checker->level + 1, false);
@@ -89,6 +92,8 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
 
   if (checker->faults.count > fault_count)
     give_up_on(checker, group, first_wanted);
+  for (size_t i = 0; i < group->members.count; i++)
+    group->members.items[i]->faulty = checker->tainted;
   generalise(checker, group, first_wanted, restricted);
   for (size_t i = first_checked; i < out->count && group->params.count > 0; i++) {
     out->items[i].value = node_abstract(arena, group->params, out->items[i].value);

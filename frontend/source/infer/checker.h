@@ -82,6 +82,7 @@ typedef struct {
   VECTOR(Generalisation *) local_generalisations; // In the order of their ends.
   RuleNotes *rule_notes;
   VECTOR(Fault) faults; // Found and not yet reported.
+  bool tainted; // The definition at hand has, or uses what has, an error that may hide types.
 
   Ty *lifted_kind, *unlifted_kind, *constraint_kind;
   TyVector unknown_kinds;
@@ -170,6 +171,9 @@ bool expect_type(Checker *checker, Span span, Ty *expected, Ty *found);
 // Notes that unifying those two has failed.
 void fault_mismatch(Checker *checker, Span span, Ty *expected, Ty *found, Clash clash);
 
+// Notes that a number without a # stands where an unlifted value is expected.
+void fault_boxed_literal(Checker *checker, Span span, Ty *expected);
+
 // Each notes why a wanted constraint stays unsolved.
 void fault_no_instance(Checker *checker, const Evidence *wanted);
 void fault_ambiguous(Checker *checker, const Evidence *wanted);
@@ -235,6 +239,9 @@ const Given *add_given(Checker *checker, const Given *givens, Evidence *evidence
 // Returns the given dictionary for a constraint, or null.
 Evidence *find_given(Checker *checker, const Given *givens, Ty *constraint);
 
+// Tells whether `general` fits wherever `special` does.
+bool instance_covers(Arena *arena, const Instance *general, const Instance *special);
+
 // Records that `evidence` is `solution`.
 void solve_with(Evidence *evidence, Evidence *solution);
 
@@ -291,8 +298,8 @@ Node *check_term(Checker *checker, const Term *term, Ty *expected);
 // null for a lambda or a pattern.
 Node *check_clauses(Checker *checker, ClauseVector clauses, Ty *expected, Span span, Name name);
 
-// Returns a literal, whose type is an unknown if it is a number.
-Node *infer_literal(Checker *checker, const Literal *literal, Span span);
+// Checks a literal, of a term or a pattern.
+Node *check_literal(Checker *checker, const Literal *literal, Span span, Ty *expected);
 
 // Returns a number as the nearest Double# or Float#.
 Atom real_atom(Arena *arena, const Literal *literal, Primitive primitive);

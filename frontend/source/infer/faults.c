@@ -79,8 +79,7 @@ static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, C
   case CLASH_UNLIFTED:
     text_format(message, "\n'%s' is unlifted, so a type variable cannot stand for it", right);
     if (box)
-      text_format(message, "\nhint: box it with '%s', or use primops and literals such as '%s'",
-                  box->constructor, box->literal);
+      text_format(message, "\nhint: box it with '%s', or use primops on it", box->constructor);
     break;
   case CLASH_POLYMORPHIC:
     text_format(message, "\na type variable cannot stand for the polymorphic type '%s'", right);
@@ -115,6 +114,13 @@ bool expect_type(Checker *checker, Span span, Ty *expected, Ty *found) {
     return true;
   fault_mismatch(checker, span, expected, found, clash);
   return false;
+}
+
+void fault_boxed_literal(Checker *checker, Span span, Ty *expected) {
+  const Box *box = box_of(checker, expected);
+  fault(checker, span, "expected '%s', found a boxed number%s%s",
+        show_one_ty(checker->arena, expected), box ? "\nhint: write such a literal like " : "",
+        box ? box->literal : "");
 }
 
 static void append_cause(Text *message, TyPrinter *printer, const Evidence *wanted) {

@@ -24,12 +24,6 @@ static Name dictionary_name(const TyCon *class_tycon, const TyCon *head) {
   return intern_format("$f%s%s", class_tycon->name, type);
 }
 
-static bool is_instance_of(Arena *arena, const Instance *general, const Instance *special) {
-  Ty **values = NEW_ARRAY(arena, Ty *, general->variables.count);
-  return ty_fit(arena, general->variables, values, general->constraint, special->constraint) ==
-         FITS;
-}
-
 // Adds the instance to its class, and tells whether it was the first with its head.
 static bool register_instance(Checker *checker, Instance *instance) {
   Arena *arena = checker->arena;
@@ -40,7 +34,7 @@ static bool register_instance(Checker *checker, Instance *instance) {
   InstanceVector *rivals = map_get(by_head, head);
   for (size_t i = 0; i < rivals->count; i++) {
     const Instance *rival = rivals->items[i];
-    if (!is_instance_of(arena, rival, instance) || !is_instance_of(arena, instance, rival))
+    if (!instance_covers(arena, rival, instance) || !instance_covers(arena, instance, rival))
       continue;
     fault(checker, instance->decl->span, "duplicate instance '%s'\nthe other is %s %s",
           show_one_ty(arena, instance->constraint), rival->module->in_library ? "in" : "at",

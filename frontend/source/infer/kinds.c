@@ -102,8 +102,10 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
       return ill_kinded(checker);
     }
     Ty *arg = read_type(checker, args.items[i], function->args[0]);
-    if (ty_follow(arena, arg)->kind == TY_FORALL)
+    if (ty_view(arena, arg)->kind == TY_FORALL) {
       fault(checker, args.items[i]->span, "a type argument cannot be polymorphic");
+      return ill_kinded(checker);
+    }
     result = (Kinded){ty_apply(arena, result.type, arg), function->args[1]};
   }
   return result;
@@ -147,7 +149,11 @@ Ty *read_type(Checker *checker, const TypeExpr *type, Ty *kind) {
   Clash clash;
   if (unify(checker->arena, kind, found.kind, &clash))
     return found.type;
-  fault_kind(checker, type->span, found, kind);
+  if (clash.kind == CLASH_INFINITE)
+    fault(checker, type->span, "'%s' would need an infinite kind here",
+          show_one_ty(checker->arena, found.type));
+  else
+    fault_kind(checker, type->span, found, kind);
   return ill_kinded(checker).type;
 }
 

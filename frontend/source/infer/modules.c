@@ -37,8 +37,9 @@ static Start start_definition(const Checker *checker) {
 
 static void end_definition(Checker *checker, Start start) {
   simplify_wanted(checker, start.first_wanted);
-  if (drop_fallout(checker, start.first_fault))
+  if (drop_fallout(checker, start.first_fault) || checker->tainted)
     checker->wanted.count = start.first_wanted;
+  checker->tainted = false;
 }
 
 void finish_checking(Checker *checker) {

@@ -139,10 +139,9 @@ static Shape *number_shape(Checker *checker, Node *number) {
   return shape;
 }
 
-static Shape *check_literal(Checker *checker, const Pat *pat, Ty *expected) {
+static Shape *literal_shape(Checker *checker, const Pat *pat, Ty *expected) {
   Arena *arena = checker->arena;
-  Node *value = infer_literal(checker, pat->literal, pat->span);
-  expect_type(checker, pat->span, expected, value->type);
+  Node *value = check_literal(checker, pat->literal, pat->span, expected);
   if (value->kind == NODE_ATOM)
     return unboxed_shape(checker, value);
   if (value->kind == NODE_NUMBER)
@@ -194,7 +193,7 @@ Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *boun
   case PAT_AS:
     return check_named(checker, pat, expected, bound);
   case PAT_LITERAL:
-    return check_literal(checker, pat, expected);
+    return literal_shape(checker, pat, expected);
   case PAT_CONSTRUCTOR:
     return check_constructor(checker, pat, expected, bound);
   case PAT_LIST:

@@ -82,6 +82,7 @@ Node *use_symbol(Checker *checker, Symbol *symbol, Span span) {
   Arena *arena = checker->arena;
   Node *node = node_symbol(arena, symbol, span);
   Generalisation *group = symbol->generalisation;
+  checker->tainted |= symbol->faulty;
   if (group && !group->finished) {
     VECTOR_PUSH(arena, &group->inner_uses, node);
     return node;

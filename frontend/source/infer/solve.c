@@ -71,10 +71,17 @@ void solve_with(Evidence *evidence, Evidence *solution) {
 }
 
 typedef struct {
-  Instance *instance; // The most specific of those that fit, or null.
-  Ty **values;        // For its variables.
-  bool undecided;     // Another may fit, once more is known.
+  Instance *instance;    // The most specific of those that fit, or null.
+  Ty **values;           // For its variables.
+  InstanceVector others; // That fit too.
+  bool undecided;        // Another may fit, once more is known.
 } Choice;
+
+bool instance_covers(Arena *arena, const Instance *general, const Instance *special) {
+  Ty **values = NEW_ARRAY(arena, Ty *, general->variables.count);
+  return ty_fit(arena, general->variables, values, general->constraint, special->constraint) ==
+         FITS;
+}
 
 static void consider(Arena *arena, const InstanceVector *instances, Ty *constraint,
                      Choice *choice) {
@@ -83,14 +90,23 @@ static void consider(Arena *arena, const InstanceVector *instances, Ty *constrai
     Ty **values = NEW_ARRAY(arena, Ty *, instance->variables.count);
     Fit fit = ty_fit(arena, instance->variables, values, instance->constraint, constraint);
     choice->undecided |= fit == FITS_PERHAPS;
-    const Instance *best = choice->instance;
-    if (fit == FITS &&
-        (!best || ty_fit(arena, best->variables, NEW_ARRAY(arena, Ty *, best->variables.count),
-                         best->constraint, instance->constraint) == FITS)) {
-      choice->instance = instance;
-      choice->values = values;
+    if (fit != FITS)
+      continue;
+    if (choice->instance && !instance_covers(arena, choice->instance, instance)) {
+      VECTOR_PUSH(arena, &choice->others, instance);
+      continue;
     }
+    choice->instance = instance;
+    choice->values = values;
   }
+}
+
+// Returns an instance that fits as well as the chosen one, or null.
+static const Instance *find_rival(Arena *arena, const Choice *choice) {
+  for (size_t i = 0; i < choice->others.count; i++)
+    if (!instance_covers(arena, choice->others.items[i], choice->instance))
+      return choice->others.items[i];
+  return NULL;
 }
 
 static bool has_unknown_head(Arena *arena, Ty *type) {
@@ -146,10 +162,15 @@ static void simplify(Checker *checker, Evidence *evidence) {
     return;
   }
   Choice choice = choose_instance(arena, evidence->constraint);
+  const Instance *rival = find_rival(arena, &choice);
   if (choice.undecided || may_become_given(arena, evidence)) {
     VECTOR_PUSH(arena, &checker->wanted, evidence);
   } else if (!choice.instance) {
     fault_no_instance(checker, evidence);
+  } else if (rival) {
+    fault(checker, evidence->wanted.span, "the instances '%s' and '%s' overlap at '%s'",
+          show_one_ty(arena, choice.instance->constraint), show_one_ty(arena, rival->constraint),
+          show_one_ty(arena, evidence->constraint));
   } else if (evidence->wanted.depth == DEEPEST_CONTEXT) {
     fault(checker, evidence->wanted.span, "the search for an instance '%s' does not end",
           show_one_ty(arena, evidence->wanted.parent->constraint));
@@ -249,24 +270,27 @@ void apply_defaults(Checker *checker) {
   }
 }
 
-static bool is_new_unknown(void *context, Ty *leaf) {
-  Checker *checker = context;
-  if (leaf->kind != TY_UNKNOWN)
-    return false;
-  leaf->link = checker->lifted_kind; // Anything will do: it must only not be reported again.
-  return true;
+typedef struct {
+  Arena *arena;
+  bool after_errors;
+  Map reported;
+} Ambiguities;
+
+// An unknown of the top level may have been meant to be decided by a definition that has an error.
+static bool is_worth_reporting(void *context, Ty *leaf) {
+  Ambiguities *found = context;
+  return leaf->kind == TY_UNKNOWN && !(found->after_errors && leaf->level == 0) &&
+         map_add(found->arena, &found->reported, leaf);
 }
 
 void settle_wanted(Checker *checker) {
   apply_defaults(checker);
-  // After another error, a type is likely to be ambiguous only because of that.
-  bool quiet = checker->faults.count > 0 || checker->modules->diagnostics->error_count > 0;
-  for (size_t i = 0; i < checker->wanted.count && !quiet; i++) {
+  Ambiguities found = {.arena = checker->arena};
+  found.after_errors = checker->faults.count > 0 || checker->modules->diagnostics->error_count > 0;
+  for (size_t i = 0; i < checker->wanted.count; i++) {
     const Evidence *wanted = checker->wanted.items[i];
-    if (!ty_has_unknown(checker->arena, wanted->constraint))
-      continue;
-    fault_ambiguous(checker, wanted);
-    ty_any(checker->arena, wanted->constraint, is_new_unknown, checker);
+    if (ty_any(checker->arena, wanted->constraint, is_worth_reporting, &found))
+      fault_ambiguous(checker, wanted);
   }
   checker->wanted.count = 0;
 }

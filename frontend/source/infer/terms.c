@@ -39,7 +39,7 @@ Atom real_atom(Arena *arena, const Literal *literal, Primitive primitive) {
                                       : atom_double(strtod(text, NULL));
 }
 
-Node *infer_literal(Checker *checker, const Literal *literal, Span span) {
+static Node *infer_literal(Checker *checker, const Literal *literal, Span span) {
   Arena *arena = checker->arena;
   switch (literal->kind) {
   case LITERAL_INTEGER:
@@ -64,6 +64,15 @@ Node *infer_literal(Checker *checker, const Literal *literal, Span span) {
   }
   return unboxed_node(checker, atom_string(arena, literal->string.bytes, literal->string.length),
                       span);
+}
+
+Node *check_literal(Checker *checker, const Literal *literal, Span span, Ty *expected) {
+  Node *node = infer_literal(checker, literal, span);
+  if (node->kind == NODE_NUMBER && ty_is_unlifted(checker->arena, expected))
+    fault_boxed_literal(checker, span, expected);
+  else
+    expect_type(checker, span, expected, node->type);
+  return node;
 }
 
 static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *const *params) {
@@ -197,11 +206,8 @@ static Node *check_unquantified(Checker *checker, const Term *term, Ty *expected
   case TERM_APPLY:
   case TERM_TYPED:
     return check_application(checker, term, expected);
-  case TERM_LITERAL: {
-    Node *node = infer_literal(checker, term->literal, term->span);
-    expect_type(checker, term->span, expected, node->type);
-    return node;
-  }
+  case TERM_LITERAL:
+    return check_literal(checker, term->literal, term->span, expected);
   case TERM_RIGHT_SECTION:
     return check_section(checker, term, expected);
   case TERM_LAMBDA:

@@ -62,6 +62,7 @@ struct Symbol {
   size_t index;       // A constructor's tag, or the field that a selector takes.
   TyVector fields;    // A constructor's, in terms of its owner's parameters.
   Instance *instance; // A SYMBOL_INSTANCE's.
+  bool faulty;        // Its type was inferred in spite of an error, so it says too little.
   bool named_by_rule; // Calls of this method must keep their dictionary, for a rule to match them.
 
   // These belong to desugaring.

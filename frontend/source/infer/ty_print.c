@@ -111,5 +111,7 @@ const char *show_ty(TyPrinter *printer, Ty *type) {
 }
 
 const char *show_one_ty(Arena *arena, Ty *type) {
+  if (type->kind == TY_FORALL)
+    type = ty_forall(arena, (TyVector){0}, type->context, type->body);
   return show_ty(&(TyPrinter){.arena = arena}, type);
 }

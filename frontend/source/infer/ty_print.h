@@ -14,7 +14,7 @@ typedef struct {
 // Returns the type as the user would write it, with their synonyms.
 const char *show_ty(TyPrinter *printer, Ty *type);
 
-// Does the same for a message that holds only one type.
+// Does the same for a message that holds only one type. An outermost `forall` is left implicit.
 const char *show_one_ty(Arena *arena, Ty *type);
 
 #endif

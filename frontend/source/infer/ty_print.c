@@ -110,8 +110,12 @@ const char *show_ty(TyPrinter *printer, Ty *type) {
   return text_string(&out);
 }
 
+static Ty *without_variables(Arena *arena, Ty *type) {
+  if (type->kind != TY_FORALL)
+    return type;
+  return ty_forall(arena, (TyVector){0}, type->context, without_variables(arena, type->body));
+}
+
 const char *show_one_ty(Arena *arena, Ty *type) {
-  if (type->kind == TY_FORALL)
-    type = ty_forall(arena, (TyVector){0}, type->context, type->body);
-  return show_ty(&(TyPrinter){.arena = arena}, type);
+  return show_ty(&(TyPrinter){.arena = arena}, without_variables(arena, type));
 }

@@ -15,7 +15,7 @@ typedef struct {
   size_t import_folder_count;
   const char *entry;   // The function to run instead of main, or null.
   bool entry_optional; // No executable is wanted, so a file with nothing to run is not an error.
-  bool check_library;  // Check and desugar all of each module that is loaded, reached or not.
+  bool check_library;  // Check and keep all of each module that is loaded, reached or not.
 } FrontendOptions;
 
 // Reads a program and all that it imports. Returns null after reporting errors.

@@ -56,11 +56,13 @@ bool finish_compilation(Desugarer *desugarer) {
   set_current_stage("desugaring");
   for (size_t i = 0; i < checker->exports.count; i++)
     desugar_foreign_export(desugarer, checker->exports.items[i]);
-  // A foreign import's type is checked by desugaring it.
-  for (size_t i = 0; i < checker->checked.count; i++)
-    if (checker->checked.items[i]->kind == SYMBOL_FOREIGN ||
-        checker->modules->options->check_library)
-      global_variable(desugarer, checker->checked.items[i]);
+  for (size_t i = 0; i < checker->checked.count; i++) {
+    Symbol *symbol = checker->checked.items[i];
+    if (checker->modules->options->check_library)
+      global_variable(desugarer, symbol)->exported = true;
+    else if (symbol->kind == SYMBOL_FOREIGN) // Desugaring is what checks its type.
+      global_variable(desugarer, symbol);
+  }
   desugar_reached(desugarer);
   return report_faults(desugarer->checker);
 }

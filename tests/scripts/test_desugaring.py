@@ -37,7 +37,7 @@ class Desugaring(CorecTest):
                    for path in sorted(library.rglob("*.core"))]
         imports = "".join(f"import qualified {module}\n" for module in modules)
         core = self.core_of(imports + "main = Prelude.return ()", "--check-library")
-        self.assertIn("permutations", core)
+        self.assertTrue("permutations" in core)
 
     def test_unused_library_definitions_are_left_out(self):
         self.assertNotIn("permutations", self.core_of("import Data.List\nmain = return ()"))

@@ -99,12 +99,31 @@ static void enqueue(Analysis *analysis, Usage *usage) {
   usage->queued = true;
 }
 
+static Supply first_arguments(Supply supply, size_t count) {
+  return count < supply.count ? (Supply){supply.types, count, type_any()} : supply;
+}
+
+// Returns what two supplies have in common. A polymorphic function may return one function that
+// takes an Int# and another that takes an Int, and no one lambda can stand for both.
+static Supply common_supply(Supply left, Supply right) {
+  size_t count = 0;
+  while (count < left.count && count < right.count &&
+         type_is_lifted(left.types[count]) == type_is_lifted(right.types[count]) &&
+         types_agree(left.types[count], right.types[count]))
+    count++;
+  left = first_arguments(left, count);
+  right = first_arguments(right, count);
+  if (count > 0 && !types_agree(left.result, right.result))
+    return first_arguments(left, count - 1);
+  return count > 0 && left.result->kind == TYPE_NEVER ? right : left;
+}
+
 static void lower(Analysis *analysis, Usage *usage, Supply supply) {
-  if (usage->used && supply.count >= usage->least.count) {
-    if (supply.count && supply.count == usage->least.count &&
-        usage->least.result->kind == TYPE_NEVER)
-      usage->least = supply;
-    return;
+  if (usage->used) {
+    size_t before = usage->least.count;
+    usage->least = supply = common_supply(usage->least, supply);
+    if (supply.count == before)
+      return;
   }
   analysis->changed |= !usage->binding->var->top_level;
   usage->used = true;

@@ -48,6 +48,7 @@ Expr *simplify_value(Simplifier *s, Expr *value, bool lets_only) {
 void define(Simplifier *s, Var *var, const Expr *value) {
   Facts *facts = facts_of(&s->rw, var);
   facts->known = (Knowledge){.definition = value, .allocated = true, .evaluated = is_value(value)};
+  facts->known.diverges = is_dead_end(value);
   facts->size = 0;
   if (value->kind == EXPR_CONSTRUCT && var->type->kind == TYPE_VARIABLE && !var->top_level)
     var->type = &value->call.constructor->data->type;

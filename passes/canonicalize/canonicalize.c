@@ -77,7 +77,7 @@ static void publish(Simplifier *s, const Binding *binding) {
   if (value->kind == EXPR_ATOM) {
     if (!is_opaque && !atom_equal(value->atom, atom_var(var)) && !awaits_rules(&s->rw, var))
       facts_of(&s->rw, var)->known = (Knowledge){.renamed = true, .replacement = value->atom};
-  } else if (!is_opaque || value->kind == EXPR_LAMBDA) {
+  } else if (!is_opaque || value->kind == EXPR_LAMBDA || is_dead_end(value)) {
     define(s, var, value);
   }
 }
@@ -92,6 +92,9 @@ static bool canonicalize_binding(Round *round, Binding binding) {
     sweeps++;
     s->host_size = code_size(s, binding.value, SIZE_MAX);
   }
+  // Callers rely on the counts of its parameters.
+  if (sweeps == MOST_SWEEPS)
+    binding.value = analyse_occurrences(s, binding.value);
   if (s->rw.context->options->trace_rewrites && s->rw.phase != PHASE_FINAL) {
     s->rw.at_rest = true;
     sweep(round, &binding);

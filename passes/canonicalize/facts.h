@@ -27,6 +27,7 @@ typedef struct {
   bool entered;  // A use evaluates it without calling it.
   bool non_tail; // A use is not one of `tail_calls`.
   ExprVector tail_calls;
+  size_t call_arity;   // If it has one use: how many arguments it is sure to be called with, once.
   bool is_constructor; // It is bound to one.
   uint64_t
       known_slots; // For a join point: which of its first arguments some jump knows the tag of.
@@ -46,6 +47,7 @@ typedef struct {
   const Expr *definition; // Already canonical.
   bool allocated;         // `definition` is the value of a `let`.
   bool evaluated;
+  bool diverges; // It is a thunk that fails.
   const Exclusion *exclusions;
 } Knowledge;
 

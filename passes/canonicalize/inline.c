@@ -107,13 +107,6 @@ static size_t call_size(const Call *call) {
   return size;
 }
 
-// A list that a function builds can fuse with its consumer only if the function is inlined.
-static bool ends_in_rule_operand(const Simplifier *s, const Expr *body) {
-  while (expr_tail_count(body) == 1)
-    body = *expr_tail(body, 0);
-  return body->kind == EXPR_APPLY && is_rule_operand(&s->rw, body->call.function);
-}
-
 static void measure_application(Estimate *estimate, const Call *call) {
   const Rewriter *rw = &estimate->s->rw;
   estimate->size += call_size(call);

@@ -53,6 +53,7 @@ static void use_as_head(const Analysis *analysis, const Var *var, Expr *use, Pla
   if (!occurrence)
     return;
   occurrence->entered |= use->kind == EXPR_ATOM;
+  occurrence->call_arity = argument_count(use);
   ExprVector *calls = &occurrence->tail_calls;
   if (place.tail != occurrence->place.tail ||
       (calls->count && argument_count(calls->items[0]) != argument_count(use)))
@@ -69,6 +70,23 @@ static void note_known_arguments(const Analysis *analysis, const Call *jump) {
   }
 }
 
+// Returns how many arguments the variable is called with, if that call is all and runs at most
+// once.
+static size_t single_call_arity(const Analysis *analysis, const Var *var) {
+  const Facts *facts = facts_of(&analysis->s->rw, var);
+  return has_uses(facts, 1) && !facts->occurrence.repeated ? facts->occurrence.call_arity : 0;
+}
+
+// The parameters of a canonical function still have the facts of its last sweep.
+static size_t arity_in_callee(const Analysis *analysis, const Call *call, size_t index) {
+  const Rewriter *rw = &analysis->s->rw;
+  const Lambda *callee =
+      call->function->top_level ? known_lambda(rw, atom_var(call->function)) : NULL;
+  if (!callee || call->arg_count < callee->param_count || index >= callee->param_count)
+    return 0;
+  return single_call_arity(analysis, callee->params[index]);
+}
+
 static void analyse_call(const Analysis *analysis, Expr *expr, Place place) {
   if (expr->kind == EXPR_JUMP)
     note_known_arguments(analysis, &expr->call);
@@ -77,8 +95,11 @@ static void analyse_call(const Analysis *analysis, Expr *expr, Place place) {
   for (size_t i = 0; i < expr->call.arg_count; i++) {
     const Var *var = atom_as_var(expr->call.args[i]);
     Occurrence *occurrence = var ? count_use(analysis, var, place) : NULL;
-    if (occurrence)
-      occurrence->passed = occurrence->non_tail = true;
+    if (!occurrence)
+      continue;
+    occurrence->passed = occurrence->non_tail = true;
+    occurrence->call_arity =
+        expr->kind == EXPR_APPLY ? arity_in_callee(analysis, &expr->call, i) : 0;
   }
 }
 
@@ -100,10 +121,14 @@ static Place in_function(Place place) {
 }
 
 // `place` is that of the `let`, with the tail that the value's own calls are to have.
-static void analyse_value(Analysis *analysis, Binding *binding, Place place) {
+static void analyse_value(Analysis *analysis, Binding *binding, Place place, bool recursive) {
   place.in_template |= binding->var->inlining == INLINE_ALWAYS;
   if (binding->value->kind == EXPR_LAMBDA) {
-    analyse_code(analysis, &binding->value->lambda, in_function(place));
+    // Work can move into a lambda that runs at most once, such as the one that `build` is given.
+    Lambda *lambda = &binding->value->lambda;
+    Place inside = in_function(place);
+    inside.loops -= !recursive && single_call_arity(analysis, binding->var) >= lambda->param_count;
+    analyse_code(analysis, lambda, inside);
   } else {
     place.closures++;
     binding->value = analyse(analysis, binding->value, place);
@@ -165,7 +190,7 @@ static void analyse_recursive_values(Analysis *analysis, Expr *expr, Place place
   for (size_t i = 0; i < let->count; i++)
     occurrence_of(analysis, let->bindings[i].var)->place.tail = inside.tail;
   for (size_t i = 0; i < let->count; i++)
-    analyse_value(analysis, &let->bindings[i], inside);
+    analyse_value(analysis, &let->bindings[i], inside, true);
   if (all_are_tail_called(analysis, let))
     make_join_points(analysis, expr);
 }
@@ -186,7 +211,7 @@ static void analyse_bindings(Analysis *analysis, Expr *expr, Place place) {
   } else if (let->recursive) {
     analyse_recursive_values(analysis, expr, place);
   } else {
-    analyse_value(analysis, let->bindings, non_tail(analysis, place));
+    analyse_value(analysis, let->bindings, non_tail(analysis, place), false);
   }
   if (let->recursive)
     break_loops(&analysis->s->rw, let->bindings, let->count);

@@ -118,6 +118,14 @@ Expr *tidy_case(Simplifier *s, Expr *expr);
 // Tells whether one of the alternatives has the same constructor or literal as `alt`.
 bool alts_cover(const Alt *alts, size_t count, const Alt *alt);
 
+// operands.c
+
+// Tells whether the expression, or one of its branches, ends in a call that a rule looks for.
+bool ends_in_rule_operand(const Simplifier *s, const Expr *expr);
+
+// Returns the call moved into the branches of an argument, where rules can match it, or null.
+Expr *push_into_operand(Simplifier *s, const Expr *site, const Lambda *callee);
+
 // inline.c
 
 // Returns a copy of the lambda that a call or a jump goes to, if inlining it pays, or null.

@@ -150,6 +150,9 @@ static Expr *simplify_call(Simplifier *s, Var *function, const Continuation *nex
     return rewritten(s, replacement, next);
 
   const Lambda *callee = known_lambda(&s->rw, atom_var(function));
+  if (callee && awaits_rules(&s->rw, function) &&
+      (replacement = push_into_operand(s, site, callee)))
+    return rewritten(s, replacement, next);
   if (callee && !awaits_rules(&s->rw, function)) {
     if (site->call.arg_count < callee->param_count)
       return rewritten(s, complete_call(s, site, callee), next);
@@ -164,6 +167,14 @@ static Expr *simplify_call(Simplifier *s, Var *function, const Continuation *nex
   return deliver(s, site, next);
 }
 
+// undefined  ==>  case undefined of {}, which every pass can see to be a dead end
+static Expr *enter_failure(Simplifier *s, Var *thunk, Span span, const Continuation *next) {
+  Arena *arena = s->rw.arena;
+  s->changed |= !next || is_application(next) || next->node->match.alt_count > 0;
+  Var *result = var_new(arena, intern("never"), type_any(), span);
+  return expr_at(span, expr_case(arena, expr_at(span, expr_var(arena, thunk)), result, NULL, 0));
+}
+
 // Evaluates an atom, or calls it if `next` has arguments for it.
 static Expr *simplify_head(Simplifier *s, Atom atom, Expr *node, const Continuation *next) {
   atom = resolve(&s->rw, atom);
@@ -171,6 +182,8 @@ static Expr *simplify_head(Simplifier *s, Atom atom, Expr *node, const Continuat
     Expr *postponed = facts_of(&s->rw, atom.var)->postponed;
     if (postponed)
       return simplify(s, postponed, next);
+    if (facts_of(&s->rw, atom.var)->known.diverges)
+      return enter_failure(s, atom.var, node->span, next);
     if (is_application(next))
       return simplify_call(s, atom.var, next);
   }

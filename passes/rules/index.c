@@ -5,6 +5,7 @@
 #include "passes/rules/rules.h"
 
 #include <ctype.h>
+#include <string.h>
 
 // The rules whose left sides name one function.
 typedef struct {
@@ -98,7 +99,7 @@ static void note_right_name(void *context, Var *var) {
 }
 
 static bool is_fusion_rule(const Rule *rule) {
-  return !span_is_users(rule->span) && intern_format("%.5s", rule->name) == intern("fuse/");
+  return !span_is_users(rule->span) && strstr(rule->name, "fuse/") == rule->name;
 }
 
 static IndexedRule *read_rule(PassContext *context, RewriteLog *log, const Map *values,
@@ -194,9 +195,10 @@ const char *why_never_tried(const PassContext *context, const Tally *tally) {
   return arena_format(log->arena, "the program never calls %s directly", rule->left.head->name);
 }
 
-// Appends source text with each run of white space as one space.
-static void append_on_one_line(Text *text, Span span) {
-  for (uint32_t i = span.start; i < span.end; i++) {
+// Appends what follows a rule's quoted name in the source, with each run of white space as a space.
+static void append_source(Text *text, const Rule *rule) {
+  Span span = rule->span;
+  for (size_t i = span.start + strlen(rule->name) + 2; i < span.end; i++) {
     const char *byte = &span.file->text[i];
     if (!isspace((unsigned char)byte[0]))
       text_append_bytes(text, byte, 1);
@@ -212,8 +214,8 @@ void list_rules(Text *text, const Program *program) {
       const Rule *rule = program->rules.items[i];
       if (span_is_users(rule->span) != users)
         continue;
-      text_format(text, "  %-26s %s\n      ", rule->name, span_describe(text->arena, rule->span));
-      append_on_one_line(text, rule->span);
+      text_format(text, "  %-26s %s\n     ", rule->name, span_describe(text->arena, rule->span));
+      append_source(text, rule);
       text_append(text, "\n");
     }
   }

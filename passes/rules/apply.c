@@ -21,10 +21,7 @@ static bool is_active_now(const Rewriter *rw, const IndexedRule *rule) {
 // The rule is true, yet it would make `total xs = total xs`.
 static bool defines_rule(const Rewriter *rw, const IndexedRule *rule) {
   const Var *function = var_source(rw->function);
-  for (size_t i = 0; i < rule->right_names.count; i++)
-    if (var_source(rule->right_names.items[i]) == function)
-      return true;
-  return var_source(rule->left.head) == function;
+  return var_source(rule->left.head) == function || map_has(&rule->right_uses, function);
 }
 
 // Returns why a rule may not fire here even if it matches, or null.
@@ -68,10 +65,13 @@ static Expr *instantiate(Rewriter *rw, const IndexedRule *indexed, const Slot *s
   return result;
 }
 
-// A parameter that stands only in an argument which plumbing ignores is never given a value.
-static bool binds_every_parameter(const Match *match, const IndexedRule *rule) {
-  for (size_t i = 0; i < rule->rule->param_count + rule->left.added_count; i++)
-    if (!match->slots[i].bound)
+// A parameter gets no value if it stands only in a literal, or in an argument that plumbing
+// ignores.
+static bool binds_what_is_needed(const Match *match, const IndexedRule *rule) {
+  const Rule *source = rule->rule;
+  for (size_t i = 0; i < source->param_count + rule->left.added_count; i++)
+    if (!match->slots[i].bound &&
+        (i >= source->param_count || map_has(&rule->right_uses, source->params[i])))
       return false;
   return true;
 }
@@ -79,7 +79,7 @@ static bool binds_every_parameter(const Match *match, const IndexedRule *rule) {
 static bool matches(Match *match, const IndexedRule *rule, const Call *call) {
   size_t needed = rule->left.args.count;
   if (call->arg_count >= needed)
-    return match_arguments(match, &rule->left, call->args) && binds_every_parameter(match, rule);
+    return match_arguments(match, &rule->left, call->args) && binds_what_is_needed(match, rule);
   if (match->explains)
     match->reason = arena_format(match->rw->context->scratch,
                                  "the rule needs %zu arguments, and the call has only %zu", needed,

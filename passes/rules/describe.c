@@ -29,7 +29,8 @@ static const Expr *expansion(const Description *out, Atom atom) {
   const Expr *definition = definition_of(out->rw, atom);
   if (type_is_class(atom.var->type) && definition && definition->kind != EXPR_APPLY)
     return NULL;
-  return definition && expr_is_call(definition) ? definition : NULL;
+  bool is_temporary = atom.var->role == ROLE_GENERATED && !atom.var->top_level;
+  return definition && (is_temporary || expr_is_call(definition)) ? definition : NULL;
 }
 
 static bool is_operator(const char *name) {
@@ -85,10 +86,10 @@ static void write_call(Description *out, const Expr *expr, int depth) {
   }
 }
 
-static void write_binders(Description *out, Var *const *vars, size_t count) {
+static void write_binders(Description *out, const char *opener, Var *const *vars, size_t count) {
   for (size_t i = 0; i < count; i++) {
     map_put(out->text.arena, &out->bound, vars[i], NULL);
-    text_format(&out->text, " %s", vars[i]->name);
+    text_format(&out->text, "%s%s", i ? " " : opener, vars[i]->name);
   }
 }
 
@@ -100,7 +101,7 @@ static void write_alternative(Description *out, const Alt *alt) {
   else
     text_append(&out->text, alt->kind == ALT_TUPLE ? "(#,#)" : "_");
   if (alt->var_count <= MAX_FIELDS)
-    write_binders(out, alt->vars, alt->var_count);
+    write_binders(out, " ", alt->vars, alt->var_count);
   else
     text_append(&out->text, " ..");
   text_append(&out->text, " -> ");
@@ -149,8 +150,7 @@ static void write_expr(Description *out, const Expr *expr, int depth, bool neste
   if (expr_is_call(expr)) {
     write_call(out, expr, depth);
   } else if (expr->kind == EXPR_LAMBDA && depth < MAX_DEPTH - 1) {
-    text_append(&out->text, "\\");
-    write_binders(out, expr->lambda.params, expr->lambda.param_count);
+    write_binders(out, "\\", expr->lambda.params, expr->lambda.param_count);
     text_append(&out->text, " -> ");
     write_expr(out, expr->lambda.body, depth + 1, false);
   } else if (expr->kind == EXPR_CASE && depth < MAX_DEPTH - 1) {

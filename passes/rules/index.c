@@ -10,7 +10,7 @@
 // The rules whose left sides name one function.
 typedef struct {
   IndexedRules as_head, as_operand, as_value;
-  IndexedRules as_literal; // It is `fromInteger`.
+  IndexedRules as_literal; // It is part of a literal, like `fromInteger`.
 } Mentions;
 
 struct RuleIndex {
@@ -35,10 +35,10 @@ static Mentions *mentions_entry(const Filing *filing, const Var *function) {
 }
 
 static void file_term(const Filing *filing, const Term *term) {
-  int64_t number = 0;
+  Literal literal;
   IndexedRules *list = NULL;
   filing->rule->mentions_dictionary |= type_is_class(term->type);
-  if (is_overloaded_literal(term, &number))
+  if (is_overloaded_literal(term, &literal))
     list = &mentions_entry(filing, term_function(term))->as_literal;
   else if (term_function(term))
     list = &mentions_entry(filing, term_function(term))->as_operand;
@@ -92,10 +92,9 @@ static bool only_stores(const Expr *right) {
   return right->kind == EXPR_ATOM || right->kind == EXPR_CONSTRUCT || right->kind == EXPR_TUPLE;
 }
 
-static void note_right_name(void *context, Var *var) {
+static void note_right_use(void *context, Var *var) {
   const Filing *filing = context;
-  if (var->top_level)
-    VECTOR_PUSH(filing->arena, &filing->rule->right_names, var);
+  map_add(filing->arena, &filing->rule->right_uses, var);
 }
 
 static bool is_fusion_rule(const Rule *rule) {
@@ -110,7 +109,7 @@ static IndexedRule *read_rule(PassContext *context, RewriteLog *log, const Map *
   indexed->tally->switched_off |= is_fusion_rule(rule) && !pass_enabled(context, "fusion");
   indexed->readable = read_left_side(log->arena, values, rule, &indexed->left);
   indexed->only_stores = indexed->left.added_count == 0 && only_stores(rule->right);
-  for_each_use(rule->right, note_right_name, &(Filing){.arena = log->arena, .rule = indexed});
+  for_each_use(rule->right, note_right_use, &(Filing){.arena = log->arena, .rule = indexed});
   if (!indexed->readable)
     report_warning(context->diagnostics, rule->span,
                    "rule \"%s\" is ignored: its left side must be a call of a top-level function, "

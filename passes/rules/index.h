@@ -10,8 +10,8 @@ typedef struct {
   const Rule *rule;
   Tally *tally;
   LeftSide left;
-  VarVector right_names; // The top-level variables on its right side.
-  bool readable;         // If not, it was warned of and is filed nowhere.
+  Map right_uses; // The set of variables on its right side.
+  bool readable;  // If not, it was warned of and is filed nowhere.
   bool mentions_dictionary;
   bool only_stores; // Its right side returns or stores what was matched, and does no other work.
 } IndexedRule;

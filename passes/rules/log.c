@@ -15,7 +15,7 @@
 #include <string.h>
 
 enum {
-  FIRINGS_PER_PLACE = 200, // Plus one for each node of the function that holds the place.
+  FIRINGS_PER_PLACE = 100, // Plus one for each node of the function that holds the place.
   FIRINGS_PER_NODE = 100,  // Of the whole program.
   SMALLEST_PROGRAM = 1000, // Counts as this many nodes.
   LARGEST_PROGRESS = 1 << 20,

@@ -9,6 +9,8 @@
 #include "core/print.h"
 #include "passes/rules/describe.h"
 
+#include <string.h>
+
 enum { MAX_COMPARISON_DEPTH = 6 };
 
 static bool match_atom(Match *match, const Term *term, Atom atom, bool shared);
@@ -84,9 +86,9 @@ static bool same_value(const Rewriter *rw, Atom left, Atom right, int depth) {
 static const char *describe_term(const Match *match, const Term *term) {
   Arena *arena = scratch_of(match);
   Text text = {.arena = arena};
-  int64_t number = 0;
-  if (is_overloaded_literal(term, &number))
-    return arena_format(arena, "the literal %lld", (long long)number);
+  Literal literal;
+  if (is_overloaded_literal(term, &literal))
+    return arena_format(arena, "the literal %.15g", literal.real);
   switch (term->kind) {
   case TERM_VARIABLE:
     return term->name;
@@ -100,7 +102,7 @@ static const char *describe_term(const Match *match, const Term *term) {
                         describe_term(match, term->function), term->args.count,
                         term->args.count == 1 ? "" : "s");
   case TERM_CONSTRUCT:
-    return arena_format(arena, "the constructor %s", term->constructor->name);
+    return arena_format(arena, "a value built with %s", term->constructor->name);
   case TERM_PRIMOP:
     return arena_format(arena, "a call of %s", primop_info(term->primop)->name);
   case TERM_LAMBDA:
@@ -110,7 +112,7 @@ static const char *describe_term(const Match *match, const Term *term) {
 }
 
 static bool is_lambda_bound(const Match *match, Atom atom) {
-  for (size_t i = 0; i < match->slot_count; i++)
+  for (size_t i = 0; i < match->left->slot_count; i++)
     if (match->slots[i].in_lambda && atom_equal(match->slots[i].value, atom))
       return true;
   return false;
@@ -193,33 +195,45 @@ static bool match_expr(Match *match, const Term *term, const Expr *expr, bool sh
   return false;
 }
 
-// In the library's instances for numbers, a literal is a box around that number. Any other instance
-// may give it another meaning.
+// Tells whether two class constraints are on the same type variable.
+static bool constrain_one_type(const Type *left, const Type *right) {
+  return type_is_class(left) && type_is_class(right) && left->arg_count == 1 &&
+         right->arg_count == 1 && left->args[0]->kind == TYPE_VARIABLE &&
+         right->args[0]->kind == TYPE_VARIABLE &&
+         strcmp(left->args[0]->variable, right->args[0]->variable) == 0;
+}
+
+// Tells whether a dictionary that has been matched shows the type to be one of the library's.
+static bool is_library_type(const Match *match, const Type *constraint) {
+  for (size_t i = 0; i < match->left->params.count; i++) {
+    const Var *instance = match->slots[i].bound ? atom_as_var(match->slots[i].value) : NULL;
+    if (instance && constrain_one_type(match->left->params.items[i]->type, constraint) &&
+        instance->top_level && !instance->stands_for && instance->span.file &&
+        !span_is_users(instance->span))
+      return true;
+  }
+  return false;
+}
+
+// At the library's number types, a literal is a box around that number. Any other instance may give
+// it another meaning.
 static bool is_boxed_literal(const Match *match, const Term *term, const Expr *value) {
-  int64_t number = 0;
+  Literal literal;
   if (value->kind != EXPR_CONSTRUCT || value->call.arg_count != 1 ||
-      !is_overloaded_literal(term, &number))
-    return false;
-  const Term *instance = term->args.items[0];
-  const Var *dictionary = NULL;
-  if (instance->kind == TERM_CONSTANT)
-    dictionary = atom_as_var(instance->constant);
-  else if (instance->kind == TERM_VARIABLE && match->slots[instance->slot].bound)
-    dictionary = atom_as_var(match->slots[instance->slot].value);
-  if (!dictionary || !dictionary->top_level || dictionary->stands_for ||
-      span_is_users(dictionary->span))
+      !is_overloaded_literal(term, &literal) || !is_library_type(match, literal.dictionary->type))
     return false;
   Atom field = value->call.args[0];
-  return atom_equal(field, atom_int(number)) || atom_equal(field, atom_word((uint64_t)number)) ||
-         atom_equal(field, atom_double((double)number)) ||
-         atom_equal(field, atom_float((float)number));
+  if (field.kind == ATOM_INT || field.kind == ATOM_WORD)
+    return literal.is_whole && field.integer == literal.whole;
+  return atom_equal(field, atom_double(literal.real)) ||
+         atom_equal(field, atom_float((float)literal.real));
 }
 
 // Dictionaries and literals are not counted as work.
 static bool does_work(const Match *match, const Term *term, const Expr *definition) {
-  int64_t number = 0;
+  Literal literal;
   return definition->kind == EXPR_APPLY && !type_is_class(term->type) &&
-         !is_partial(match->rw, &definition->call) && !is_overloaded_literal(term, &number) &&
+         !is_partial(match->rw, &definition->call) && !is_overloaded_literal(term, &literal) &&
          definition->call.args[0].kind != ATOM_STRING;
 }
 
@@ -255,11 +269,22 @@ static bool match_atom(Match *match, const Term *term, Atom atom, bool shared) {
   return matches || mismatch(match, term, atom);
 }
 
+// A boxed literal shows no dictionary, but another part of the call may have shown the same one.
+static void complete_dictionaries(Match *match) {
+  TermVector params = match->left->params;
+  for (size_t i = 0; i < params.count; i++)
+    for (size_t j = 0; j < params.count && !match->slots[i].bound; j++)
+      if (constrain_one_type(params.items[i]->type, params.items[j]->type) &&
+          params.items[i]->type->data == params.items[j]->type->data)
+        match->slots[i] = match->slots[j];
+}
+
 bool match_arguments(Match *match, const LeftSide *left, const Atom *args) {
   match->slots = NEW_ARRAY(scratch_of(match), Slot, left->slot_count);
-  match->slot_count = left->slot_count;
+  match->left = left;
   for (size_t i = 0; i < left->args.count; i++)
     if (!match_atom(match, left->args.items[i], args[i], false))
       return false;
+  complete_dictionaries(match);
   return true;
 }

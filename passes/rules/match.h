@@ -17,8 +17,8 @@ typedef struct {
   bool may_share; // The right side does no work, so it may match work that others need.
   bool explains;  // A failure should give its reason.
 
+  const LeftSide *left;
   Slot *slots;
-  size_t slot_count;
   size_t progress; // How many terms matched.
   const char *reason;
 } Match;

@@ -4,7 +4,9 @@
 // program. So the same is done to the left side here.
 #include "passes/rules/term.h"
 
-enum { MAX_UNFOLDINGS = 64 };
+#include <string.h>
+
+enum { MAX_UNFOLDINGS = 64, EXACT_AS_FLOAT = 1 << 24 };
 
 typedef struct {
   Arena *arena;
@@ -172,7 +174,7 @@ bool read_left_side(Arena *arena, const Map *values, const Rule *rule, LeftSide 
   Reader reader = {.arena = arena, .values = values};
   *left = (LeftSide){0};
   for (size_t i = 0; i < rule->param_count; i++)
-    new_variable(&reader, rule->params[i]);
+    VECTOR_PUSH(arena, &left->params, new_variable(&reader, rule->params[i]));
   const Term *root = saturate(&reader, read_expr(&reader, rule->left), rule, left);
   left->head = root->kind == TERM_CONSTANT ? atom_as_var(root->constant) : term_function(root);
   left->args = root->args;
@@ -180,15 +182,42 @@ bool read_left_side(Arena *arena, const Map *values, const Rule *rule, LeftSide 
   return left->head && !reader.unreadable;
 }
 
-bool is_overloaded_literal(const Term *term, int64_t *number) {
+static bool is_small_integer(const Term *term, int64_t *value) {
+  if (term->kind != TERM_CONSTRUCT || term->args.items[0]->kind != TERM_CONSTANT)
+    return false;
+  Atom field = term->args.items[0]->constant;
+  *value = field.integer;
+  return field.kind == ATOM_INT;
+}
+
+// Both parts must be exact as floats, or their quotient might be rounded otherwise than the
+// literal.
+static bool is_short_fraction(const Term *term, double *value) {
+  int64_t numerator = 0, denominator = 0;
+  if (term->kind != TERM_CONSTRUCT || term->args.count != 2 ||
+      !is_small_integer(term->args.items[0], &numerator) ||
+      !is_small_integer(term->args.items[1], &denominator))
+    return false;
+  *value = (double)numerator / (double)denominator;
+  return numerator > -EXACT_AS_FLOAT && numerator < EXACT_AS_FLOAT && denominator < EXACT_AS_FLOAT;
+}
+
+bool is_overloaded_literal(const Term *term, Literal *literal) {
   const Var *function = term_function(term);
-  if (!function || term->args.count != 2 || span_is_users(function->span) ||
-      function->name != intern("fromInteger"))
+  if (!function || term->args.count != 2 || span_is_users(function->span))
     return false;
-  const Term *integer = term->args.items[1];
-  if (integer->kind != TERM_CONSTRUCT || integer->args.items[0]->kind != TERM_CONSTANT ||
-      integer->args.items[0]->constant.kind != ATOM_INT)
+  const Term *operand = term->args.items[1];
+  *literal = (Literal){.dictionary = term->args.items[0]};
+  if (strcmp(function->name, "fromRational") == 0)
+    return is_short_fraction(operand, &literal->real);
+  if (strcmp(function->name, "fromInteger") == 0) {
+    literal->is_whole = is_small_integer(operand, &literal->whole);
+    literal->real = (double)literal->whole;
+    return literal->is_whole;
+  }
+  if (strcmp(function->name, "negate") != 0 || !is_overloaded_literal(operand, literal))
     return false;
-  *number = integer->args.items[0]->constant.integer;
+  literal->whole = (int64_t)-(uint64_t)literal->whole;
+  literal->real = -literal->real;
   return true;
 }

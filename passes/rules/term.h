@@ -36,7 +36,7 @@ struct Term {
 // were given to bring the left into the form of a call: `f . g = h` is read as `f (g x) = h x`.
 typedef struct {
   Var *head;
-  TermVector args;
+  TermVector params, args;
   size_t added_count, slot_count;
 } LeftSide;
 
@@ -47,8 +47,15 @@ bool read_left_side(Arena *arena, const Map *values, const Rule *rule, LeftSide 
 // Returns the top-level function that a term calls, or null.
 Var *term_function(const Term *term);
 
-// Tells whether a term is a whole-number literal at a type that its dictionary decides. The
-// dictionary is then its first argument, and the number is stored.
-bool is_overloaded_literal(const Term *term, int64_t *number);
+// A number at a type that a dictionary decides, such as `fromInteger d 1`.
+typedef struct {
+  const Term *dictionary;
+  bool is_whole;
+  int64_t whole;
+  double real;
+} Literal;
+
+// Tells whether a term is such a literal, and if so stores it.
+bool is_overloaded_literal(const Term *term, Literal *literal);
 
 #endif

@@ -32,6 +32,8 @@ static const struct {
     {"GHC.Base", "GHC.Maybe"},
     {"GHC.Arr", "Data.Ix"},
     {"GHC.Bits", "Data.Bits"},
+    {"GHC.Real", "Numeric"},
+    {"Control.Monad.ST", "Control.Monad.ST"},
     {"Data.Semigroup", "Data.Monoid"},
 };
 

@@ -25,9 +25,11 @@ static bool can_postpone(const Simplifier *s, const Binding *binding) {
 
 // Tells whether it is worth the earlier allocation of its `let`s to see that a binding is this.
 static bool is_worth_exposing(const Simplifier *s, const Expr *value) {
-  if (value->kind == EXPR_APPLY)
-    return is_rule_operand(&s->rw, value->call.function);
-  return is_value(value) || value->kind == EXPR_ATOM;
+  if (value->kind != EXPR_APPLY)
+    return is_value(value) || value->kind == EXPR_ATOM;
+  const Lambda *callee = known_lambda(&s->rw, atom_var(value->call.function));
+  return is_rule_operand(&s->rw, value->call.function) ||
+         (callee && value->call.arg_count < callee->param_count);
 }
 
 Expr *simplify_value(Simplifier *s, Expr *value, bool lets_only) {
@@ -37,7 +39,7 @@ Expr *simplify_value(Simplifier *s, Expr *value, bool lets_only) {
     return value;
   Frame below = mark.frames ? s->frames.items[mark.frames - 1] : (Frame){0};
   Frame top = s->frames.items[s->frames.count - 1];
-  size_t most_speculated = lets_only || !is_value(value) ? 0 : MOST_SPECULATED;
+  size_t most_speculated = lets_only || value->kind == EXPR_ATOM ? 0 : MOST_SPECULATED;
   if (top.fixed > below.fixed || top.speculated - below.speculated > most_speculated ||
       !is_worth_exposing(s, value))
     return close_block(s, mark, value);

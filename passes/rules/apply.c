@@ -24,13 +24,27 @@ static bool defines_rule(const Rewriter *rw, const IndexedRule *rule) {
   return var_source(rule->left.head) == function || map_has(&rule->right_uses, function);
 }
 
+// A parameter gets no value if it stands only in a literal, or in an argument that plumbing
+// ignores.
+static bool binds_what_is_needed(const Match *match, const IndexedRule *rule) {
+  const Rule *source = rule->rule;
+  for (size_t i = 0; i < source->param_count + rule->left.added_count; i++)
+    if (!match->slots[i].bound &&
+        (i >= source->param_count || map_has(&rule->right_uses, source->params[i])))
+      return false;
+  return true;
+}
+
 // Returns why a rule may not fire here even if it matches, or null.
-static const char *obstacle(const Rewriter *rw, const IndexedRule *rule, const Call *call) {
+static const char *obstacle(const Match *match, const IndexedRule *rule, const Call *call) {
+  const Rewriter *rw = match->rw;
   if (!is_active_now(rw, rule))
     return "the call matches only in a phase in which the rule is not active";
   if (defines_rule(rw, rule))
     return "a rule does not fire inside the function that it rewrites, or one that its right side "
            "names";
+  if (!binds_what_is_needed(match, rule))
+    return "the right side needs an instance or a variable that the call does not supply";
   if (call->arg_count == rule->left.args.count && rule->left.added_count == 0 &&
       !types_agree(call->result, expr_type(rw->context->scratch, rule->rule->right)))
     return "the call's result has another representation than the rule's";
@@ -65,21 +79,10 @@ static Expr *instantiate(Rewriter *rw, const IndexedRule *indexed, const Slot *s
   return result;
 }
 
-// A parameter gets no value if it stands only in a literal, or in an argument that plumbing
-// ignores.
-static bool binds_what_is_needed(const Match *match, const IndexedRule *rule) {
-  const Rule *source = rule->rule;
-  for (size_t i = 0; i < source->param_count + rule->left.added_count; i++)
-    if (!match->slots[i].bound &&
-        (i >= source->param_count || map_has(&rule->right_uses, source->params[i])))
-      return false;
-  return true;
-}
-
 static bool matches(Match *match, const IndexedRule *rule, const Call *call) {
   size_t needed = rule->left.args.count;
   if (call->arg_count >= needed)
-    return match_arguments(match, &rule->left, call->args) && binds_what_is_needed(match, rule);
+    return match_arguments(match, &rule->left, call->args);
   if (match->explains)
     match->reason = arena_format(match->rw->context->scratch,
                                  "the rule needs %zu arguments, and the call has only %zu", needed,
@@ -97,7 +100,7 @@ static Expr *try_rule(Rewriter *rw, const IndexedRule *rule, const Expr *node, c
     return NULL;
   if (matches(&match, rule, call)) {
     match.progress += is_active_now(rw, rule) ? 2 : 1;
-    match.reason = obstacle(rw, rule, call);
+    match.reason = obstacle(&match, rule, call);
     if (!match.reason && !winner)
       return instantiate(rw, rule, match.slots, call, node->span);
     if (!match.reason)

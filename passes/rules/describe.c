@@ -76,8 +76,11 @@ static void write_call(Description *out, const Expr *expr, int depth) {
     write_atom(out, call->args[1], depth + 1, true);
     return;
   }
-  if (expr->kind == EXPR_APPLY && map_get(&out->bound, call->function))
-    write_atom(out, atom_var(call->function), depth + 1, true);
+  const Expr *function = expr->kind == EXPR_APPLY && depth < MAX_DEPTH
+                             ? expansion(out, atom_var(call->function))
+                             : NULL;
+  if (function)
+    write_expr(out, function, depth + 1, function->kind != EXPR_APPLY);
   else
     write_name(out, name);
   for (size_t i = 0; i < call->arg_count; i++) {

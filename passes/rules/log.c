@@ -125,9 +125,14 @@ static void trace_firing(const Rewriter *rw, const Tally *tally, const Expr *bef
           describe_result(rw, before, after));
 }
 
+// Inlining brings such cases by the dozen, and they would bury what the user wants to see.
+static bool is_librarys_case(const Expr *node) {
+  return node->kind == EXPR_CASE && !span_is_users(node->match.binder->span);
+}
+
 void log_firing(const Rewriter *rw, Tally *tally, const Expr *before, const Expr *after) {
   tally->firings++;
-  if (in_users_code(rw)) {
+  if (in_users_code(rw) && !is_librarys_case(before)) {
     tally->firings_for_user++;
     if (rw->context->options->trace_rewrites)
       trace_firing(rw, tally, before, after);

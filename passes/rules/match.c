@@ -102,7 +102,7 @@ static const char *describe_term(const Match *match, const Term *term) {
                         describe_term(match, term->function), term->args.count,
                         term->args.count == 1 ? "" : "s");
   case TERM_CONSTRUCT:
-    return arena_format(arena, "a value built with %s", term->constructor->name);
+    return arena_format(arena, "the constructor '%s'", term->constructor->name);
   case TERM_PRIMOP:
     return arena_format(arena, "a call of %s", primop_info(term->primop)->name);
   case TERM_LAMBDA:

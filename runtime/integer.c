@@ -141,8 +141,10 @@ int64_t corec_integer_shift_right(Limb *out, const Limb *a, int64_t size, const 
   return copy_result(out);
 }
 
-// The number times 2^exponent. Like GHC 9.0, this cuts off the bits that do not fit.
+// The number times 2^exponent. As in GHC 9.0, a Word is rounded and anything larger is truncated.
 double corec_integer_to_double(const Limb *a, int64_t size, int64_t exponent) {
+  if (size == 1)
+    return scalbln((double)a[0], exponent);
   long bits = 0;
   double fraction = gmp()->mpz_get_d_2exp_(&bits, VIEW(a, size));
   return scalbln(fraction, exponent > INT32_MAX ? exponent : exponent + bits);

@@ -41,6 +41,7 @@ struct Var {
   Role role;
   Var *origin; // The binder that this one is a worker, a specialisation or a copy of, or null.
   const Expr *stands_for; // For a constant dictionary, the instance application that it equals.
+  unsigned copy_depth;    // How long a chain of specialisations led to it; bounds the next.
 
   Inlining inlining;
   Activation activation; // When it may be inlined.

@@ -32,6 +32,7 @@ typedef struct {
   Diagnostics *diagnostics;
   Arena *scratch;       // Emptied after each pass.
   bool changed;         // A pass sets this if it did something that another round could build on.
+  size_t growth_left;   // How much more inlining may add to the program, over all passes.
   RewriteLog *rewrites; // What has fired so far.
   Remarks *remarks;     // What the analyses found, for --explain.
 } PassContext;

@@ -2,6 +2,7 @@
 
 #include "core/lint.h"
 #include "core/reach.h"
+#include "core/traverse.h"
 #include "passes/arity/arity.h"
 #include "passes/canonicalize/canonicalize.h"
 #include "passes/cse.h"
@@ -70,6 +71,8 @@ static const Stage LEVEL_2[] = {
     {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
     {1, {"speculate-guarded"}},
 };
+
+enum { BASE_GROWTH = 20000, GROWTH_PER_NODE = 4 };
 
 typedef struct {
   PassContext context;
@@ -154,6 +157,13 @@ static void optimise(Pipeline *pipeline, const PassOptions *options) {
     run_stage(pipeline, &stages[i]);
 }
 
+static size_t growth_budget(const Program *program) {
+  size_t budget = BASE_GROWTH;
+  for (size_t i = 0; i < program->bindings.count; i++)
+    budget += GROWTH_PER_NODE * expr_size(program->bindings.items[i].value, SIZE_MAX);
+  return budget;
+}
+
 bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *diagnostics) {
   Arena scratch = {0};
   Pipeline pipeline = {.context = {program, options, diagnostics, .scratch = &scratch}};
@@ -162,6 +172,7 @@ bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *dia
   begin_remarks(context);
   drop_unreachable(program);
   check(context);
+  context->growth_left = growth_budget(program);
   // Only canonicalize applies rules, and the other passes must not find them waiting.
   if (!pass_enabled(context, "canonicalize"))
     program->rules.count = 0;

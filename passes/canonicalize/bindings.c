@@ -32,7 +32,8 @@ static bool is_worth_exposing(const Simplifier *s, const Expr *value) {
          (callee && value->call.arg_count < callee->param_count);
 }
 
-Expr *simplify_value(Simplifier *s, Expr *value, bool lets_only) {
+// Frames stay on the pile only if they have floated out of the value.
+static Expr *simplify_value(Simplifier *s, Expr *value, bool lets_only) {
   Mark mark = mark_piles(s);
   value = simplify(s, value, NULL);
   if (s->frames.count == mark.frames)

@@ -16,8 +16,8 @@ enum {
   // Members of a recursive group, and bindings that floated out, can gain from another round.
   MOST_ROUNDS = 4,
   // Inlining that grows code stops when a binding reaches this size.
-  BASE_ALLOWANCE = 4000,
-  ALLOWANCE_PER_UNIT = 12,
+  BASE_ALLOWANCE = 2500,
+  ALLOWANCE_PER_UNIT = 4,
 };
 
 typedef struct {
@@ -43,30 +43,32 @@ static void start_facts(Simplifier *s, const Program *program) {
   }
 }
 
-// The `let`s that floated out of a top-level value are closed, so they become top-level too.
-static void promote_frames(Round *round, const Var *host) {
+// The `let`s around a top-level value are closed, so they become top-level too. That comes last,
+// since a top-level thunk is shared for good: it is neither inlined nor fused.
+static void promote_lets(Round *round, Binding *binding) {
   Simplifier *s = &round->simplifier;
-  for (size_t i = 0; i < s->frames.count; i++) {
-    const Let *let = &s->frames.items[i].node->let;
-    for (size_t j = 0; j < let->count; j++) {
-      Var *var = let->bindings[j].var;
-      make_top_level(var, host);
-      facts_of(&s->rw, var)->occurrence.analysis = 0;
-      facts_of(&s->rw, var)->references = 2;
-      facts_of(&s->rw, var)->loop_breaker |= let->recursive;
-      VECTOR_PUSH(s->rw.arena, &round->done, let->bindings[j]);
-      round->again = true;
+  Expr *value = binding->value;
+  while (value->kind == EXPR_LET)
+    value = value->let.body;
+  if (s->rw.phase == PHASE_USERS || !(is_value(value) || value->kind == EXPR_ATOM))
+    return;
+  for (; binding->value != value; binding->value = binding->value->let.body) {
+    const Let *let = &binding->value->let;
+    for (size_t i = 0; i < let->count; i++) {
+      Var *var = let->bindings[i].var;
+      make_top_level(var, binding->var);
+      Facts *facts = facts_of(&s->rw, var);
+      facts->references = facts->occurrence.uses;
+      facts->occurrence.analysis = 0;
+      VECTOR_PUSH(s->rw.arena, &round->done, let->bindings[i]);
     }
+    round->again = true;
   }
-  s->frames.count = 0;
 }
 
-static bool sweep(Round *round, Binding *binding) {
-  Simplifier *s = &round->simplifier;
+static bool sweep(Simplifier *s, Binding *binding) {
   s->changed = false;
-  Expr *value = analyse_occurrences(s, binding->value);
-  binding->value = simplify_value(s, value, true);
-  promote_frames(round, binding->var);
+  binding->value = simplify_block(s, analyse_occurrences(s, binding->value), NULL);
   return s->changed;
 }
 
@@ -88,7 +90,7 @@ static bool canonicalize_binding(Round *round, Binding binding) {
   s->host_size = code_size(s, binding.value, SIZE_MAX);
   s->allowance = BASE_ALLOWANCE + ALLOWANCE_PER_UNIT * s->host_size;
   int sweeps = 0;
-  while (sweeps < MOST_SWEEPS && sweep(round, &binding)) {
+  while (sweeps < MOST_SWEEPS && sweep(s, &binding)) {
     sweeps++;
     s->host_size = code_size(s, binding.value, SIZE_MAX);
   }
@@ -97,9 +99,10 @@ static bool canonicalize_binding(Round *round, Binding binding) {
     binding.value = analyse_occurrences(s, binding.value);
   if (s->rw.context->options->trace_rewrites && s->rw.phase != PHASE_FINAL) {
     s->rw.at_rest = true;
-    sweep(round, &binding);
+    sweep(s, &binding);
     s->rw.at_rest = false;
   }
+  promote_lets(round, &binding);
   publish(s, &binding);
   VECTOR_PUSH(s->rw.arena, &round->done, binding);
   return sweeps > 0;

@@ -177,10 +177,15 @@ static bool shrinks_enough(Simplifier *s, const Expr *site, const Lambda *callee
     estimate.bonus += MATCHED_RESULT_BONUS;
   if (!next && ends_in_rule_operand(s, callee->body))
     estimate.bonus += RULE_BONUS;
+  size_t call = allowed, *growth_left = &s->rw.context->growth_left;
   if (may_grow)
     allowed += (is_jump ? 0 : PLAIN_GROWTH) +
                (estimate.bonus < LARGEST_BONUS ? estimate.bonus : LARGEST_BONUS);
-  return estimate.size <= allowed;
+  size_t growth = estimate.size > call ? estimate.size - call : 0;
+  if (estimate.size > allowed || growth > *growth_left)
+    return false;
+  *growth_left -= growth;
+  return true;
 }
 
 static bool is_only_call(const Simplifier *s, const Var *function, const Lambda *callee) {

@@ -87,9 +87,6 @@ Expr *simplify_let(Simplifier *s, Expr *expr, const Continuation *next);
 Expr *simplify_join(Simplifier *s, Expr *expr, const Continuation *next);
 Expr *simplify_jump(Simplifier *s, Expr *expr, const Continuation *next);
 
-// Rewrites the value of a binding. Frames stay on the pile only if they have floated out of it.
-Expr *simplify_value(Simplifier *s, Expr *value, bool lets_only);
-
 // Records the canonical value of a `let` or of a top-level binding.
 void define(Simplifier *s, Var *var, const Expr *value);
 

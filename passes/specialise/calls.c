@@ -25,7 +25,7 @@ enum {
   MOST_PARAMS = 20,
   MOST_CONSTRUCTOR_COPIES = 6,
   // A copy may pass a new function to another: `f k = g (k . h)`. This bounds such a chain.
-  DEEPEST_COPY = 4,
+  DEEPEST_COPY = 6,
   BASE_BUDGET = 4000, // In nodes copied in one run, besides the size of the program.
 };
 
@@ -47,7 +47,6 @@ typedef struct {
   Expr *scope;    // Its `let` or `join`; null at the top level.
   Expr *original; // A private copy of a function's value, from before any of it was rewritten.
   VECTOR(Copy) copies;
-  unsigned depth; // How many copyings made it.
 } Definition;
 typedef VECTOR(Definition *) DefinitionVector;
 
@@ -60,13 +59,13 @@ typedef struct {
   Map waiting;     // From a scope to the DefinitionVector of its bindings.
   DefinitionVector top_level;
   const Var *host;
-  unsigned depth;
+  unsigned depth; // The copy_depth of the code that is being rewritten.
   size_t budget;
 } Specialiser;
 
-static Definition *define(Specialiser *s, Binding binding, Expr *scope, unsigned depth) {
+static Definition *define(Specialiser *s, Binding binding, Expr *scope) {
   Definition *definition = NEW(s->scratch, Definition);
-  *definition = (Definition){binding.var, binding.value, scope, .depth = depth};
+  *definition = (Definition){.var = binding.var, .value = binding.value, .scope = scope};
   if (map_has(&s->interests, binding.var) &&
       expr_size(binding.value, LARGEST_FUNCTION) <= LARGEST_FUNCTION)
     definition->original = clone_expr(s->arena, binding.value);
@@ -113,8 +112,9 @@ static Shape function_shape(Specialiser *s, const Definition *argument, const At
     if (argument->scope->let.recursive ||
         expr_size(argument->value, LARGEST_FUNCTION) > LARGEST_FUNCTION)
       return (Shape){0};
-    define(s, lift_closure(s->arena, (Binding){argument->var, argument->value}, s->host), NULL,
-           s->depth);
+    Binding lifted = lift_closure(s->arena, (Binding){argument->var, argument->value}, s->host);
+    lifted.var->copy_depth = s->depth;
+    define(s, lifted, NULL);
   }
   *parts = lambda->body->call.args;
   return (Shape){.function = lambda->body->call.function,
@@ -218,7 +218,8 @@ static Var *make_copy(Specialiser *s, Definition *function, Shape *shapes) {
   }
   if (copy.var->type->kind != TYPE_NEVER)
     copy.var->type = lambda_type(s->arena, &copy.value->lambda);
-  define(s, copy, function->scope, s->depth + (s->kind == SHAPE_FUNCTION));
+  copy.var->copy_depth = s->depth + (s->kind == SHAPE_FUNCTION);
+  define(s, copy, function->scope);
   VECTOR_PUSH(s->scratch, &function->copies, (Copy){copy.var, shapes});
   return copy.var;
 }
@@ -267,7 +268,8 @@ static void rewrite_definitions(Specialiser *s, const DefinitionVector *queue, s
   unsigned outer_depth = s->depth;
   for (size_t i = first; i < queue->count; i++) {
     const Definition *definition = queue->items[i];
-    s->depth = definition->depth;
+    unsigned own_depth = definition->var->copy_depth;
+    s->depth = own_depth > outer_depth ? own_depth : outer_depth;
     if (!definition->scope)
       s->host = definition->var;
     rewrite(s, definition->value);
@@ -288,7 +290,7 @@ static void rewrite_scope(Specialiser *s, Expr *expr) {
   DefinitionVector *queue = NEW(s->scratch, DefinitionVector);
   map_put(s->scratch, &s->waiting, expr, queue);
   for (size_t i = 0; i < let->count; i++)
-    define(s, let->bindings[i], expr, s->depth);
+    define(s, let->bindings[i], expr);
   rewrite_definitions(s, queue, 0);
   size_t done = queue->count;
   rewrite(s, let->body);
@@ -316,7 +318,7 @@ static void specialise_calls(PassContext *context, ShapeKind kind) {
   s.interests = find_interests(context->scratch, program, kind);
   s.budget = BASE_BUDGET;
   for (size_t i = 0; i < program->bindings.count; i++) {
-    define(&s, program->bindings.items[i], NULL, 0);
+    define(&s, program->bindings.items[i], NULL);
     s.budget += expr_size(program->bindings.items[i].value, SIZE_MAX);
   }
   rewrite_definitions(&s, &s.top_level, 0);

@@ -20,7 +20,7 @@
 
 enum {
   // Polymorphic recursion builds ever deeper dictionaries: `f x = f [x]`.
-  DEEPEST_DICTIONARY = 6,
+  DEEPEST_DICTIONARY = 5,
   BASE_BUDGET = 100000, // In nodes copied.
   BUDGET_PER_NODE = 4,
 };
@@ -38,7 +38,6 @@ typedef struct {
   Expr *scope; // The `let` of a local function.
   Copies copies;
   Var *alias; // What a top-level variable turned out to be another name for.
-  unsigned depth;
   bool exposed, reached;
 } Entry;
 typedef VECTOR(Entry *) EntryVector;
@@ -108,6 +107,17 @@ static Expr *copy_for(Specialiser *s, const Lambda *lambda, const Atom *dictiona
                                 lambda->body, lambda->result));
 }
 
+// An instance applied to itself counts double, since that is how polymorphic recursion shows.
+static unsigned depth_of(const Var *instance, const Atom *dictionaries, size_t count) {
+  unsigned deepest = 0;
+  for (size_t i = 0; i < count; i++) {
+    const Var *dictionary = dictionaries[i].var;
+    unsigned depth = dictionary->copy_depth + 1 + (var_source(dictionary) == var_source(instance));
+    deepest = depth > deepest ? depth : deepest;
+  }
+  return deepest;
+}
+
 static Var *make_copy(Specialiser *s, const Entry *function, const Atom *dictionaries,
                       size_t count) {
   size_t size = expr_size(function->value, s->budget);
@@ -115,12 +125,9 @@ static Var *make_copy(Specialiser *s, const Entry *function, const Atom *diction
     return NULL;
   s->budget -= size;
   Var *var = name_copy(s, function->var, count);
-  Entry *entry = add_entry(s, var, copy_for(s, &function->value->lambda, dictionaries, count),
-                           function->scope);
-  for (size_t i = 0; i < count; i++) {
-    unsigned depth = constant_dictionary(s, dictionaries[i])->depth + 1;
-    entry->depth = depth > entry->depth ? depth : entry->depth;
-  }
+  add_entry(s, var, copy_for(s, &function->value->lambda, dictionaries, count), function->scope);
+  if (type_is_class(var->type))
+    var->copy_depth = depth_of(function->var, dictionaries, count);
   if (var->top_level && type_is_class(var->type) && s->context->program->rules.count)
     var->stands_for = expr_apply(s->arena, function->var, dictionaries, count, var->type);
   return var;
@@ -139,7 +146,7 @@ static size_t count_dictionaries(Specialiser *s, const Lambda *lambda, Call *cal
     const Entry *dictionary = type_is_class(lambda->params[count]->type)
                                   ? constant_dictionary(s, call->args[count])
                                   : NULL;
-    if (!dictionary || dictionary->depth > DEEPEST_DICTIONARY)
+    if (!dictionary || dictionary->var->copy_depth > DEEPEST_DICTIONARY)
       break;
     call->args[count] = atom_var(dictionary->var);
   }
@@ -225,7 +232,9 @@ static void promote_lets(Specialiser *s, Entry *entry) {
     const Let *let = &entry->value->let;
     for (size_t i = 0; i < let->count; i++) {
       make_top_level(let->bindings[i].var, entry->var);
-      add_entry(s, let->bindings[i].var, let->bindings[i].value, NULL)->depth = entry->depth;
+      add_entry(s, let->bindings[i].var, let->bindings[i].value, NULL);
+      if (type_is_class(entry->var->type))
+        let->bindings[i].var->copy_depth = entry->var->copy_depth;
     }
   }
 }

@@ -18,13 +18,6 @@ typedef struct {
   size_t vars, keeps;
 } Mark;
 
-bool is_character_box(const Constructor *constructor) {
-  if (constructor->data->constructors.count != 1 || constructor->field_count != 1)
-    return false;
-  const Type *type = constructor->fields[0].type;
-  return type->kind == TYPE_PRIMITIVE && type->primitive == PRIMITIVE_CHAR;
-}
-
 // Tells whether it is a short enumeration, or a character. A long one is not worth the search.
 static bool is_always_immediate(const Type *type) {
   enum { LONGEST_SEARCH = 16 };

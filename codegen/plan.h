@@ -100,9 +100,6 @@ bool is_direct_call(const Call *call);
 // Tells whether a variable holds something that the collector may have to move.
 bool is_root(const Var *var);
 
-// Tells whether a constructor holds just a Char#, and so fits in a reference.
-bool is_character_box(const Constructor *constructor);
-
 // Tells whether the `let` that binds a variable takes room on the heap.
 bool allocates(const Var *var);
 

@@ -117,6 +117,13 @@ Constructor *type_sole_constructor(const Type *type) {
   return type->data->constructors.items[0];
 }
 
+bool is_character_box(const Constructor *constructor) {
+  if (constructor->data->constructors.count != 1 || constructor->field_count != 1)
+    return false;
+  const Type *type = constructor->fields[0].type;
+  return type->kind == TYPE_PRIMITIVE && type->primitive == PRIMITIVE_CHAR;
+}
+
 const Type *field_type_in(const Constructor *constructor, size_t index, const Type *whole) {
   const Type *type = constructor->fields[index].type;
   const DataType *data = constructor->data;

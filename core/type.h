@@ -127,6 +127,9 @@ const Type *type_after(const Type *function, size_t arg_count);
 // Returns the only constructor of the type, or null if it is not a data type with exactly one.
 Constructor *type_sole_constructor(const Type *type);
 
+// Tells whether a constructor holds just a Char#, and so fits in a reference.
+bool is_character_box(const Constructor *constructor);
+
 // Returns a field's type in a value of type `whole`, which may tell what its parameters stand for.
 // A field's type variable is a parameter if it is the same Name.
 const Type *field_type_in(const Constructor *constructor, size_t index, const Type *whole);

@@ -58,11 +58,14 @@ static const char *deed_of_value(const Checker *checker, const Expr *value) {
   return value->kind == EXPR_LAMBDA ? "allocates a closure" : "allocates a thunk";
 }
 
-static bool is_constant(const Call *call) {
-  for (size_t i = 0; i < call->arg_count; i++)
-    if (call->args[i].kind == ATOM_VAR && !call->args[i].var->top_level)
-      return false;
-  return true;
+// A constructor of constants is static, and a character fits in its reference.
+static bool takes_room(const Expr *value) {
+  if (value->kind != EXPR_CONSTRUCT)
+    return true;
+  for (size_t i = 0; i < value->call.arg_count; i++)
+    if (value->call.args[i].kind == ATOM_VAR && !value->call.args[i].var->top_level)
+      return !is_character_box(value->call.constructor);
+  return false;
 }
 
 static bool search(Checker *checker, const Expr *expr, Route route);
@@ -84,7 +87,7 @@ static bool search_call(Checker *checker, const Call *call, Route route) {
   return search_definition(checker, call->function, &route);
 }
 
-static bool allocates(Primop primop) {
+static bool makes_object(Primop primop) {
   return primop == PRIM_MUT_VAR_NEW || primop == PRIM_ARRAY_NEW || primop == PRIM_BYTES_NEW;
 }
 
@@ -95,9 +98,9 @@ static bool search(Checker *checker, const Expr *expr, Route route) {
   const Expr *subject = expr->kind == EXPR_LET ? expr->let.bindings[0].value : expr;
   if (span_is_users(subject->span) || span_is_users(expr->span))
     route.span = span_is_users(subject->span) ? subject->span : expr->span;
-  if (expr->kind == EXPR_LET || (expr->kind == EXPR_CONSTRUCT && !is_constant(&expr->call)))
+  if ((expr->kind == EXPR_LET || expr->kind == EXPR_CONSTRUCT) && takes_room(subject))
     return report(checker, route, deed_of_value(checker, subject));
-  if (expr->kind == EXPR_PRIMOP && allocates(expr->call.primop))
+  if (expr->kind == EXPR_PRIMOP && makes_object(expr->call.primop))
     return report(checker, route, "allocates an array or a mutable variable");
   if (expr->kind == EXPR_APPLY)
     return search_call(checker, &expr->call, route);

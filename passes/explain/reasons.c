@@ -13,7 +13,7 @@ static const Wording WORDINGS[] = {
     [REASON_AFTER_EFFECT] = {"used-after-an-effect",
                              "it is not needed until after the action@, which must run first",
                              "write !$n to evaluate it before that"},
-    [REASON_LAZY_FIELD] = {"lazy-field", "not every path evaluates it",
+    [REASON_LAZY_FIELD] = {"lazy-field", "some path@ does not evaluate it",
                            "match it with a bang pattern, or declare the field strict"},
     [REASON_LAZY_RESULT] = {"lazy-result", "it may be returned unevaluated",
                             "evaluate it first, with $! or seq"},
@@ -23,8 +23,6 @@ static const Wording WORDINGS[] = {
     [REASON_DICTIONARY] = {"dictionary", "the instance is not known until the program runs", NULL},
     [REASON_SEVERAL_CONSTRUCTORS] = {"several-constructors", "its type has several constructors",
                                      NULL},
-    [REASON_NO_FIELDS] = {"no-fields", "its constructors have no fields", NULL},
-    [REASON_RECURSIVE_TYPE] = {"recursive-type", "its type contains itself", NULL},
     [REASON_TOO_WIDE] = {"too-wide", "it has too many parts to pass one by one", NULL},
     [REASON_BOX_NEEDED] = {"box-needed",
                            "the code@ needs the box, which would have to be built again", NULL},
@@ -58,10 +56,16 @@ static const char *fill_in(Arena *arena, const char *pattern, const ValueRecord 
   return text_string(&text);
 }
 
-// With no reason, worker/wrapper has never seen the value.
+// A field that has become a worker's parameter is still a field to the user.
+static ReasonKind kind_for_user(const ValueRecord *value) {
+  ReasonKind kind = value->reason.kind;
+  if (kind == REASON_NONE)
+    return REASON_SWITCHED_OFF;
+  return value->is_field && kind < REASON_LAZY_FIELD ? REASON_LAZY_FIELD : kind;
+}
+
 Wording word_reason(Arena *arena, const ValueRecord *value) {
-  Wording wording =
-      WORDINGS[value->reason.kind == REASON_NONE ? REASON_SWITCHED_OFF : value->reason.kind];
+  Wording wording = WORDINGS[kind_for_user(value)];
   wording.cause = fill_in(arena, wording.cause, value);
   wording.advice = wording.advice ? fill_in(arena, wording.advice, value) : NULL;
   return wording;

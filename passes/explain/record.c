@@ -38,6 +38,12 @@ static void add_parameter(Remarks *remarks, const Var *param) {
   VECTOR_PUSH(remarks->arena, &function->params, value);
 }
 
+static void widen_extent(void *context, Expr *expr) {
+  Span *extent = context;
+  if (expr->span.file == extent->file && expr->span.end > extent->end)
+    extent->end = expr->span.end;
+}
+
 static void add_function(Remarks *remarks, const Binding *binding) {
   const Var *var = binding->var;
   bool is_function = binding->value->kind == EXPR_LAMBDA || var->type->kind == TYPE_FUNCTION;
@@ -46,6 +52,8 @@ static void add_function(Remarks *remarks, const Binding *binding) {
   FunctionRecord *function = remarks->current = NEW(remarks->arena, FunctionRecord);
   *function = (FunctionRecord){
       .name = var->name, .span = var->span, .top_level = var->top_level, .used = var->exported};
+  function->extent = var->span;
+  for_each_expr(binding->value, widen_extent, &function->extent);
   function->result = (ValueRecord){.name = "the result", .span = var->span, .owner = function};
   map_put(remarks->arena, &remarks->by_function, var_source(var), function);
   VECTOR_PUSH(remarks->arena, &remarks->functions, function);
@@ -99,6 +107,11 @@ void remark_inlined(Remarks *remarks, const Var *function) {
   FunctionRecord *record = function_record(remarks, function);
   if (record)
     record->inlined = true;
+}
+
+Span extent_of_function(const Remarks *remarks, const Var *function) {
+  const FunctionRecord *record = function_record(remarks, function);
+  return record ? record->extent : (Span){0};
 }
 
 void remark_new_round(Remarks *remarks) {
@@ -159,7 +172,9 @@ void remark_field(Remarks *remarks, const Var *param, const Var *field,
       return;
     }
   }
-  VECTOR_PUSH(remarks->arena, &whole->fields, add_value(remarks, field, name, whole->span));
+  ValueRecord *part = add_value(remarks, field, name, whole->span);
+  part->is_field = true;
+  VECTOR_PUSH(remarks->arena, &whole->fields, part);
 }
 
 void remark_result(Remarks *remarks, bool unboxed, Reason reason) {

@@ -15,6 +15,7 @@ struct ValueRecord {
   Span span;
   const Type *type;
   bool is_named; // The user gave it its name.
+  bool is_field;
   bool unboxed, dropped, specialised;
   bool remains;  // Some copy of the function still has it in the end.
   Reason reason; // Why it kept its box, in the last round that saw it.
@@ -32,7 +33,7 @@ typedef struct {
 
 struct FunctionRecord {
   Name name;
-  Span span;
+  Span span, extent; // Of its name, and of its whole definition.
   bool top_level, used, inlined;
   VECTOR(ValueRecord *) params;
   ValueRecord result;

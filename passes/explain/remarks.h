@@ -20,8 +20,7 @@ typedef enum {
   REASON_FUNCTION,
   REASON_DICTIONARY,
   REASON_SEVERAL_CONSTRUCTORS,
-  REASON_NO_FIELDS,
-  REASON_RECURSIVE_TYPE,
+  REASON_NO_FIELDS, // So it has no box on the heap either, and needs no words.
   REASON_TOO_WIDE,
 
   // Unboxing would not pay.
@@ -40,6 +39,9 @@ typedef struct {
   ReasonKind kind;
   Span where; // The code that is the cause, if any is.
 } Reason;
+
+// Returns the stretch of source that defines one of the user's functions; empty for any other.
+Span extent_of_function(const Remarks *remarks, const Var *function);
 
 // Starts a round of worker/wrapper, whose reasons replace those of earlier rounds.
 void remark_new_round(Remarks *remarks);

@@ -29,7 +29,7 @@ static const Phrase OUTCOMES[] = {
 
 static const Phrase UNUSED = {"unused", "is never used"};
 static const Phrase INLINED = {"inlined", "is inlined wherever it is used"};
-static const Phrase LOOP = {"loop", "becomes a loop in its caller,"};
+static const Phrase LOOP = {"loop", "becomes a jump within its caller, passing"};
 static const Phrase WORKER = {"worker", "has the worker"};
 static const Phrase SPECIALISATION = {"specialisation", "is specialised as"};
 static const Phrase UNCHANGED = {"unchanged", "is compiled as"};
@@ -109,11 +109,14 @@ static void write_function(Text *out, const FunctionRecord *function) {
     text_format(out, "%s: %s %s\n", place, function->name, fate_without_code(function).words);
     return;
   }
+  Map written = {0};
   for (size_t i = 0; i < function->instances.count; i++) {
     const Instance *instance = &function->instances.items[i];
-    text_format(out, "%s: %s %s ", place, function->name, kind_of(instance).words);
-    text_format(out, instance->is_join ? "%.0sover %s\n" : "%s :: %s\n", instance->var->name,
-                type_text(out->arena, instance));
+    const char *type = type_text(out->arena, instance);
+    Name code =
+        instance->is_join ? intern(type) : intern_format("%s :: %s", instance->var->name, type);
+    if (map_add(out->arena, &written, code))
+      text_format(out, "%s: %s %s %s\n", place, function->name, kind_of(instance).words, code);
   }
   for (size_t i = 0; i < function->params.count; i++) {
     write_value(out, function->params.items[i]);

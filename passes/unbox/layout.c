@@ -76,10 +76,8 @@ static ReasonKind objection_to_forms(const Proposal *proposal, const Subject *su
     return REASON_NO_FIELDS;
   if (forms > 1 && !subject->in_result)
     return REASON_SEVERAL_CONSTRUCTORS;
-  if (is_inside_itself(subject))
-    return REASON_RECURSIVE_TYPE;
   if (forms > MOST_FORMS || forms * proposal->branches > MOST_RESULT_BRANCHES ||
-      fields > proposal->room || subject->depth >= DEEPEST_LAYOUT)
+      fields > proposal->room || subject->depth >= DEEPEST_LAYOUT || is_inside_itself(subject))
     return REASON_TOO_WIDE;
   return REASON_NONE;
 }
@@ -173,10 +171,9 @@ static Layout *propose_parameter(Plan *plan, const Function *function, Var *para
   if (plan->trusts_strictness)
     subject.demand = plan->strictness->demands[var_number(param)];
   Layout *layout = propose(&proposal, subject);
-  if (layout->reason.kind == REASON_LAZY_FIELD && plan->strictness->keeps_steps)
-    layout->reason = plan->trusts_strictness
-                         ? reason_for_laziness(plan->strictness, function, param)
-                         : (Reason){.kind = REASON_SWITCHED_OFF};
+  if (layout->reason.kind == REASON_LAZY_FIELD)
+    layout->reason = plan->trusts_strictness ? reason_for_laziness(plan, function, param)
+                                             : (Reason){.kind = REASON_SWITCHED_OFF};
   return layout;
 }
 

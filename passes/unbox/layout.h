@@ -43,6 +43,7 @@ typedef struct {
   const Survey *survey;
   const Strictness *strictness;
   Values *values;
+  const Remarks *remarks;
   bool trusts_strictness;  // False under -fno-demand.
   Convention *conventions; // By function number.
 } Plan;
@@ -65,8 +66,7 @@ bool layout_is_tuple(const Layout *layout);
 // Tells whether a box is removed or a value dropped anywhere in it.
 bool layout_changes(const Layout *layout);
 
-// Returns why a parameter is not strict. The strictness analysis has kept its steps.
-Reason reason_for_laziness(const Strictness *strictness, const Function *function,
-                           const Var *param);
+// Returns why a parameter is not strict; in detail only if that is to be explained.
+Reason reason_for_laziness(const Plan *plan, const Function *function, const Var *param);
 
 #endif

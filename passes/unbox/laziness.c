@@ -7,6 +7,7 @@ typedef struct {
   const Strictness *strictness;
   const Function *function;
   const Var *param;
+  Span extent;
   Span branch, passed; // The last branch taken, and the last place on the way that passes it on.
   Map entered;         // Join points.
 } Search;
@@ -55,14 +56,21 @@ static const Expr *lazy_branch(const Search *search, const Case *match) {
   return found;
 }
 
+// Code from elsewhere may have been inlined, or moved in from the caller. Of the two places, this
+// returns the first that is in the function as the user wrote it.
+static Span own_place(const Search *search, Span preferred, Span fallback) {
+  Span extent = search->extent;
+  bool is_own = preferred.file == extent.file && preferred.start >= extent.start &&
+                preferred.start < extent.end;
+  return is_own ? preferred : fallback;
+}
+
 static void pass_over(Search *search, const Expr *expr) {
   if (mentions_in(search, expr).uses_param)
-    search->passed = span_is_users(expr->span) ? expr->span : search->branch;
+    search->passed = own_place(search, expr->span, search->branch);
 }
 
 static Reason follow(Search *search, const Expr *expr) {
-  if (span_is_users(expr->span) && !search->branch.file)
-    search->branch = expr->span;
   if (expr->kind == EXPR_LET) {
     for (size_t i = 0; i < expr->let.count; i++)
       pass_over(search, expr->let.bindings[i].value);
@@ -73,11 +81,10 @@ static Reason follow(Search *search, const Expr *expr) {
   if (expr->kind == EXPR_CASE && expr->match.alt_count) {
     const Expr *scrutinee = expr->match.scrutinee, *next = lazy_branch(search, &expr->match);
     if (behaviour_of(search, scrutinee).has_effects)
-      return (Reason){REASON_AFTER_EFFECT,
-                      span_is_users(scrutinee->span) ? scrutinee->span : search->branch};
+      return (Reason){REASON_AFTER_EFFECT, own_place(search, scrutinee->span, search->branch)};
     pass_over(search, scrutinee);
-    if (expr->match.alt_count > 1 && span_is_users(next->span))
-      search->branch = next->span;
+    if (expr->match.alt_count > 1)
+      search->branch = own_place(search, next->span, own_place(search, expr->span, search->branch));
     return follow(search, next);
   }
   pass_over(search, expr);
@@ -88,10 +95,14 @@ static Reason follow(Search *search, const Expr *expr) {
                              : (Reason){REASON_UNUSED_ON_PATH, search->branch};
 }
 
-Reason reason_for_laziness(const Strictness *strictness, const Function *function,
-                           const Var *param) {
-  if (!span_is_users(var_source(function->var)->span))
+Reason reason_for_laziness(const Plan *plan, const Function *function, const Var *param) {
+  Span extent = extent_of_function(plan->remarks, function->var);
+  if (!extent.file)
     return (Reason){.kind = REASON_PASSED_LAZILY};
-  Search search = {.strictness = strictness, .function = function, .param = param};
+  Search search = {.strictness = plan->strictness,
+                   .function = function,
+                   .param = param,
+                   .extent = extent,
+                   .branch = extent};
   return follow(&search, function->lambda->body);
 }

@@ -252,6 +252,7 @@ void split_workers(PassContext *context) {
                .survey = survey,
                .strictness = analyse_strictness(survey, context->remarks != NULL),
                .values = analyse_values(survey, VALUES_AS_WRITTEN),
+               .remarks = context->remarks,
                .trusts_strictness = pass_enabled(context, "demand")},
       .splits = NEW_ARRAY(context->scratch, Split, survey->functions.count),
   };

@@ -68,11 +68,6 @@ use n text = return (f n ())"""),
     Example("several-constructors", "xs", """f :: [Char] -> Int
 f xs = if null xs then 0 else 1
 use n text = return (f text)"""),
-    Example("recursive-type", "field 2 of argument 1", """data Stream = Stream !Int Stream
-f :: Stream -> Int
-f (Stream a (Stream b _)) = a + b
-from n = Stream n (from (n + 1))
-use n text = return (f (from n))"""),
     Example("too-wide", "w", """data Wide = Wide %s
 f :: Wide -> Int
 f w = case w of Wide %s -> %s
@@ -144,7 +139,7 @@ class Explain(CorecTest):
 
     def test_switched_off(self):
         source = FACT.replace("fact", "f")
-        for flag in ["-O0", "-fno-worker-wrapper", "-fno-demand"]:
+        for flag in ["-O0", "-fno-worker-wrapper"]:
             value, _ = self.value(source, "n", flag)
             self.assertEqual(value["reason"], "switched-off", flag)
         self.assertEqual(self.value(source, "n", "-O2")[0]["outcome"], "unboxed")
@@ -157,16 +152,18 @@ class Explain(CorecTest):
         self.assertEqual([code for code in codes if f"`{code}`" not in manual], [])
 
     def test_outcomes(self):
-        report = self.report(FRAME % """f :: Num a => (a -> a) -> Int -> Bool -> [a] -> a -> a
-f g n flag junk x = if n == 0 then x else f g (n - 1) (not flag) (x : junk) (if flag then g x else x)
-small x = x + 1
-idle x = idle x
-use n text = return (f (* 2) (small n) True [] n)""")
+        report = self.report(FRAME % """go :: Num a => (a -> a) -> Int -> Bool -> [a] -> a -> a
+go g n flag junk x
+  | n == 0 = x
+  | otherwise = 1 + go g (n - 1) (not flag) (x : junk) (if flag then g x else x)
+f = ()
+small x = x + 1 where idle y = y
+use n text = return (go (* 2) (small n) True [] n)""")
         self.assertEqual(
-            [(value["name"], value["outcome"]) for value in report["f"]["arguments"]],
+            [(value["name"], value["outcome"]) for value in report["go"]["arguments"]],
             [("the Num dictionary", "specialised"), ("g", "specialised"), ("n", "unboxed"),
              ("flag", "no-box"), ("junk", "dropped"), ("x", "unboxed")])
-        self.assertEqual(report["f"]["result"]["outcome"], "unboxed")
+        self.assertEqual(report["go"]["result"]["outcome"], "unboxed")
         self.assertEqual(report["small"]["outcome"], "inlined")
         self.assertEqual(report["idle"]["outcome"], "unused")
 

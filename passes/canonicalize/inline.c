@@ -116,7 +116,8 @@ static void measure_application(Estimate *estimate, const Call *call) {
   for (size_t i = 0; i < call->arg_count && awaits_rules(rw, call->function); i++) {
     const Atom *argument = assumed_atom(estimate, atom_as_var(call->args[i]));
     const Expr *definition = argument ? definition_of(rw, *argument) : NULL;
-    if (definition && ends_in_rule_operand(estimate->s, definition))
+    if (definition &&
+        (definition->kind == EXPR_CONSTRUCT || ends_in_rule_operand(estimate->s, definition)))
       estimate->bonus += RULE_BONUS;
   }
 }

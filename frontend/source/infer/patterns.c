@@ -12,15 +12,28 @@ void require_lifted(Checker *checker, const Symbol *symbol, const char *place) {
           symbol->name, show_one_ty(checker->arena, symbol->type), place);
 }
 
+// Like expect_type, but a pattern may also reveal that an unknown type is a polymorphic one.
+static void reveal_type(Checker *checker, Span span, Ty *expected, Ty *found) {
+  Ty *view = ty_view(checker->arena, expected);
+  if (view->kind == TY_UNKNOWN && ty_view(checker->arena, found)->kind == TY_FORALL) {
+    lower_levels(checker->arena, found, view->level);
+    view->link = found;
+  } else {
+    expect_type(checker, span, expected, found);
+  }
+}
+
 // A variable that a definition binds has its symbol already, since the right side may use it.
 static Symbol *bind_variable(Checker *checker, Entity *variable, Ty *type) {
   if (!variable->definition)
     return bind_symbol(checker, variable, type);
   Symbol *symbol = symbol_of(checker, variable);
+  if (!variable->signature || ty_view(checker->arena, type)->kind == TY_FORALL) {
+    reveal_type(checker, variable->span, symbol->type, type);
+    return symbol;
+  }
   EvidenceVector params = {0};
-  Ty *declared = variable->signature
-                     ? open_signature(checker, symbol->type, variable->span, &params)
-                     : symbol->type;
+  Ty *declared = open_signature(checker, symbol->type, variable->span, &params);
   if (params.count > 0)
     fault(checker, variable->span, "'%s' is bound by a pattern, so its type cannot have a context",
           variable->name);
@@ -160,13 +173,7 @@ static Shape *check_typed(Checker *checker, const Pat *pat, Ty *expected, Bound 
   for (size_t i = 0; i < pat->type_variables.count; i++)
     typing_of(checker, pat->type_variables.items[i])->variable = unknown_lifted_type(checker);
   Ty *type = read_signature(checker, pat->type);
-  Ty *view = ty_view(checker->arena, expected);
-  if (view->kind == TY_UNKNOWN && ty_view(checker->arena, type)->kind == TY_FORALL) {
-    lower_levels(checker->arena, type, view->level);
-    view->link = type;
-  } else {
-    expect_type(checker, pat->span, expected, type);
-  }
+  reveal_type(checker, pat->span, expected, type);
   return check_pattern(checker, pat->inner, type, bound);
 }
 
@@ -185,6 +192,14 @@ static Shape *check_lazy(Checker *checker, const Pat *pat, Ty *expected, Bound *
   return shape;
 }
 
+// Returns the type at which a pattern takes a value apart, which may be a polymorphic one.
+static Ty *type_to_inspect(Checker *checker, const Pat *pat, Ty *type) {
+  const Ty *view = ty_view(checker->arena, type);
+  if (view->kind != TY_FORALL || view->context.count > 0)
+    return type;
+  return instantiate(checker, type, pat->span, NULL, &(EvidenceVector){0});
+}
+
 Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
   switch (pat->kind) {
   case PAT_WILDCARD:
@@ -195,9 +210,9 @@ Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *boun
   case PAT_LITERAL:
     return literal_shape(checker, pat, expected);
   case PAT_CONSTRUCTOR:
-    return check_constructor(checker, pat, expected, bound);
+    return check_constructor(checker, pat, type_to_inspect(checker, pat, expected), bound);
   case PAT_LIST:
-    return check_list(checker, pat, expected, bound);
+    return check_list(checker, pat, type_to_inspect(checker, pat, expected), bound);
   case PAT_UNBOXED_TUPLE:
     return check_unboxed_tuple(checker, pat, expected, bound);
   case PAT_LAZY:

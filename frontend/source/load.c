@@ -131,21 +131,11 @@ static Module *load_import(ModuleSet *set, const SourceFile *importer, Name name
   return NULL;
 }
 
-// For A/B/C.hs that holds the module B.C, imports are found from A.
-static const char *hierarchy_root(Arena *arena, const char *folder, Name module) {
-  const char *root = folder;
-  for (const char *dot = module; (dot = strchr(dot, '.')); dot++)
-    root = arena_format(arena, "%s../", root);
-  const char *own_file = root == folder ? NULL : find_module_file(arena, root, module);
-  return own_file && same_folder(folder_of(arena, own_file), folder) ? root : folder;
-}
-
 Module *load_root_module(ModuleSet *set, const SourceFile *file) {
   Module *module = parse_module(set->arena, file, set->diagnostics);
   if (!module || !load_import(set, NULL, intern("Prelude"), (Span){0}))
     return NULL;
-  set->loader->root_folder =
-      hierarchy_root(set->arena, folder_of(set->arena, file->path), module->name);
+  set->loader->root_folder = hierarchy_root(set->arena, file->path, module->name);
   return finish_module(set, module);
 }
 

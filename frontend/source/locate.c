@@ -3,6 +3,7 @@
 #include "frontend/source/suggest.h"
 #include "frontend/source/syntax/characters.h"
 #include <dirent.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -79,6 +80,21 @@ const char *folder_of(Arena *arena, const char *path) {
   return slash ? arena_format(arena, "%.*s", (int)(slash - path + 1), path) : "";
 }
 
+static const char *parent_of(Arena *arena, const char *folder) {
+  size_t length = strlen(folder);
+  if (length < 2 || folder[length - 2] == '.')
+    return arena_format(arena, "%s../", folder);
+  return folder_of(arena, arena_format(arena, "%.*s", (int)length - 1, folder));
+}
+
+const char *hierarchy_root(Arena *arena, const char *path, Name module) {
+  const char *folder = folder_of(arena, path), *root = folder;
+  for (const char *dot = module; (dot = strchr(dot, '.')) && strlen(root) < PATH_MAX; dot++)
+    root = parent_of(arena, root);
+  const char *own_file = root == folder ? NULL : find_module_file(arena, root, module);
+  return own_file && same_folder(folder_of(arena, own_file), folder) ? root : folder;
+}
+
 bool same_folder(const char *left, const char *right) {
   struct stat first, second;
   return stat(*left ? left : ".", &first) == 0 && stat(*right ? right : ".", &second) == 0 &&
@@ -150,7 +166,7 @@ static Name likely_module(Arena *arena, const FrontendOptions *options, const ch
   NameVector beside = modules_in_folder(arena, folder);
   Name modern = modern_name(library, module);
   NearMiss near = near_miss_start(module);
-  near_miss_tighten(&near, 2);
+  near_miss_tighten(&near, 1);
   for (size_t i = 0; i < beside.count; i++)
     near_miss_consider(&near, beside.items[i]);
   for (size_t i = 0; i < library.count; i++)

@@ -12,6 +12,10 @@ const char *find_module_file(Arena *arena, const char *folder, Name module);
 // Returns the folder that a file is in; "" is the current one.
 const char *folder_of(Arena *arena, const char *path);
 
+// Returns the folder from which a file's imports are found: its own, or A/ for a file A/B/C.hs that
+// holds the module B.C.
+const char *hierarchy_root(Arena *arena, const char *path, Name module);
+
 // Tells whether two paths lead to one folder.
 bool same_folder(const char *left, const char *right);
 

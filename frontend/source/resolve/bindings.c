@@ -70,6 +70,8 @@ static Entity *subject_of(const Resolver *resolver, const Annotation *annotation
   if (!globally)
     return bound_in_scope(resolver, annotation->name.name);
   Entity *entity = map_get(&resolver->module->defined_values, annotation->name.name);
+  if (!entity && annotation->kind == ANNOTATION_FIXITY)
+    return map_get(&resolver->module->defined_types, annotation->name.name);
   if (!entity || annotation->kind == ANNOTATION_FIXITY || annotation->kind == ANNOTATION_INLINING)
     return entity;
   bool has_equations = entity->kind == ENTITY_VARIABLE && !entity->parent;
@@ -116,9 +118,8 @@ static void attach_annotations(Resolver *resolver, const ParsedBindings *parsed,
 
 static void resolve_definition(Resolver *resolver, Definition *definition) {
   Scope scope = open_scope(resolver);
-  const TypeExpr *type = definition->pattern ? NULL : definition->variables.items[0]->signature;
-  if (type && type->kind == TYPE_EXPR_FORALL && type->forall.written)
-    bind_scoped_variables(resolver, type->forall.variables);
+  if (!definition->pattern)
+    bind_signature_variables(resolver, definition->variables.items[0]->signature);
   resolve_clauses(resolver, definition->clauses);
   close_scope(resolver, scope);
 }

@@ -7,8 +7,13 @@ static Entity *find_method(Resolver *resolver, const ClassDecl *decl, Name name,
   Entity *method = map_get(&decl->entity->module->defined_values, name);
   if (method && method->parent == decl->entity)
     return method;
+  const Entity *other = find_global(resolver, VALUES, NULL, name);
+  const char *advice =
+      other && other->kind == ENTITY_METHOD
+          ? arena_format(resolver->scratch, "; it belongs to '%s'", other->parent->name)
+          : suggest_among(resolver, name, decl->methods);
   report_error(resolver->diagnostics, span, "'%s' is not a method of the class '%s'%s", name,
-               decl->entity->name, suggest_among(resolver, name, decl->methods));
+               decl->entity->name, advice);
   return NULL;
 }
 

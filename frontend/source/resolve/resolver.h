@@ -118,6 +118,9 @@ TypeExpr *resolve_signature(Resolver *resolver, TypeExpr *type);
 // Brings type variables into scope for the code under them, if ScopedTypeVariables is on.
 void bind_scoped_variables(Resolver *resolver, EntityVector variables);
 
+// Does so for those that a signature, which may be null, names after the word `forall`.
+void bind_signature_variables(Resolver *resolver, const TypeExpr *signature);
+
 // Operators: operators.c.
 
 // Rewrites PARSED_OPERATORS in place as applications, negations or a section. It resolves the

@@ -48,6 +48,14 @@ static void resolve_let(Resolver *resolver, const Term *term) {
   close_scope(resolver, scope);
 }
 
+static void resolve_typed(Resolver *resolver, Term *term) {
+  term->typed.type = resolve_signature(resolver, term->typed.type);
+  Scope scope = open_scope(resolver);
+  bind_signature_variables(resolver, term->typed.type);
+  resolve_term(resolver, term->typed.term);
+  close_scope(resolver, scope);
+}
+
 // -a  ==>  negate a
 static Term *resolve_negation(Resolver *resolver, const Term *term) {
   resolve_term(resolver, term->parsed->inner);
@@ -161,8 +169,7 @@ void resolve_term(Resolver *resolver, Term *term) {
     resolve_terms(resolver, term->items);
     return;
   case TERM_TYPED:
-    resolve_term(resolver, term->typed.term);
-    term->typed.type = resolve_signature(resolver, term->typed.type);
+    resolve_typed(resolver, term);
     return;
   case TERM_PARSED:
     *term = *spell_out(resolver, term);

@@ -122,3 +122,8 @@ void bind_scoped_variables(Resolver *resolver, EntityVector variables) {
   if (resolver->module->parsed->extensions & EXTENSION_SCOPED_TYPE_VARIABLES)
     bind_locals(resolver, variables);
 }
+
+void bind_signature_variables(Resolver *resolver, const TypeExpr *signature) {
+  if (signature && signature->kind == TYPE_EXPR_FORALL && signature->forall.written)
+    bind_scoped_variables(resolver, signature->forall.variables);
+}

@@ -12,6 +12,8 @@ typedef struct {
 
 // Where the C library's classes are not Haskell's, and where a character needs explaining.
 static const CharacterRange RANGES[] = {
+    {0x1A, 0x1A, CHARACTER_OTHER, "a DOS end-of-file mark; delete it"},
+    {0x1B, 0x1B, CHARACTER_OTHER, "the start of a terminal's colour code; delete the codes"},
     {0xA0, 0xA0, CHARACTER_SPACE, NULL},
     {0xAB, 0xAB, CHARACTER_OTHER, "an angle quote; use the straight quote \""},
     {0xAD, 0xAD, CHARACTER_OTHER, "an invisible soft hyphen; delete it"},

@@ -230,13 +230,27 @@ static bool skip_block_comment(Lexer *lexer) {
   return true;
 }
 
+// A preprocessor that has already run leaves lines like `# 12 "file"`.
+static bool is_line_marker(const Lexer *lexer, const char *at) {
+  if (*at != '#' || (at > lexer->text && at[-1] != '\n'))
+    return false;
+  char after_spaces = at[1 + strspn(at + 1, " ")];
+  return (after_spaces >= '0' && after_spaces <= '9') || starts_with(at, "#line ") ||
+         starts_with(at, "#pragma ") || starts_with(at, "#!");
+}
+
+static bool is_line_comment(const Lexer *lexer, const char *at) {
+  return (at[0] == '-' && at[1] == '-' && !is_symbol_at(at + strspn(at, "-"))) ||
+         is_line_marker(lexer, at);
+}
+
 static void skip_space(Lexer *lexer) {
   for (;;) {
     const char *at = lexer->at;
     if (*at == ' ' || *at == '\n') {
       lexer->on_new_line |= *at == '\n';
       lexer->at++;
-    } else if (at[0] == '-' && at[1] == '-' && !is_symbol_at(at + strspn(at, "-"))) {
+    } else if (is_line_comment(lexer, at)) {
       lexer->at += strcspn(at, "\n");
     } else if (at[0] == '{' && at[1] == '-') {
       if (!skip_block_comment(lexer))

@@ -165,7 +165,18 @@ static Entity *parse_rule_parameter(Parser *parser) {
   return param;
 }
 
-// string [ activation ] [ forall { parameter } . ] infixexp = exp
+// [ forall { parameter } . ]
+static EntityVector parse_rule_parameters(Parser *parser) {
+  EntityVector params = {0};
+  if (accept_word(parser, "forall"))
+    while (!accept_word(parser, ".")) {
+      Entity *param = parse_rule_parameter(parser);
+      VECTOR_PUSH(parser->arena, &params, param);
+    }
+  return params;
+}
+
+// string [ activation ] [ type parameters ] parameters infixexp = exp
 static void parse_rule(Parser *parser) {
   RuleDecl *rule = NEW(parser->arena, RuleDecl);
   rule->span = parser->token.span;
@@ -174,11 +185,13 @@ static void parse_rule(Parser *parser) {
     fail_expecting(parser, "the name of a rule, in double quotes");
   rule->name = intern(name);
   rule->activation = parse_activation(parser);
-  if (accept_word(parser, "forall"))
-    while (!accept_word(parser, ".")) {
-      Entity *param = parse_rule_parameter(parser);
-      VECTOR_PUSH(parser->arena, &rule->params, param);
-    }
+  rule->params = parse_rule_parameters(parser);
+  if (at_word(parser, "forall")) {
+    rule->type_variables = rule->params;
+    for (size_t i = 0; i < rule->type_variables.count; i++)
+      rule->type_variables.items[i]->kind = ENTITY_TYPE_VARIABLE;
+    rule->params = parse_rule_parameters(parser);
+  }
   rule->left = parse_operator_term(parser);
   expect(parser, TOKEN_EQUALS);
   rule->right = parse_term(parser);

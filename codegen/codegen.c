@@ -1,8 +1,8 @@
 // The order of code generation: plan, declare, lower, then hand over to LLVM.
 #include "codegen/codegen.h"
 #include "codegen/foreign.h"
-#include "codegen/lower.h"
 #include "codegen/object.h"
+#include "codegen/optimise.h"
 #include "codegen/target.h"
 #include <string.h>
 
@@ -26,8 +26,7 @@ static void lower_program(Module *module) {
     declare_code(module, codes->items[i]);
   declare_exports(module);
   emit_statics(module);
-  for (size_t i = 0; i < codes->count; i++)
-    lower_code(module, codes->items[i]);
+  lower_all_codes(module);
   emit_exports(module);
   module_finish(module);
 }

@@ -55,6 +55,20 @@ LLVMBasicBlockRef branch_if(Function *function, LLVMValueRef condition, unsigned
   return other;
 }
 
+Fork begin_fork(Function *function, LLVMValueRef condition, unsigned rarity, const char *name) {
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(function->builder);
+  return (Fork){before, branch_if(function, condition, rarity, name, "ready")};
+}
+
+LLVMValueRef end_fork(Function *function, Fork fork, LLVMValueRef usual, LLVMValueRef other) {
+  LLVMBasicBlockRef blocks[] = {fork.before, LLVMGetInsertBlock(function->builder)};
+  LLVMBuildBr(function->builder, fork.after);
+  continue_in(function, fork.after);
+  LLVMValueRef phi = LLVMBuildPhi(function->builder, LLVMTypeOf(usual), "");
+  LLVMAddIncoming(phi, (LLVMValueRef[]){usual, other}, blocks, LENGTH(blocks));
+  return phi;
+}
+
 LLVMValueRef named(LLVMValueRef value, const char *name) {
   size_t length = 0;
   if (!LLVMIsConstant(value) && (LLVMGetValueName2(value, &length), length == 0))

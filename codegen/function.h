@@ -51,6 +51,17 @@ LLVMBasicBlockRef branch_if(Function *function, LLVMValueRef condition, unsigned
 
 enum { SELDOM = 4, HARDLY_EVER = 2000 };
 
+// A path that is taken only under a condition, and then rejoins the usual one.
+typedef struct {
+  LLVMBasicBlockRef before, after;
+} Fork;
+
+// Goes on where the condition holds; `rarity` is as for branch_if.
+Fork begin_fork(Function *function, LLVMValueRef condition, unsigned rarity, const char *name);
+
+// Rejoins the usual path, and returns whichever value belongs to the path that was taken.
+LLVMValueRef end_fork(Function *function, Fork fork, LLVMValueRef usual, LLVMValueRef other);
+
 // Gives a value a name in the printed IR, if it has none yet.
 LLVMValueRef named(LLVMValueRef value, const char *name);
 

@@ -296,8 +296,8 @@ static void open_closure(Function *function, Code *code, LLVMValueRef closure) {
               code->captured.count);
 }
 
-void lower_code(Module *module, Code *code) {
-  Function function = function_begin(module, code->function, code->convention);
+void lower_code(Module *module, Code *code, LLVMValueRef llvm) {
+  Function function = function_begin(module, llvm, code->convention);
   function.code = code;
   function.place = better_place(code->owner->span, code->var->span);
   Values params = receive_params(&function, code_params(module, code));

@@ -4,7 +4,7 @@
 
 #include "codegen/module.h"
 
-// Emits the body of Code.function.
-void lower_code(Module *module, Code *code);
+// Emits the code as the body of `llvm`. Its calls go to the Code.function of each callee.
+void lower_code(Module *module, Code *code, LLVMValueRef llvm);
 
 #endif

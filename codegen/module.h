@@ -32,6 +32,7 @@ typedef struct {
   size_t overflow_count;
   size_t most_unchecked; // The most bytes that any function allocates between two heap checks.
 
+  Map kernels; // The set of LLVM functions that are worth all of LLVM's passes.
   Map layouts; // From a Constructor to its ConstructorLayout.
   Map shared;  // From a Name to a string, a stub or the like that was made on first use.
   VECTOR(LLVMValueRef) retained; // Globals that only the runtime refers to.

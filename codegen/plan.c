@@ -176,6 +176,7 @@ static void walk_let(Walker *walker, const Let *let, bool tail) {
 }
 
 static void walk_join(Walker *walker, const Let *join, bool tail) {
+  walker->code->loops |= join->recursive;
   Mark start = mark(walker);
   for (size_t i = 0; i < join->count; i++)
     walk(walker, join->bindings[i].value, tail);

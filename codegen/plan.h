@@ -40,6 +40,7 @@ struct Code {
 
   bool escapes;      // It may be called through its closure, as any thunk is.
   bool collects;     // Its own body allocates, evaluates, or calls an unknown function.
+  bool loops;        // It has a recursive join point.
   bool ends_unknown; // It may end by going to an unknown function or a thunk.
   CodeVector callees, tail_callees;
   size_t index; // In Plan.codes.

@@ -140,8 +140,28 @@ static LLVMValueRef signed_divisor(Function *function, const LLVMValueRef *args,
   return args[1];
 }
 
-// Rounds toward minus infinity, by a positive constant. With s the sign of x spread over the word,
-// `x div d` is `s xor ((s xor x) quot d)`, and that division is unsigned, which is quicker.
+static LLVMValueRef high_product(Function *function, const LLVMValueRef *args) {
+  LLVMBuilderRef builder = function->builder;
+  LLVMTypeRef wide = LLVMInt128TypeInContext(function->module->context);
+  LLVMValueRef left = LLVMBuildZExt(builder, args[0], wide, "");
+  LLVMValueRef product = LLVMBuildMul(builder, left, LLVMBuildZExt(builder, args[1], wide, ""), "");
+  LLVMValueRef high = LLVMBuildLShr(builder, product, LLVMConstInt(wide, 64, false), "");
+  return LLVMBuildTrunc(builder, high, function->module->word_type, "");
+}
+
+// Divides a number below 2^63 by a constant that is no power of two, with a multiplication by the
+// rounded-up reciprocal. The spare bit makes that exact, where LLVM would add a correction.
+static LLVMValueRef divide_natural(Function *function, LLVMValueRef dividend, uint64_t divisor) {
+  int shift = 63 - __builtin_clzll(divisor);
+  uint64_t reciprocal =
+      (uint64_t)((__extension__(unsigned __int128) 1 << (64 + shift)) / divisor) + 1;
+  LLVMValueRef factors[] = {dividend, constant_word(function->module, (int64_t)reciprocal)};
+  return LLVMBuildLShr(function->builder, high_product(function, factors),
+                       constant_word(function->module, shift), "");
+}
+
+// Rounds toward minus infinity, by a positive constant. For a negative x, which is rare enough to
+// branch on, `x div d` is `not (not x div d)`.
 static LLVMValueRef floor_by_constant(Function *function, const LLVMValueRef *args, bool quotient) {
   const Module *module = function->module;
   LLVMBuilderRef builder = function->builder;
@@ -151,10 +171,11 @@ static LLVMValueRef floor_by_constant(Function *function, const LLVMValueRef *ar
                ? LLVMBuildAShr(builder, args[0], constant_word(module, __builtin_ctzll(divisor)),
                                "")
                : LLVMBuildAnd(builder, args[0], constant_word(module, (int64_t)divisor - 1), "");
-  LLVMValueRef sign = LLVMBuildAShr(builder, args[0], constant_word(module, 63), "");
-  LLVMValueRef magnitude = LLVMBuildXor(builder, args[0], sign, "");
-  LLVMValueRef result =
-      LLVMBuildXor(builder, LLVMBuildUDiv(builder, magnitude, args[1], ""), sign, "");
+  LLVMValueRef usual = divide_natural(function, args[0], divisor);
+  Fork fork =
+      begin_fork(function, compare_with(function, LLVMIntSLT, args[0], 0), HARDLY_EVER, "negative");
+  LLVMValueRef flipped = divide_natural(function, LLVMBuildNot(builder, args[0], ""), divisor);
+  LLVMValueRef result = end_fork(function, fork, usual, LLVMBuildNot(builder, flipped, ""));
   return quotient ? result
                   : LLVMBuildSub(builder, args[0], LLVMBuildMul(builder, result, args[1], ""), "");
 }
@@ -180,15 +201,6 @@ static LLVMValueRef unsigned_division(Function *function, const LLVMValueRef *ar
   return LLVMBuildBinOp(function->builder, op, args[0], args[1], "");
 }
 
-static LLVMValueRef high_product(Function *function, const LLVMValueRef *args) {
-  LLVMBuilderRef builder = function->builder;
-  LLVMTypeRef wide = LLVMInt128TypeInContext(function->module->context);
-  LLVMValueRef left = LLVMBuildZExt(builder, args[0], wide, "");
-  LLVMValueRef product = LLVMBuildMul(builder, left, LLVMBuildZExt(builder, args[1], wide, ""), "");
-  LLVMValueRef high = LLVMBuildLShr(builder, product, LLVMConstInt(wide, 64, false), "");
-  return LLVMBuildTrunc(builder, high, function->module->word_type, "");
-}
-
 static LLVMValueRef truncate_real(Function *function, LLVMValueRef real) {
   const Module *module = function->module;
   LLVMBuilderRef builder = function->builder;
@@ -204,18 +216,10 @@ static LLVMValueRef constructor_index(Function *function, LLVMValueRef value) {
   LLVMBuilderRef builder = function->builder;
   LLVMValueRef number = LLVMBuildLShr(builder, value, constant_word(module, TAG_BITS), "");
   LLVMValueRef is_index = compare_with(function, LLVMIntULT, number, CHARACTER_BASE);
-  LLVMValueRef indices[] = {
-      LLVMBuildSelect(builder, is_index, number, constant_word(module, 0), ""), NULL};
-  LLVMBasicBlockRef blocks[] = {LLVMGetInsertBlock(builder), NULL};
+  LLVMValueRef index = LLVMBuildSelect(builder, is_index, number, constant_word(module, 0), "");
   LLVMValueRef boxed = compare_with(function, LLVMIntNE, read_tag(function, value), TAG_IMMEDIATE);
-  LLVMBasicBlockRef known = branch_if(function, boxed, 0, "boxed", "known");
-  indices[1] = load_info_index(function, value);
-  blocks[1] = LLVMGetInsertBlock(builder);
-  LLVMBuildBr(builder, known);
-  continue_in(function, known);
-  LLVMValueRef phi = LLVMBuildPhi(builder, module->word_type, "");
-  LLVMAddIncoming(phi, indices, blocks, LENGTH(blocks));
-  return phi;
+  Fork fork = begin_fork(function, boxed, 0, "boxed");
+  return end_fork(function, fork, index, load_info_index(function, value));
 }
 
 static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValueRef *args,

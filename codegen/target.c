@@ -1,18 +1,9 @@
 #include "codegen/target.h"
 #include "support/text.h"
-#include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-// Core arrives optimised, and in SSA form. What is left for LLVM is scalar cleaning and loops.
-static const char *const PIPELINES[] = {
-    NULL,
-    "function(early-cse,simplifycfg,tailcallelim)",
-    "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,tailcallelim,simplifycfg)",
-};
 
 static void on_fatal_error(const char *reason) {
   internal_error("LLVM: %s", reason);
@@ -77,21 +68,6 @@ void set_target(Module *module, LLVMTargetMachineRef machine) {
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
   LLVMSetModuleDataLayout(module->llvm, layout);
   LLVMDisposeTargetData(layout);
-}
-
-void optimise_module(Module *module, LLVMTargetMachineRef machine) {
-  char *message = NULL;
-  if (LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message))
-    internal_error("LLVM rejects the generated code:\n%s", message);
-  LLVMDisposeMessage(message);
-  const char *pipeline = PIPELINES[module->options->level];
-  if (!pipeline || module->options->skip_llvm_passes)
-    return;
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(module->llvm, pipeline, machine, options);
-  if (error)
-    internal_error("LLVM: %s", LLVMGetErrorMessage(error));
-  LLVMDisposePassBuilderOptions(options);
 }
 
 static void append_message(Text *text, char *message) {

@@ -11,9 +11,6 @@ LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *dia
 // Tells the module its target. It must come before any code.
 void set_target(Module *module, LLVMTargetMachineRef machine);
 
-// Verifies the module, and runs the passes of the options' level on it.
-void optimise_module(Module *module, LLVMTargetMachineRef machine);
-
 // Return the module, or some of its functions, in the options' format.
 Bytes emit_module(Module *module, LLVMTargetMachineRef machine);
 Bytes emit_functions(Module *module, LLVMTargetMachineRef machine, const Map *wanted);

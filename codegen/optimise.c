@@ -1,0 +1,106 @@
+// Core arrives optimised and in SSA form, and LLVM knows nothing of the heap, so most functions
+// get only a quick cleaning. A kernel, a leaf that loops or calls, is as good as C and gets C's
+// treatment.
+#include "codegen/optimise.h"
+#include "codegen/convention.h"
+#include "codegen/lower.h"
+#include "core/traverse.h"
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+static const char QUICK_PASSES[] = "function(early-cse,simplifycfg," COMBINE ")";
+
+static const char THOROUGH_PASSES[] =
+    "always-inline,cgscc(function-attrs),"
+    "function(early-cse,simplifycfg," COMBINE ",jump-threading,correlated-propagation,reassociate,"
+    "gvn," COMBINE
+    ",simplifycfg,tailcallelim,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars),"
+    "loop-vectorize,loop-unroll<O2>," COMBINE ",simplifycfg)";
+
+// In nodes of Core. The last bounds compile time, and is spent on the user's functions first.
+enum { LARGEST_UNROLLED = 320, MOST_SELF_INLININGS = 3, KERNEL_BUDGET = 8000 };
+
+// Returns how many times over a kernel should be inlined into itself, and multiplies its size.
+// Most calls of a branching recursion end at once, and this makes them a test in their caller.
+static size_t self_inlinings(const Code *code, size_t *size) {
+  size_t calls = 0, count = 0;
+  for (size_t i = 0; i < code->callees.count; i++)
+    calls += code->callees.items[i] == code;
+  for (size_t added = *size * calls;
+       added && count < MOST_SELF_INLININGS && *size + added <= LARGEST_UNROLLED; added *= calls) {
+    *size += added;
+    count++;
+  }
+  return count;
+}
+
+// Lowers the code as a ring of copies, each calling the next, which LLVM inlines into the first.
+static void lower_unrolled(Module *module, Code *code, size_t inlinings) {
+  LLVMValueRef first = code->function, current = first;
+  for (size_t left = inlinings; left; left--) {
+    code->function = add_function_with(module, code->convention, "corec.copy");
+    add_attribute(module, code->function, LLVMAttributeFunctionIndex, "alwaysinline");
+    lower_code(module, code, current);
+    current = code->function;
+  }
+  code->function = first;
+  lower_code(module, code, current);
+}
+
+void lower_all_codes(Module *module) {
+  bool thorough = module->options->level >= 2 && !module->options->skip_llvm_passes;
+  size_t spent = thorough ? 0 : KERNEL_BUDGET;
+  for (size_t i = 0; i < module->plan->codes.count; i++) {
+    Code *code = module->plan->codes.items[i];
+    size_t inlinings = 0;
+    if (spent < KERNEL_BUDGET && code->convention->leaf && (code->loops || code->callees.count)) {
+      size_t size = expr_size(code->body, KERNEL_BUDGET);
+      inlinings = self_inlinings(code, &size);
+      spent += size;
+      if (size <= KERNEL_BUDGET)
+        map_add(module->arena, &module->kernels, code->function);
+    }
+    lower_unrolled(module, code, inlinings);
+  }
+}
+
+static void run_passes(Module *module, LLVMTargetMachineRef machine, const char *passes) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(module->llvm, passes, machine, options);
+  if (error)
+    internal_error("LLVM: %s", LLVMGetErrorMessage(error));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+// Makes passes skip every function but the kernels, or see them all again.
+static void hide_all_but_kernels(Module *module, bool hide) {
+  static const char SKIP[] = "optnone";
+  for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
+       function = LLVMGetNextFunction(function)) {
+    if (LLVMIsDeclaration(function) || map_has(&module->kernels, function))
+      continue;
+    if (hide)
+      add_attribute(module, function, LLVMAttributeFunctionIndex, SKIP);
+    else
+      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                     LLVMGetEnumAttributeKindForName(SKIP, sizeof SKIP - 1));
+  }
+}
+
+void optimise_module(Module *module, LLVMTargetMachineRef machine) {
+  char *message = NULL;
+  if (LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message))
+    internal_error("LLVM rejects the generated code:\n%s", message);
+  LLVMDisposeMessage(message);
+  if (module->options->level == 0 || module->options->skip_llvm_passes)
+    return;
+  run_passes(module, machine, QUICK_PASSES);
+  if (!module->kernels.entries.count)
+    return;
+  hide_all_but_kernels(module, true);
+  run_passes(module, machine, THOROUGH_PASSES);
+  hide_all_but_kernels(module, false);
+}

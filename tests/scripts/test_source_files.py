@@ -44,14 +44,16 @@ class SavedFiles(SourceTest):
         self.write("a.hs", PROGRAM)
         expected = self.core_of("a.hs")
         body = PROGRAM.split("\n", 1)[1]
+        indent = " " * 8
         variants: dict[str, str | bytes] = {
             "CRLF": PROGRAM.replace("\n", "\r\n"),
             "CR": PROGRAM.replace("\n", "\r"),
             "byte-order mark": "\ufeff" + PROGRAM,
-            "tabs and spaces": PROGRAM.replace(" " * 8 + "0", "\t0").replace(" " * 8 + "p", "   \tp", 1),
+            "tabs": PROGRAM.replace(indent, "\t"),
+            "tabs and spaces": PROGRAM.replace(indent + "0", "   \t0"),
             "no final newline": PROGRAM.rstrip("\n"),
             "trailing spaces": PROGRAM.replace("\n", " \t\n"),
-            "no-break spaces": PROGRAM.replace(" -> ", "\u00a0->\u00a0").replace(" " * 8 + "p", "\u00a0" * 8 + "p"),
+            "no-break spaces": PROGRAM.replace(indent + "p", "\u00a0" * 8 + "p"),
             "form feed": PROGRAM + "\f\n",
             "#! line": "#!/usr/bin/env -S corec run\n" + body,
             "all at once": "\ufeff#!/bin/corec\r\n" + body.replace("\n", " \r\n").rstrip(),
@@ -63,8 +65,9 @@ class SavedFiles(SourceTest):
                 self.assertEqual(self.core_of("a.hs"), expected)
 
     def test_other_encodings_are_named(self) -> None:
-        for encoding, cause in [("utf-16", "UTF-16"), ("utf-16-be", "UTF-16"), ("utf-16-le", "UTF-16"),
-                                ("utf-32", "UTF-32"), ("latin-1", "Latin-1")]:
+        causes = {"utf-16": "UTF-16", "utf-16-be": "UTF-16", "utf-16-le": "UTF-16",
+                  "utf-32": "UTF-32", "latin-1": "Latin-1"}
+        for encoding, cause in causes.items():
             with self.subTest(encoding):
                 self.write("a.hs", PROGRAM.encode(encoding))
                 self.assertIn(cause, self.refusal_of("a.hs"))
@@ -76,7 +79,8 @@ class SavedFiles(SourceTest):
 
 class Literate(SourceTest):
     def test_both_styles_with_crlf(self) -> None:
-        for style in ["Prose.\n\n> main = print 1\n", "Prose.\n\\begin{code}\nmain = print 1\n\\end{code}\n"]:
+        for style in ["Prose.\n\n> main = print 1\n",
+                      "Prose.\n\\begin{code}\nmain = print 1\n\\end{code}\n"]:
             with self.subTest(style):
                 self.write("a.lhs", style.replace("\n", "\r\n"))
                 self.assertEqual(self.output_of("a.lhs"), "1\n")
@@ -98,7 +102,8 @@ class Literate(SourceTest):
 
 class Modules(SourceTest):
     def test_search_order(self) -> None:
-        self.write("app/main.hs", "import A\nimport B\nimport Data.Char\nmain = print (a, b, ord)\n")
+        self.write("app/main.hs", "import A\nimport B\nimport Data.Char\n"
+                                  "main = print (a, b, ord)\n")
         self.write("app/A.hs", "module A where\na = 'a'\n")
         self.write("extra/A.core", "module A where\na = 'x'\n")
         self.write("extra/B.core", "module B where\nb = 'b'\n")
@@ -106,7 +111,8 @@ class Modules(SourceTest):
         self.assertEqual(self.output_of("app/main.hs", "-I", "extra"), "('a','b','o')\n")
 
     def test_module_inside_a_hierarchy_finds_its_siblings(self) -> None:
-        self.write("Shapes/Area.hs", "module Shapes.Area where\nimport Shapes.Side\nmain = print side\n")
+        self.write("Shapes/Area.hs", "module Shapes.Area where\nimport Shapes.Side\n"
+                                     "main = print side\n")
         self.write("Shapes/Side.hs", "module Shapes.Side where\nside = 'S'\n")
         self.assertEqual(self.output_of("Shapes/Area.hs"), "'S'\n")
 
@@ -119,7 +125,8 @@ class Modules(SourceTest):
     def test_file_must_hold_the_module(self) -> None:
         self.write("main.hs", "import A\nmain = print 1\n")
         self.write("A.hs", "module B where\n")
-        self.assertIn("A.hs:1:8: error: this file must start with 'module A'", self.refusal_of("main.hs"))
+        self.assertIn("A.hs:1:8: error: this file must start with 'module A'",
+                      self.refusal_of("main.hs"))
 
     def test_what_is_not_exported_stays_hidden(self) -> None:
         self.write("main.hs", "import A\nmain = print Hidden\n")
@@ -146,15 +153,18 @@ class Limits(SourceTest):
         self.assertEqual(self.output_of("a.hs"), "'x'\n")
 
     def test_nesting_past_the_limit(self) -> None:
-        for start, opening in [("x = ", "("), ("x = ", "["), ("x = ", "\\y -> "), ("x = ", "let y = "),
-                               ("x = ", "do "), ("x = ", "if "), ("x :: ", "("), ("f ", "~ "),
-                               ("x = 1", " where x = 1"), ("x = r", " {a = r")]:
+        shapes = [("x = ", "("), ("x = ", "["), ("x = ", "\\y -> "), ("x = ", "let y = "),
+                  ("x = ", "do "), ("x = ", "if "), ("x :: ", "("), ("f ", "~ "),
+                  ("x = 1", " where x = 1"), ("x = r", " {a = r")]
+        for start, opening in shapes:
             with self.subTest(opening):
                 self.write("a.hs", start + opening * 10001 + "1")
                 self.assertIn("limit of 10000", self.refusal_of("a.hs"))
 
     def test_long_sequences_are_not_nesting(self) -> None:
-        for body in ["[" + "(), " * 11000 + "()]", "() : " * 11000 + "[]", "do\n" + "  [()]\n" * 11000]:
+        count = 11000
+        for body in ["[" + "(), " * count + "()]", "() : " * count + "[]",
+                     "do\n" + "  [()]\n" * count]:
             with self.subTest(body[:10]):
                 self.write("a.hs", f"main = print 1\nlong :: [()]\nlong = {body}")
                 self.assertIn("main", self.core_of("a.hs"))

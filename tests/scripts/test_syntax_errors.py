@@ -197,7 +197,8 @@ class SyntaxErrors(CorecTest):
             "e = 1\n"
             "main = print a >> print b >> print c >> print d >> print e"
         )
-        self.assertEqual(sorted(int(place.split(":")[0]) for place in places), [1, 2, 4, 5, 6], messages)
+        lines = sorted(int(place.split(":")[0]) for place in places)
+        self.assertEqual(lines, [1, 2, 4, 5, 6], messages)
 
 
 if __name__ == "__main__":

@@ -172,6 +172,26 @@ static void note_clear_slots(Function *function, Slots slots, bool stale_too) {
       add_root(function, (Root){.slot = i});
 }
 
+// Gives every root a slot and clears the other slots. Returns the slot after the last.
+static int64_t settle_roots(Function *function, Slots slots) {
+  int64_t top = slots.count, free_slot = 0;
+  Frame *frame = &function->frame;
+  for (Root *root = frame->roots.items; root < frame->roots.items + frame->roots.count; root++) {
+    if (root->slot != NO_SLOT)
+      continue;
+    while (free_slot < slots.count && slots.states[free_slot] == SLOT_LIVE)
+      free_slot++;
+    root->slot = free_slot < slots.count ? free_slot : top++;
+    if (root->slot < slots.count)
+      slots.states[root->slot] = SLOT_LIVE;
+    store_slot(function, root->slot, root->value);
+    root->value = NULL;
+  }
+  clear_stale_slots(function, slots);
+  note_clear_slots(function, slots, true);
+  return top;
+}
+
 // Returns the root pointer for a call, after pushing what keeps top-level thunks alive.
 static LLVMValueRef push_keep(Function *function, int64_t top, Keep *keep) {
   if (keep)
@@ -211,9 +231,25 @@ typedef struct {
   Values saved; // The caller's values, then the roots that have no slot.
 } Detour;
 
+// Returns how many stores it would take to make the slots fit for the collector.
+static size_t unsettled_count(const Function *function, Slots slots) {
+  size_t count = 0;
+  for (size_t i = 0; i < function->frame.roots.count; i++)
+    count += function->frame.roots.items[i].slot == NO_SLOT;
+  for (int64_t i = 0; i < slots.count; i++)
+    count += slots.states[i] == SLOT_STALE;
+  return count;
+}
+
 static Detour begin_detour(Function *function, LLVMValueRef condition, unsigned rarity,
                            const char *name, const Live *live, Values values) {
   Slots slots = survey_slots(function, live);
+  // More than this would not stay in registers, and to save them on every detour is quadratic.
+  enum { MOST_UNSETTLED = 8 };
+  if (unsettled_count(function, slots) > MOST_UNSETTLED) {
+    settle_roots(function, slots);
+    slots = survey_slots(function, live);
+  }
   Detour detour = {.before = LLVMGetInsertBlock(function->builder),
                    .hp = function->frame.hp,
                    .first = slots.count};
@@ -285,23 +321,8 @@ LLVMValueRef evaluate(Function *function, const Var *var, const Live *live) {
 }
 
 LLVMValueRef save_roots(Function *function, const Live *live, Values *args, Keep *callee) {
-  Slots slots = survey_slots(function, live);
-  int64_t top = slots.count, free_slot = 0;
-  Frame *frame = &function->frame;
-  for (Root *root = frame->roots.items; root < frame->roots.items + frame->roots.count; root++) {
-    if (root->slot != NO_SLOT)
-      continue;
-    while (free_slot < slots.count && slots.states[free_slot] == SLOT_LIVE)
-      free_slot++;
-    root->slot = free_slot < slots.count ? free_slot : top++;
-    if (root->slot < slots.count)
-      slots.states[root->slot] = SLOT_LIVE;
-    store_slot(function, root->slot, root->value);
-    root->value = NULL;
-  }
-  clear_stale_slots(function, slots);
-  note_clear_slots(function, slots, true);
-  if (args && frame->unchecked) {
+  int64_t top = settle_roots(function, survey_slots(function, live));
+  if (args && function->frame.unchecked) {
     Keep *keeps[] = {live->keep, callee};
     Live before = {live->roots, keep_union(function->module->plan, keeps, LENGTH(keeps))};
     check_heap(function, &before, args);

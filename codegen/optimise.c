@@ -23,12 +23,25 @@ static const char THOROUGH_PASSES[] =
 // In nodes of Core. The last bounds compile time, and is spent on the user's functions first.
 enum { LARGEST_UNROLLED = 320, MOST_SELF_INLININGS = 3, KERNEL_BUDGET = 8000 };
 
+// Tells whether some path ends in an operation for which LLVM can introduce an accumulator.
+static bool ends_associatively(const Expr *expr) {
+  if (expr->kind == EXPR_PRIMOP)
+    return expr->call.primop == PRIM_INT_ADD || expr->call.primop == PRIM_INT_MUL ||
+           expr->call.primop == PRIM_WORD_ADD || expr->call.primop == PRIM_WORD_MUL;
+  for (size_t i = 0; i < expr_tail_count(expr); i++)
+    if (ends_associatively(*expr_tail(expr, i)))
+      return true;
+  return false;
+}
+
 // Returns how many times over a kernel should be inlined into itself, and multiplies its size.
 // Most calls of a branching recursion end at once, and this makes them a test in their caller.
 static size_t self_inlinings(const Code *code, size_t *size) {
   size_t calls = 0, count = 0;
   for (size_t i = 0; i < code->callees.count; i++)
     calls += code->callees.items[i] == code;
+  if (calls == 1 && ends_associatively(code->body))
+    return 0; // It will be a loop.
   for (size_t added = *size * calls;
        added && count < MOST_SELF_INLININGS && *size + added <= LARGEST_UNROLLED; added *= calls) {
     *size += added;

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
+  bool compares_types, only_warns;
   unsigned error_count;
   Map binders;           // Var to Binder.
   const Var *definition; // The top-level binding that is being checked, or null.
@@ -39,7 +40,8 @@ __attribute__((format(printf, 2, 3))) static void complain(Linter *lint, const c
   va_end(arguments);
   if (lint->definition)
     text_format(&message, "\nin the definition of '%s'", lint->definition->name);
-  report_error(lint->diagnostics, lint->span, "%s", text_string(&message));
+  (lint->only_warns ? report_warning : report_error)(lint->diagnostics, lint->span, "%s",
+                                                     text_string(&message));
 }
 
 static const char *show_type(Linter *lint, const Type *type) {
@@ -64,8 +66,9 @@ static bool is_function_or_data(const Type *type) {
   return type->kind == TYPE_FUNCTION || type->kind == TYPE_DATA;
 }
 
-// Beyond agreeing in representation, a value cannot be of two data types.
-static bool fits(const Type *actual, const Type *expected) {
+static bool fits(const Linter *lint, const Type *actual, const Type *expected) {
+  if (!lint->compares_types)
+    return types_agree(actual, expected);
   if (actual->kind == TYPE_DATA && expected->kind == TYPE_DATA)
     return actual->data == expected->data;
   if (is_function_or_data(actual) && is_function_or_data(expected))
@@ -88,7 +91,7 @@ static const char *boxing_hint(Linter *lint, const Type *actual, const Type *exp
   return "";
 }
 
-static Binder *bind(Linter *lint, const Var *var, bool top_level) {
+static Binder *bind_variable(Linter *lint, const Var *var, bool top_level) {
   if (map_has(&lint->binders, var))
     complain(lint, "'%s' is bound in more than one place", var->name);
   if (var->top_level != top_level)
@@ -101,7 +104,7 @@ static Binder *bind(Linter *lint, const Var *var, bool top_level) {
 
 static void bind_all(Linter *lint, Var *const *vars, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    bind(lint, vars[i], false);
+    bind_variable(lint, vars[i], false);
     if (vars[i]->type->kind == TYPE_TUPLE)
       complain(lint, "'%s' is an unboxed tuple, which no variable can hold", vars[i]->name);
   }
@@ -137,7 +140,7 @@ static void check_operand(Linter *lint, const char *callee, const Call *call, si
                           const Type *expected) {
   Expr operand = {.kind = EXPR_ATOM, .atom = call->args[index]};
   const Type *actual = atom_type(operand.atom);
-  if (!fits(actual, expected))
+  if (!fits(lint, actual, expected))
     complain(lint, "argument %zu of '%s' must be %s %s, but %s is of type %s%s", index + 1, callee,
              expected->kind == TYPE_VARIABLE ? "a boxed" : "of type",
              expected->kind == TYPE_VARIABLE ? "value" : show_type(lint, expected),
@@ -167,10 +170,10 @@ static void check_application(Linter *lint, const Call *call) {
     type = type->function.result;
   }
   if (given == call->arg_count) {
-    if (!fits(type, call->result))
+    if (!fits(lint, type, call->result))
       complain(lint, "this call of '%s' gives %s, but is taken to give %s", function->name,
                show_type(lint, type), show_type(lint, call->result));
-  } else if (type->kind != TYPE_VARIABLE && type->kind != TYPE_NEVER) {
+  } else if (!type_is_lifted(type) || (type->kind == TYPE_DATA && lint->compares_types)) {
     if (given)
       check_arity(lint, function->name, call, given);
     else
@@ -247,7 +250,7 @@ static void check_value(Linter *lint, Binding binding) {
 }
 
 static Binder *bind_value(Linter *lint, Binding binding, bool top_level) {
-  Binder *binder = bind(lint, binding.var, top_level);
+  Binder *binder = bind_variable(lint, binding.var, top_level);
   binder->lambda = binding.value->kind == EXPR_LAMBDA ? &binding.value->lambda : NULL;
   return binder;
 }
@@ -279,7 +282,7 @@ static void check_let(Linter *lint, const Let *let, bool is_join, Place *place) 
 }
 
 static void check_pattern_variable(Linter *lint, const Var *var, const Type *field) {
-  if (!fits(field, var->type))
+  if (!fits(lint, field, var->type))
     complain(lint, "'%s' is of type %s, but matches a field of type %s", var->name,
              show_type(lint, var->type), show_type(lint, field));
 }
@@ -311,7 +314,7 @@ static const Type *pattern_type(Linter *lint, const Alt *alt, const Type *whole)
 static void check_pattern(Linter *lint, const Case *match, size_t index, Map *seen) {
   const Alt *alt = &match->alts[index];
   const Type *whole = match->binder->type, *type = pattern_type(lint, alt, whole);
-  if (!fits(type, whole))
+  if (!fits(lint, type, whole))
     complain(lint, "a pattern of type %s cannot match a value of type %s%s", show_type(lint, type),
              show_type(lint, whole), boxing_hint(lint, whole, type));
   switch (alt->kind) {
@@ -337,14 +340,14 @@ static void check_pattern(Linter *lint, const Case *match, size_t index, Map *se
     break;
   }
   if (alt->kind != ALT_DEFAULT && match->alts[0].kind != ALT_DEFAULT &&
-      alt->kind != match->alts[0].kind && fits(type, whole))
+      alt->kind != match->alts[0].kind && fits(lint, type, whole))
     complain(lint, "the alternatives have patterns of different kinds");
 }
 
 static void check_case(Linter *lint, const Case *match, Place *place) {
   Place scrutinee = place_of(match->binder->type, "the value that the 'case' examines");
   check_expr(lint, match->scrutinee, &scrutinee);
-  bind(lint, match->binder, false);
+  bind_variable(lint, match->binder, false);
   Map seen = {0};
   for (size_t i = 0; i < match->alt_count; i++) {
     const Alt *alt = &match->alts[i];
@@ -360,7 +363,7 @@ static void check_result(Linter *lint, const Expr *expr, Place *place) {
   const Type *actual = expr_type(lint->arena, expr);
   if (!place->type && actual->kind != TYPE_NEVER)
     *place = (Place){actual, "an earlier branch"};
-  else if (place->type && !fits(actual, place->type))
+  else if (place->type && !fits(lint, actual, place->type))
     complain(lint, "%s is of type %s, but %s is %s%s%s", show_expr(lint, expr),
              show_type(lint, actual), place->description,
              place->type->kind == TYPE_VARIABLE ? "boxed" : "of type ",
@@ -464,9 +467,9 @@ static void check_main(Linter *lint, const Var *main) {
              main->name, show_type(lint, type));
 }
 
-bool lint_program(const Program *program, Diagnostics *diagnostics) {
+static bool check_program(Linter lint, const Program *program) {
   Arena arena = {0};
-  Linter lint = {.arena = &arena, .diagnostics = diagnostics};
+  lint.arena = &arena;
   for (size_t i = 0; i < program->bindings.count; i++)
     bind_value(&lint, program->bindings.items[i], true);
   for (size_t i = 0; i < program->bindings.count; i++) {
@@ -481,8 +484,17 @@ bool lint_program(const Program *program, Diagnostics *diagnostics) {
   if (program->main)
     check_main(&lint, program->main);
   if (lint.error_count > MAX_ERRORS)
-    report_note(diagnostics, (Span){0}, "%u more errors are not shown",
+    report_note(lint.diagnostics, (Span){0}, "%u more like these are not shown",
                 lint.error_count - MAX_ERRORS);
   arena_release(&arena);
-  return lint.error_count == 0;
+  return lint.error_count == 0 || lint.only_warns;
+}
+
+bool lint_program(const Program *program, Diagnostics *diagnostics) {
+  return check_program((Linter){.diagnostics = diagnostics}, program);
+}
+
+bool lint_data_types(const Program *program, bool only_warn, Diagnostics *diagnostics) {
+  Linter lint = {.diagnostics = diagnostics, .compares_types = true, .only_warns = only_warn};
+  return check_program(lint, program);
 }

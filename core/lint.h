@@ -1,4 +1,4 @@
-// Checks the rules that core/expr.h states: scope, representation, arity, join points, constructors.
+// Checks the rules that core/expr.h states: scope, representation, arity, joins and constructors.
 #ifndef CORE_LINT_H
 #define CORE_LINT_H
 
@@ -7,5 +7,10 @@
 
 // Reports each broken rule as an error, and tells whether there was none.
 bool lint_program(const Program *program, Diagnostics *diagnostics);
+
+// Reports where a program that passed lint_program takes a value of one data type for another, or
+// for a function. Passes may leave that in code that cannot run, so it is no rule of Core's. Tells
+// whether there was no error.
+bool lint_data_types(const Program *program, bool only_warn, Diagnostics *diagnostics);
 
 #endif

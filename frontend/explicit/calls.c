@@ -189,9 +189,7 @@ static const Type *call_atom(Reader *reader, Application *call, const Type *expe
   Atom head = call->meaning->atom;
   Span span = call->form->span;
   determine(reader, atom_as_var(head), call->atoms.count ? type_any() : expected);
-  if (call->atoms.count == 0)
-    return fill_hole(reader, hole, span, expr_atom(reader->arena, head));
-  if (head.kind != ATOM_VAR) {
+  if (call->atoms.count && head.kind != ATOM_VAR) {
     report_error(reader->diagnostics, call->head->span,
                  "a value of type %s cannot be applied to arguments",
                  describe_type(reader, atom_type(head)));
@@ -200,9 +198,13 @@ static const Type *call_atom(Reader *reader, Application *call, const Type *expe
   const Type *result = call->type;
   for (size_t i = 0; i < call->atoms.count && result->kind != TYPE_NEVER; i++)
     result = type_after(result, 1);
-  return fill_hole(
-      reader, hole, span,
-      expr_apply(reader->arena, head.var, call->atoms.items, call->atoms.count, result));
+  Expr *expr = call->atoms.count ? expr_apply(reader->arena, head.var, call->atoms.items,
+                                              call->atoms.count, result)
+                                 : expr_atom(reader->arena, head);
+  const Type *type = fill_hole(reader, hole, span, expr);
+  bool may_be_unboxed = !expected || !type_is_lifted(expected);
+  bool diverges = call->meaning->diverges && type->kind != TYPE_FUNCTION;
+  return diverges && may_be_unboxed ? never_return(reader, span, type, hole) : type;
 }
 
 static Expr *build_sized(Reader *reader, SizedPrimop sized, Atom *args, Span span, Hole *hole) {

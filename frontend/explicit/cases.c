@@ -202,6 +202,11 @@ static Expr *translate_branches(CaseInProgress *match) {
   return expr_case(reader->arena, match->scrutinee, match->binder, alts.items, alts.count);
 }
 
+const Type *never_return(Reader *reader, Span span, const Type *type, Hole hole) {
+  Var *binder = make_variable(reader, (Spelling){NULL, span}, type);
+  return fill_hole(reader, hole, span, expr_case(reader->arena, *hole.place, binder, NULL, 0));
+}
+
 // Returns what the patterns say of the scrutinee's representation, or null.
 static const Type *type_of_patterns(const Form *form) {
   for (size_t i = 0; i < form->match.branches.count; i++) {

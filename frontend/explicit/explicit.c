@@ -72,12 +72,19 @@ static Expr *float_methods(Reader *reader, const Var *dictionary, Expr *value) {
   return value;
 }
 
-static void translate_equation(Reader *reader, const Equation *equation) {
+static const Type *action_type(Reader *reader) {
+  const Type *state = type_primitive(PRIMITIVE_STATE);
+  return type_function(reader->arena, state,
+                       type_tuple(reader->arena, (const Type *[]){state, type_any()}, 2));
+}
+
+static void translate_equation(Reader *reader, const Equation *equation, const Var *main) {
   Var *var = ((const Meaning *)map_get(&reader->values, equation->name.text))->atom.var;
   const Type *declared = equation->type ? var->type : NULL;
   Expr *value;
+  const Type *expected = var == main && !declared ? action_type(reader) : declared;
   var->type =
-      better_type(declared, translate_form(reader, equation->value, declared, (Hole){&value}));
+      better_type(declared, translate_form(reader, equation->value, expected, (Hole){&value}));
   if (equation->is_instance)
     value = float_methods(reader, var, value);
   if (equation->stands_for) {
@@ -145,7 +152,7 @@ static void translate_file(Reader *reader) {
   for (size_t i = 0; i < file->rules.count; i++)
     translate_rule(reader, &file->rules.items[i]);
   for (size_t i = 0; i < reader->wanted.count; i++)
-    translate_equation(reader, reader->wanted.items[i]);
+    translate_equation(reader, reader->wanted.items[i], roots.main);
   report_missing(reader);
   if (reader->diagnostics->error_count == 0)
     install_roots(reader, roots);
@@ -166,8 +173,11 @@ Program *read_explicit_core(Arena *arena, const SourceFile *source, const Fronte
   }
   if (diagnostics->error_count == 0)
     translate_file(&reader);
+  // What corec printed has a version, and may have been optimised.
+  bool may_be_optimised = reader.file && reader.file->has_version;
   arena_release(&scratch);
   bool sound = diagnostics->error_count == 0 && library_finish(reader.library) &&
-               lint_program(reader.program, diagnostics);
+               lint_program(reader.program, diagnostics) &&
+               lint_data_types(reader.program, may_be_optimised, diagnostics);
   return sound ? reader.program : NULL;
 }

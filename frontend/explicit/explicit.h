@@ -9,7 +9,7 @@
 bool looks_like_explicit_core(const SourceFile *file);
 
 // Reads and lints a program. Returns null after reporting errors.
-Program *read_explicit_core(Arena *arena, const SourceFile *file, const FrontendOptions *options,
+Program *read_explicit_core(Arena *arena, const SourceFile *source, const FrontendOptions *options,
                             Diagnostics *diagnostics);
 
 #endif

@@ -19,11 +19,12 @@ static bool lacks_signatures(const CoreFile *file) {
 }
 
 bool check_dump_flags(const CoreFile *file, Diagnostics *diagnostics) {
-  bool whole = file->banner.file && file->top_level.equations.count;
+  if (!file->banner.file || file->top_level.equations.count == 0)
+    return true;
   const char *flags[] = {
-      (whole || file->has_plain_temporary) && !file->has_unique_names ? "uniques" : NULL,
-      whole && !file->has_qualified_names ? "module-prefixes" : NULL,
-      whole && lacks_signatures(file) ? "type-signatures" : NULL,
+      file->has_clashing_names || !file->has_unique_names ? "uniques" : NULL,
+      !file->has_qualified_names ? "module-prefixes" : NULL,
+      lacks_signatures(file) ? "type-signatures" : NULL,
   };
   Arena arena = {0};
   Text list = {.arena = &arena};
@@ -31,7 +32,7 @@ bool check_dump_flags(const CoreFile *file, Diagnostics *diagnostics) {
     if (flags[i])
       text_format(&list, "%s-dsuppress-%s", list.length ? " " : "", flags[i]);
   if (list.length)
-    report_error(diagnostics, whole ? file->banner : (Span){file->source, 0, 0},
+    report_error(diagnostics, file->banner,
                  "this dump leaves out what corec needs to read it\n"
                  "dump the program again without %s (or -dsuppress-all)",
                  text_string(&list));

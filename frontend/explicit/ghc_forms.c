@@ -116,12 +116,6 @@ static bool is_known_to_diverge(const Reader *reader, const Form *form) {
 }
 
 // GHC writes `case bottom of {}` as a cast of `bottom` to any type at all.
-static const Type *never_return(Reader *reader, const Form *form, const Type *found, Hole hole) {
-  Var *binder = make_variable(reader, (Spelling){NULL, form->span}, found);
-  return fill_hole(reader, hole, form->span,
-                   expr_case(reader->arena, *hole.place, binder, NULL, 0));
-}
-
 const Type *translate_cast(Reader *reader, const Form *form, const Type *expected, Hole hole) {
   enum { FUEL = 1000 };
   const WrittenType *equality = form->typed.type;
@@ -130,7 +124,7 @@ const Type *translate_cast(Reader *reader, const Form *form, const Type *expecte
   const Type *found = translate_form(reader, form->typed.form, from, hole);
   bool loses_box = to && !type_is_lifted(to) && type_rep(found) == REP_LIFTED && !is_guess(found);
   if (loses_box || is_known_to_diverge(reader, form->typed.form))
-    return never_return(reader, form, found, hole);
+    return never_return(reader, form->span, found, hole);
   if (!equality || found->kind == TYPE_NEVER)
     return found;
   if (!changes_value(from, to))

@@ -205,7 +205,9 @@ static Meaning meaning_of_entity(Reader *reader, Entity *entity) {
       entity->kind == ENTITY_CONSTRUCTOR ? library_constructor(reader->library, entity) : NULL;
   if (constructor)
     return (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor};
-  return meaning_of_variable(library_variable(reader->library, entity));
+  Meaning meaning = meaning_of_variable(library_variable(reader->library, entity));
+  meaning.diverges = library_diverges(reader->library, entity);
+  return meaning;
 }
 
 // The shims are spelt without their module, so one must not be taken for a name of the user's.

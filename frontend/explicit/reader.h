@@ -41,6 +41,7 @@ typedef struct {
     SizedPrimop sized;
   };
   bool in_library;
+  bool diverges;          // It is `error` or of its kin, whose result may have any representation.
   const Equation *unread; // A top-level equation that nothing has asked for yet.
 } Meaning;
 
@@ -82,7 +83,7 @@ typedef struct {
 Meaning *meaning_new(Reader *reader, Meaning meaning);
 
 // Makes a local variable, or with `_` a generated one.
-Var *make_variable(Reader *reader, Spelling name, const Type *type);
+Var *make_variable(Reader *reader, Spelling spelling, const Type *type);
 
 // Splits a spelling into its module, which may be null, and the rest.
 Name unqualified(Name spelling);
@@ -102,7 +103,7 @@ const Meaning *resolve_value(Reader *reader, Spelling name);
 // library_names.c
 
 // Finds a value of the library's by the name that GHC or an import gives it.
-bool find_library_value(Reader *reader, Spelling name, Meaning *meaning);
+bool find_library_value(Reader *reader, Spelling spelling, Meaning *meaning);
 
 // Finds a type or a class likewise, or returns null.
 Entity *find_library_type(Reader *reader, Spelling name);
@@ -198,6 +199,10 @@ Atom evaluated_operand(Reader *reader, Atom operand, Span span, Hole *hole);
 
 // cases.c
 
+// Puts `case ... of {}` round the expression in the hole, which is of `type`.
+const Type *never_return(Reader *reader, Span span, const Type *type, Hole hole);
+
+// Translates a `case`.
 const Type *translate_case(Reader *reader, const Form *form, const Type *expected, Hole hole);
 
 // ghc_declarations.c

@@ -55,10 +55,10 @@ static Entity *find_built_in_type(Reader *reader, Name name) {
 static void report_unknown_type(Reader *reader, Spelling name) {
   NearMiss near = near_miss_start(name.text);
   for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
-    near_miss_consider(&near, PRIMITIVES[primitive].name);
+    near_miss_consider(&near, intern(PRIMITIVES[primitive].name));
   for (size_t i = 0; i < reader->data_types.entries.count; i++)
     near_miss_consider(&near, reader->data_types.entries.items[i].key);
-  bool is_box = near.best && strncmp(near.best, name.text, strlen(name.text)) == 0;
+  bool is_box = near.best && near.best == intern_format("%s#", name.text);
   report_error(reader->diagnostics, name.span, "the type '%s' is not in scope\n%s", name.text,
                near.best && !is_box
                    ? arena_format(reader->scratch, "did you mean '%s'?", near.best)

@@ -4,18 +4,23 @@
 #include "core/spelling.h"
 #include <string.h>
 
+static bool lacks_unique(const char *name) {
+  return !qualifier_length(name) && !name[length_without_unique(name)] && name[0] != ':';
+}
+
 static Equation *equation_for(CoreParser *parser, Equations *group, Spelling name) {
+  CoreFile *file = parser->file;
   Equation *equation = map_get(&group->by_name, name.text);
-  if (equation)
+  bool clashes = equation && equation->value && file->banner.file && lacks_unique(name.text);
+  file->has_clashing_names |= clashes || strcmp(name.text, "sat") == 0;
+  file->has_unique_names |=
+      !qualifier_length(name.text) && name.text[length_without_unique(name.text)];
+  if (equation && !clashes)
     return equation;
   equation = NEW(parser->arena, Equation);
   equation->name = name;
   map_put(parser->arena, &group->by_name, name.text, equation);
   VECTOR_PUSH(parser->arena, &group->equations, equation);
-  if (!qualifier_length(name.text)) {
-    parser->file->has_unique_names |= name.text[length_without_unique(name.text)] != '\0';
-    parser->file->has_plain_temporary |= strcmp(name.text, "sat") == 0;
-  }
   return equation;
 }
 

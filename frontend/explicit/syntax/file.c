@@ -249,7 +249,7 @@ static bool try_item(CoreParser *parser, bool has_prep) {
 
 static bool is_from_ghc(const CoreParser *parser) {
   const char *text = parser->file->source->text;
-  return !at_pragma(parser, "CORE") &&
+  return !parser->file->has_version &&
          (strstr(text, "[GblId") || strstr(text, "[LclId") || strstr(text, "-- RHS size: {") ||
           strstr(text, "= CorePrep =") || strstr(text, "= Tidy Core ="));
 }
@@ -262,6 +262,7 @@ CoreFile *parse_core_file(Arena *arena, Arena *lasting, const SourceFile *source
       .arena = arena, .lasting = lasting, .diagnostics = diagnostics, .file = file};
   parser.cursor.lexer = scanner_start(lasting, source);
   take_lexeme(&parser);
+  file->has_version = at_pragma(&parser, "CORE");
   file->from_ghc = is_from_ghc(&parser);
   bool has_prep = strstr(source->text, "= CorePrep =") != NULL;
 

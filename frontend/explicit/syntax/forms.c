@@ -183,8 +183,10 @@ static void parse_type_argument(CoreParser *parser, Form *application) {
 // application ::= ['jump'] operand {operand | '@' type}
 static Form *parse_application(CoreParser *parser) {
   Span start = parser->cursor.next.span;
-  accept_spelt(parser, "jump");
+  bool is_jump = accept_spelt(parser, "jump");
   Form *function = parse_operand(parser), *form = function;
+  if (is_jump)
+    form->span = span_up_to_here(parser, start);
   while (continues(parser) && (at_operand(parser) || at_mark(parser, "@"))) {
     if (form == function) {
       form = form_new(parser, FORM_APPLY, start);

@@ -150,7 +150,7 @@ typedef struct {
 
 typedef struct {
   const SourceFile *source;
-  bool from_ghc;
+  bool has_version, from_ghc;
   VECTOR(Spelling) imports;
   VECTOR(WrittenData) data_types;
   VECTOR(WrittenForeign) foreigns;
@@ -159,7 +159,7 @@ typedef struct {
 
   // What tells whether GHC was asked to leave something out.
   Span banner;
-  bool has_unique_names, has_plain_temporary, has_qualified_names, has_bare_casts;
+  bool has_unique_names, has_clashing_names, has_qualified_names, has_bare_casts;
 } CoreFile;
 
 // Parses a file into `arena`. Literals and C signatures, which Core keeps, go into `lasting`.

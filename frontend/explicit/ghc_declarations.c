@@ -22,7 +22,8 @@ bool check_dump_flags(const CoreFile *file, Diagnostics *diagnostics) {
   if (!file->banner.file || file->top_level.equations.count == 0)
     return true;
   const char *flags[] = {
-      file->has_clashing_names || !file->has_unique_names ? "uniques" : NULL,
+      (file->has_clashing_names && file->has_qualified_names) || !file->has_unique_names ? "uniques"
+                                                                                         : NULL,
       !file->has_qualified_names ? "module-prefixes" : NULL,
       lacks_signatures(file) ? "type-signatures" : NULL,
   };

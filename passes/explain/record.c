@@ -134,6 +134,9 @@ void remark_function(Remarks *remarks, const Var *function, const Lambda *lambda
 
 // Of several copies of a function, the first that keeps a box gives the reason.
 static void record_reason(const Remarks *remarks, ValueRecord *value, Reason reason) {
+  if (reason.kind == REASON_AS_BEFORE)
+    reason =
+        value->reason.kind == REASON_NONE ? (Reason){.kind = REASON_ALREADY_BOXED} : value->reason;
   if (value->round != remarks->round || value->reason.kind == REASON_NONE)
     value->reason = reason;
   value->round = remarks->round;

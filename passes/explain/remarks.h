@@ -23,6 +23,9 @@ typedef enum {
   REASON_NO_FIELDS, // So it has no box on the heap either, and needs no words.
   REASON_TOO_WIDE,
 
+  // An earlier round put it beside a tag, and that round's reason stands.
+  REASON_AS_BEFORE,
+
   // Unboxing would not pay.
   REASON_BOX_NEEDED,
   REASON_ALREADY_BOXED,

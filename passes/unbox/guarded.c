@@ -23,6 +23,7 @@ typedef struct {
   Values *values;
   Arena *arena;
   Cloner cloner;
+  const Map *thunks;
   Var *done, *stuck;
   int room;
   bool finishes;      // Some path gets to the end.
@@ -88,11 +89,18 @@ static Expr *attempt_alternatives(Attempt *state, const Expr *expr) {
   return expr_at(expr->span, expr_case(arena, scrutinee, binder, alts, match->alt_count));
 }
 
+// The name of a thunk points to the thunk, even once it has been run.
+static bool is_never_tagged(const Attempt *state, const Expr *scrutinee) {
+  const Var *var = scrutinee->kind == EXPR_ATOM ? atom_as_var(scrutinee->atom) : NULL;
+  return var && (var->top_level ? !is_bound_to_value(var) : map_has(state->thunks, var));
+}
+
 static Expr *attempt_case(Attempt *state, const Expr *expr) {
   const Expr *scrutinee = expr->match.scrutinee;
   bool is_quick =
       scrutinee->kind == EXPR_ATOM || is_speculable(scrutinee) || divides_by_variable(scrutinee);
-  if (!is_quick || !is_sure_to_match(state->values, &expr->match))
+  if (!is_quick || is_never_tagged(state, scrutinee) ||
+      !is_sure_to_match(state->values, &expr->match))
     return give_up_on(state, expr);
   Expr *copy = attempt_alternatives(state, expr);
   const Expr *own = copy->match.scrutinee;
@@ -148,31 +156,41 @@ typedef struct {
 typedef struct {
   PassContext *context;
   Values *values;
+  Map thunks; // The variables that are always bound to one.
   VECTOR(Rewrite) rewrites;
 } Guarder;
 
 // Where some paths need real work, the attempt is made only for arithmetic, whose slow paths are
 // rare. Otherwise it would be made at each cell of a list, and succeed only at the end.
-static void consider(void *context, Expr *expr) {
-  Guarder *guarder = context;
+static bool plan_attempt(Guarder *guarder, Expr *let) {
   Arena *arena = guarder->context->program->arena;
-  if (expr->kind != EXPR_LET || expr->let.recursive)
-    return;
-  const Expr *value = expr->let.bindings[0].value;
-  if (value->kind != EXPR_CASE && value->kind != EXPR_JOIN)
-    return;
+  const Expr *value = let->let.bindings[0].value;
+  if (let->let.recursive || (value->kind != EXPR_CASE && value->kind != EXPR_JOIN))
+    return false;
   Attempt state = {
       .values = guarder->values,
       .arena = arena,
       .cloner = {.arena = arena, .scratch = guarder->context->scratch},
-      .done = var_new(arena, intern("done"), type_never(), expr->span),
-      .stuck = var_new(arena, intern("stuck"), type_never(), expr->span),
+      .thunks = &guarder->thunks,
+      .done = var_new(arena, intern("done"), type_never(), let->span),
+      .stuck = var_new(arena, intern("stuck"), type_never(), let->span),
       .room = LARGEST_ATTEMPT,
   };
   Expr *code = attempt(&state, value);
-  if (state.room >= 0 && state.finishes && (!state.needs_work || state.builds_number))
-    VECTOR_PUSH(guarder->context->scratch, &guarder->rewrites,
-                (Rewrite){expr, code, state.done, state.stuck});
+  if (state.room < 0 || !state.finishes || (state.needs_work && !state.builds_number))
+    return false;
+  VECTOR_PUSH(guarder->context->scratch, &guarder->rewrites,
+              (Rewrite){let, code, state.done, state.stuck});
+  return true;
+}
+
+static void consider(void *context, Expr *expr) {
+  Guarder *guarder = context;
+  if (expr->kind != EXPR_LET || plan_attempt(guarder, expr))
+    return;
+  for (size_t i = 0; i < expr->let.count; i++)
+    if (!is_value(expr->let.bindings[i].value))
+      map_add(guarder->context->scratch, &guarder->thunks, expr->let.bindings[i].var);
 }
 
 static void apply(Arena *arena, const Rewrite *rewrite) {

@@ -87,11 +87,12 @@ static ReasonKind objection(const Proposal *proposal, const Subject *subject) {
     return REASON_FUNCTION;
   if (subject->data && subject->data->is_class)
     return REASON_DICTIONARY;
+  if (subject->shape->may_be_filler)
+    return REASON_AS_BEFORE;
   ReasonKind of_type = subject->data ? objection_to_forms(proposal, subject) : REASON_UNKNOWN_TYPE;
   if (of_type != REASON_NONE)
     return of_type;
-  if (subject->shape->may_be_filler ||
-      (!subject->shape->evaluated && !demand_is_strict(subject->demand)))
+  if (!subject->shape->evaluated && !demand_is_strict(subject->demand))
     return subject->in_result ? REASON_LAZY_RESULT : REASON_LAZY_FIELD;
   return REASON_NONE;
 }

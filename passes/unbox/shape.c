@@ -11,7 +11,7 @@ const Shape EVALUATED_SHAPE = {.evaluated = true, .inhabited = true};
 static const Shape *shape_like(Arena *arena, const Shape *old, Shape shape) {
   bool same = shape.evaluated == old->evaluated && shape.may_be_filler == old->may_be_filler &&
               shape.inhabited == old->inhabited && shape.data == old->data &&
-              shape.variants == old->variants;
+              shape.variants == old->variants && shape.literal == old->literal;
   return same ? old : COPY_ARRAY(arena, Shape, &shape, 1);
 }
 
@@ -24,6 +24,12 @@ const Shape *shape_built(Arena *arena, Constructor *constructor, const Shape **f
     shape.variants = COPY_ARRAY(arena, Variant, &variant, 1);
     shape.variant_count = 1;
   }
+  return COPY_ARRAY(arena, Shape, &shape, 1);
+}
+
+const Shape *shape_literal(Arena *arena, Atom literal) {
+  Shape shape = {.evaluated = true, .inhabited = true};
+  shape.literal = COPY_ARRAY(arena, Atom, &literal, 1);
   return COPY_ARRAY(arena, Shape, &shape, 1);
 }
 
@@ -104,6 +110,8 @@ static const Shape *either(Arena *arena, const Shape *left, const Shape *right, 
   Shape merged = left->inhabited ? *left : *right;
   if (left->inhabited && right->inhabited) {
     merged = (Shape){.inhabited = true, .data = left->data == right->data ? left->data : NULL};
+    if (left->literal && right->literal && atom_equal(*left->literal, *right->literal))
+      merged.literal = left->literal;
     if (depth > 0 && left->data == right->data && left->variant_count && right->variant_count)
       merge_variants(arena, &merged, left, right, depth);
   }

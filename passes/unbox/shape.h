@@ -22,6 +22,7 @@ struct Shape {
   DataType *data;          // Null if its type is not known.
   const Variant *variants; // In the order of their tags. With none, any constructor is possible.
   size_t variant_count;
+  const Atom *literal; // The one bare number that it can be, or null.
 };
 
 extern const Shape NO_SHAPE, FILLER_SHAPE, UNKNOWN_SHAPE, EVALUATED_SHAPE;
@@ -29,6 +30,9 @@ extern const Shape NO_SHAPE, FILLER_SHAPE, UNKNOWN_SHAPE, EVALUATED_SHAPE;
 // Returns the shape of a constructor or tuple, and adopts the array.
 const Shape *shape_built(Arena *arena, Constructor *constructor, const Shape **fields,
                          size_t count);
+
+// Returns the shape of a bare number.
+const Shape *shape_literal(Arena *arena, Atom literal);
 
 // Returns the same shape, known or not known to be evaluated.
 const Shape *shape_evaluated(Arena *arena, const Shape *shape, bool evaluated);

@@ -13,6 +13,10 @@ void unpack_fields(PassContext *context);
 // Makes strict, for `unpack_fields`, the fields that only ever hold a value in a small box.
 void make_fields_strict(PassContext *context);
 
+// Puts in place the numbers that are the same at every call, and drops the alternatives for
+// constructors that never arrive.
+void propagate_values(PassContext *context);
+
 // Evaluates at once what is sure to be evaluated later: strict `let`s and strict arguments.
 void evaluate_demanded(PassContext *context);
 

@@ -27,15 +27,19 @@ static const Shape *read_cell(Values *values, Cell *cell) {
   return cell->shape;
 }
 
-static Cell *field_cells(Values *values, const Constructor *constructor) {
-  Cell *cells = map_get(&values->fields, constructor);
+static Cell *cells_for(Values *values, Map *map, const void *key, size_t count) {
+  Cell *cells = map_get(map, key);
   if (cells)
     return cells;
-  cells = NEW_ARRAY(arena_of(values), Cell, constructor->field_count);
-  for (size_t i = 0; i < constructor->field_count; i++)
+  cells = NEW_ARRAY(arena_of(values), Cell, count);
+  for (size_t i = 0; i < count; i++)
     cells[i].shape = &NO_SHAPE;
-  map_put(arena_of(values), &values->fields, constructor, cells);
+  map_put(arena_of(values), map, key, cells);
   return cells;
+}
+
+static Cell *field_cells(Values *values, const Constructor *constructor) {
+  return cells_for(values, &values->fields, constructor, constructor->field_count);
 }
 
 static const Shape *result_of(Values *values, Function *function) {
@@ -45,8 +49,6 @@ static const Shape *result_of(Values *values, Function *function) {
 }
 
 static const Shape *shape_of_var(Values *values, Var *var) {
-  if (!type_is_lifted(var->type))
-    return &EVALUATED_SHAPE;
   Arena *arena = arena_of(values);
   Function *function = function_named(var);
   if (function && function->lambda)
@@ -54,7 +56,7 @@ static const Shape *shape_of_var(Values *values, Var *var) {
   const Shape *shape =
       function ? shape_evaluated(arena, result_of(values, function), is_bound_to_value(var))
                : values->shapes[var_number(var)];
-  if (var->evaluated && values->mode != VALUES_TAGGED)
+  if (!type_is_lifted(var->type) || (var->evaluated && values->mode != VALUES_TAGGED))
     shape = shape_evaluated(arena, shape, true);
   return shape_of_type(arena, shape, var->type);
 }
@@ -64,7 +66,11 @@ const Shape *shape_of_atom(Values *values, Atom atom) {
     return shape_of_var(values, atom.var);
   if (atom.kind == ATOM_CONSTRUCTOR)
     return shape_built(arena_of(values), atom.constructor, NULL, 0);
-  return atom.kind == ATOM_ABSENT ? &FILLER_SHAPE : &EVALUATED_SHAPE;
+  if (atom.kind == ATOM_ABSENT)
+    return &FILLER_SHAPE;
+  bool is_number = atom.kind != ATOM_STRING && atom.kind != ATOM_VOID;
+  return is_number && values->mode == VALUES_WITH_NUMBERS ? shape_literal(arena_of(values), atom)
+                                                          : &EVALUATED_SHAPE;
 }
 
 const Shape *shape_of_field(Values *values, const Shape *whole, Constructor *constructor,
@@ -111,8 +117,6 @@ static const Shape *analyse_construction(Values *values, const Expr *expr) {
 static void pass_arguments(Values *values, const Function *callee, const Atom *args) {
   for (size_t i = 0; i < callee->lambda->param_count; i++) {
     const Var *param = callee->lambda->params[i];
-    if (!type_is_lifted(param->type))
-      continue;
     const Shape *passed = (callee->is_join ? shape_of_atom : shape_past_tag)(values, args[i]);
     const Shape *old = values->shapes[var_number(param)];
     const Shape *wider = shape_either(arena_of(values), old, passed);
@@ -153,17 +157,25 @@ static void analyse_binding(Values *values, const Binding *binding) {
   bind(values, binding->var, shape_evaluated(arena_of(values), shape, evaluated));
 }
 
+// Values that refer to one another start out with no shape, as parameters do.
+static void analyse_knot(Values *values, const Let *let) {
+  Arena *arena = arena_of(values);
+  Cell *cells = cells_for(values, &values->knots, let, let->count);
+  for (size_t i = 0; i < let->count; i++)
+    bind(values, let->bindings[i].var,
+         shape_evaluated(arena, read_cell(values, &cells[i]), is_value(let->bindings[i].value)));
+  for (size_t i = 0; i < let->count; i++)
+    if (let->bindings[i].value->kind != EXPR_LAMBDA)
+      write_cell(values, &cells[i], analyse(values, let->bindings[i].value));
+}
+
 static const Shape *analyse_let(Values *values, Expr *expr) {
   const Let *let = &expr->let;
   const Binding *end = let->bindings + let->count;
-  for (const Binding *binding = let->bindings; let->recursive && binding < end; binding++)
-    bind(values, binding->var, is_value(binding->value) ? &EVALUATED_SHAPE : &UNKNOWN_SHAPE);
-  for (const Binding *binding = let->bindings; binding < end; binding++) {
-    if (binding->value->kind != EXPR_LAMBDA && let->recursive)
-      analyse(values, binding->value);
-    else if (binding->value->kind != EXPR_LAMBDA)
-      analyse_binding(values, binding);
-  }
+  if (let->recursive)
+    analyse_knot(values, let);
+  else if (let->bindings->value->kind != EXPR_LAMBDA)
+    analyse_binding(values, let->bindings);
   const Shape *shape = analyse(values, let->body);
   for (const Binding *binding = let->bindings; binding < end; binding++) {
     Function *function = function_named(binding->var);
@@ -181,8 +193,7 @@ static const Shape *analyse_case(Values *values, Case *match) {
   for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
     Constructor *constructor = alt->kind == ALT_CONSTRUCTOR ? alt->constructor : NULL;
     for (size_t i = 0; i < alt->var_count; i++)
-      if (type_is_lifted(alt->vars[i]->type))
-        bind(values, alt->vars[i], shape_of_field(values, subject, constructor, i));
+      bind(values, alt->vars[i], shape_of_field(values, subject, constructor, i));
     result = shape_either(arena_of(values), result, analyse(values, alt->body));
   }
   return result;
@@ -223,6 +234,25 @@ static void visit_function(void *analysis, Function *function) {
   write_cell(values, &values->results[function->number], result);
 }
 
+// The callers of an exported function may build its arguments in ways that the program does not.
+static void admit_strangers(Values *values, const Type *type, Map *seen) {
+  Arena *arena = arena_of(values);
+  if (type->kind == TYPE_FUNCTION)
+    admit_strangers(values, type->function.result, seen);
+  for (size_t i = 0; i < type->arg_count; i++)
+    admit_strangers(values, type->args[i], seen);
+  if (type->kind != TYPE_DATA || !map_add(arena, seen, type->data))
+    return;
+  for (size_t c = 0; c < type->data->constructors.count; c++) {
+    const Constructor *constructor = type->data->constructors.items[c];
+    for (size_t i = 0; i < constructor->field_count; i++) {
+      field_cells(values, constructor)[i].shape =
+          constructor->fields[i].strict ? &EVALUATED_SHAPE : &UNKNOWN_SHAPE;
+      admit_strangers(values, constructor->fields[i].type, seen);
+    }
+  }
+}
+
 Values *analyse_values(const Survey *survey, ValueMode mode) {
   Arena *arena = survey->arena;
   Values *values = NEW(arena, Values);
@@ -234,8 +264,11 @@ Values *analyse_values(const Survey *survey, ValueMode mode) {
       .parameter_readers = NEW_ARRAY(arena, Readers, survey->functions.count),
       .mutable_variables = {.shape = &NO_SHAPE},
   };
+  Map seen = {0};
   for (size_t i = 0; i < survey->vars.count; i++) {
     const Function *owner = parameter_owner(survey->vars.items[i]);
+    if (owner && owner->var->exported)
+      admit_strangers(values, survey->vars.items[i]->type, &seen);
     values->shapes[i] = owner && !owner->escapes ? &NO_SHAPE : &UNKNOWN_SHAPE;
   }
   for (size_t i = 0; i < survey->functions.count; i++)

@@ -9,8 +9,9 @@
 // What counts as evaluated.
 typedef enum {
   VALUES_AS_WRITTEN,
-  VALUES_SPECULATED, // Also a cheap thunk, since the caller will evaluate all of those.
-  VALUES_TAGGED,     // Only a tagged pointer, never a thunk that has been run.
+  VALUES_WITH_NUMBERS, // The same, and bare numbers are followed too.
+  VALUES_SPECULATED,   // Also a cheap thunk, since the caller will evaluate all of those.
+  VALUES_TAGGED,       // Only a tagged pointer, never a thunk that has been run.
 } ValueMode;
 
 // The shape of a place that many parts of the program write and read.
@@ -26,6 +27,7 @@ typedef struct {
   Cell *results;              // By function number.
   Readers *parameter_readers; // By function number.
   Map fields;                 // A constructor's Cells.
+  Map knots;                  // Those of a recursive Let.
   Cell mutable_variables;
 } Values;
 

@@ -17,8 +17,14 @@ enum {
 
 typedef struct {
   size_t steps;
-  size_t operands, others;
+  size_t operands, constructors, others;
 } Ends;
+
+static bool is_constructor(const Simplifier *s, const Expr *expr) {
+  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR)
+    expr = definition_of(&s->rw, expr->atom);
+  return expr && is_value(expr);
+}
 
 static void count_ends(const Simplifier *s, const Expr *expr, Ends *ends) {
   if (++ends->steps > MOST_STEPS) {
@@ -31,6 +37,8 @@ static void count_ends(const Simplifier *s, const Expr *expr, Ends *ends) {
     return;
   if (expr->kind == EXPR_APPLY && is_rule_operand(&s->rw, expr->call.function))
     ends->operands++;
+  else if (is_constructor(s, expr))
+    ends->constructors++;
   else
     ends->others++;
 }
@@ -45,8 +53,8 @@ bool ends_in_rule_operand(const Simplifier *s, const Expr *expr) {
 static bool is_worth_entering(const Simplifier *s, const Expr *operand) {
   Ends ends = {0};
   count_ends(s, operand, &ends);
-  return expr_tail_count(operand) > 0 && ends.operands > 0 &&
-         ends.operands + ends.others <= MOST_ENDS;
+  return expr_tail_count(operand) > 0 && (ends.operands > 0 || ends.others == 0) &&
+         ends.operands + ends.constructors + ends.others <= MOST_ENDS;
 }
 
 // Returns the variable that the expression begins by evaluating, looking into one local function.

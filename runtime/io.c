@@ -216,7 +216,7 @@ void corec_handle_commit(Handle *handle, int64_t waiting) {
     fail_to_write(handle, "hPutStr");
 }
 
-int64_t corec_handle_put(Handle *handle, int64_t waiting, uint32_t code) {
+__attribute__((noinline)) static int64_t put(Handle *handle, int64_t waiting, uint32_t code) {
   if (code < 0x80 || handle->flags & BINARY) {
     corec_text_push_byte((unsigned char)code);
     waiting++;
@@ -230,6 +230,16 @@ int64_t corec_handle_put(Handle *handle, int64_t waiting, uint32_t code) {
     return waiting;
   corec_handle_commit(handle, waiting);
   return 0;
+}
+
+// Returns the number of bytes that now wait. Most characters have only to be pushed.
+int64_t corec_handle_put(Handle *handle, int64_t waiting, uint32_t code) {
+  TextStack *stack = &corec_text_stack;
+  if (code <= '\n' || code >= 0x80 || waiting + 1 >= BLOCK_SIZE ||
+      handle->buffering == NO_BUFFERING || stack->size == stack->capacity)
+    return put(handle, waiting, code);
+  stack->bytes[stack->size++] = (char)code;
+  return waiting + 1;
 }
 
 // Input.

@@ -43,24 +43,21 @@ uint32_t corec_utf8_char(const unsigned char *text) {
   return code;
 }
 
-// There is always room above the top for a zero byte.
-static struct {
-  char *bytes;
-  size_t size, capacity;
-} stack;
+TextStack corec_text_stack;
+static TextStack *const stack = &corec_text_stack;
 
 __attribute__((noinline)) static void grow_stack(void) {
-  stack.capacity = 2 * stack.capacity + 4096;
-  char *bytes = realloc(stack.bytes, stack.capacity + 1);
+  stack->capacity = 2 * stack->capacity + 4096;
+  char *bytes = realloc(stack->bytes, stack->capacity + 1);
   if (!bytes)
     corec_out_of_memory();
-  stack.bytes = bytes;
+  stack->bytes = bytes;
 }
 
 void corec_text_push_byte(unsigned char byte) {
-  if (stack.size == stack.capacity)
+  if (stack->size == stack->capacity)
     grow_stack();
-  stack.bytes[stack.size++] = (char)byte;
+  stack->bytes[stack->size++] = (char)byte;
 }
 
 int64_t corec_text_push(uint32_t code) {
@@ -72,11 +69,11 @@ int64_t corec_text_push(uint32_t code) {
 }
 
 char *corec_text_pop(int64_t size) {
-  if (!stack.bytes)
+  if (!stack->bytes)
     grow_stack();
-  stack.bytes[stack.size] = 0;
-  stack.size -= (size_t)size;
-  return stack.bytes + stack.size;
+  stack->bytes[stack->size] = 0;
+  stack->size -= (size_t)size;
+  return stack->bytes + stack->size;
 }
 
 void corec_text_fail(int64_t size) {

@@ -22,6 +22,14 @@ int corec_utf8_encode(uint32_t code, unsigned char bytes[UTF8_MAX_LENGTH]);
 uint32_t corec_utf8_char(const unsigned char *text);
 int64_t corec_utf8_length(const unsigned char *text);
 
+// There is always room above the top for a zero byte.
+typedef struct {
+  char *bytes;
+  size_t size, capacity;
+} TextStack;
+
+extern TextStack corec_text_stack;
+
 // Push a byte, or a character. The latter returns the number of its bytes.
 void corec_text_push_byte(unsigned char byte);
 int64_t corec_text_push(uint32_t code);

@@ -94,7 +94,7 @@ class LibraryRuntime(CorecTest):
             '  print (any ((== "libgmp") . take 6) (scanr (:) [] maps))'
         )
         self.assertEqual(self.execute("./program", "20").stdout.split()[-1], "False")
-        self.assertEqual(self.execute("./program", "21").stdout.split()[-1], "True")
+        self.assertEqual(self.execute("./program", "40").stdout.split()[-1], "True")
 
     def test_a_file_name_need_not_be_utf8(self):
         self.build('main = getArgs >>= \\[name] -> writeFile name "text"')

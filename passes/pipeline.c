@@ -11,7 +11,7 @@
 #include "passes/lift.h"
 #include "passes/prepare.h"
 #include "passes/rules/rules.h"
-#include "passes/sink.h"
+#include "passes/sink/sink.h"
 #include "passes/specialise/specialise.h"
 #include "passes/unbox/unbox.h"
 #include <string.h>

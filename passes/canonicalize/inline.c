@@ -228,13 +228,23 @@ static void count_reference(void *context, Var *var) {
     facts_of(&inlined->s->rw, var)->references++;
 }
 
+static void adopt_binder(void *context, Var *var) {
+  const Inlined *inlined = context;
+  if (span_is_users(var->span))
+    return;
+  var->span = inlined->site->span;
+  var->role = var->role == ROLE_WRITTEN ? ROLE_GENERATED : var->role;
+}
+
 // Code from the library takes the position of the user's call, which is what messages can name.
 static void adopt_node(void *context, Expr *expr) {
   const Inlined *inlined = context;
   if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
     expr->call.depth = inlined->site->call.depth + 1;
-  if (span_is_users(inlined->site->span) && !span_is_users(expr->span))
+  if (span_is_users(inlined->site->span) && !span_is_users(expr->span)) {
     expr->span = inlined->site->span;
+    for_each_binder(expr, adopt_binder, context);
+  }
   for_each_operand(expr, count_reference, context);
 }
 

@@ -6,11 +6,12 @@
 // rebuilds for its exits, out of its loop.
 //
 // Needs: nothing. Leaves: no `let` that is not used.
-#include "passes/sink.h"
+#include "passes/sink/sink.h"
 
 #include "core/clone.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
+#include "passes/sink/exits.h"
 
 enum { MOST_COPIES = 16 };
 
@@ -210,6 +211,7 @@ static void visit(Sinker *sinker, Expr **slot, Region *region) {
 void sink_lets(PassContext *context) {
   Program *program = context->program;
   Sinker sinker = {.arena = program->arena, .scratch = context->scratch};
+  copy_thunks_to_exits(context);
   clear_scratch(program);
   for (size_t i = 0; i < program->bindings.count; i++) {
     Region root = {.slot = &program->bindings.items[i].value};
@@ -217,5 +219,5 @@ void sink_lets(PassContext *context) {
     root.barrier = root.detour = &root;
     visit(&sinker, root.slot, &root);
   }
-  context->changed = sinker.moved_loop;
+  context->changed |= sinker.moved_loop;
 }

@@ -1,6 +1,6 @@
 // Sinking: allocate as late as possible, and only on the paths that need it.
-#ifndef PASSES_SINK_H
-#define PASSES_SINK_H
+#ifndef PASSES_SINK_SINK_H
+#define PASSES_SINK_SINK_H
 
 #include "passes/pass.h"
 

@@ -30,6 +30,11 @@ Var *library_variable(Library *library, Entity *value) {
   return global_variable(library->desugarer, symbol_of(library->checker, value));
 }
 
+bool library_diverges(Library *library, Entity *value) {
+  return value->kind == ENTITY_VARIABLE &&
+         symbol_of(library->checker, value)->special == SPECIAL_DIVERGENT;
+}
+
 Constructor *library_constructor(Library *library, Entity *constructor) {
   const Symbol *symbol = symbol_of(library->checker, constructor);
   return symbol->owner->sort == TYCON_DATA ? core_constructor(library->desugarer, symbol) : NULL;

@@ -22,6 +22,10 @@ Module *library_import(Library *library, Name name, Span wanted_at);
 // constructor or a primop as a curried function, which evaluates strict fields.
 Var *library_variable(Library *library, Entity *value);
 
+// Tells whether a value is `error` or of its kin, which never return and so may be used at any
+// representation.
+bool library_diverges(Library *library, Entity *value);
+
 // Returns the Core of an ENTITY_CONSTRUCTOR, or null if it is a newtype's.
 Constructor *library_constructor(Library *library, Entity *constructor);
 

@@ -111,6 +111,8 @@ static Expr *desugar_node(Desugarer *desugarer, Block *block, const Node *node,
   case NODE_NUMBER:
     return desugar_number(desugarer, block, node);
   case NODE_LAMBDA:
+    if (node->lambda.params.count == 0)
+      return desugar_into(desugarer, block, node->lambda.body, NULL);
     return desugar_lambda(desugarer, node);
   case NODE_LET:
     if (node->let.recursive)

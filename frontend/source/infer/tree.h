@@ -179,8 +179,8 @@ typedef enum {
   NODE_ATOM,
   NODE_NUMBER, // Of an overloaded type, whose Num or Fractional dictionary is `evidence`.
   NODE_APPLY,
-  NODE_LAMBDA,
-  NODE_LET, // Unless it is recursive, each equation sees those before it.
+  NODE_LAMBDA, // One that has lost all its dictionary parameters is just its body.
+  NODE_LET,    // Unless it is recursive, each equation sees those before it.
   NODE_MATCH,
   NODE_LIST,
   NODE_UNBOXED_TUPLE,

@@ -92,7 +92,10 @@ static void translate_equation(Reader *reader, const Equation *equation, const V
     translate_form(reader, equation->stands_for, NULL, (Hole){&instance});
     var->stands_for = instance;
   }
-  program_define(reader->program, var, value);
+  Binding binding = {var, value};
+  if (reader->file->from_ghc && reader->diagnostics->error_count == 0)
+    recover_comprehensions(reader, &binding);
+  program_define(reader->program, var, binding.value);
 }
 
 static bool is_matchable(Reader *reader, const Rule *rule) {

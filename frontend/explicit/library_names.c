@@ -206,9 +206,7 @@ static Meaning meaning_of_entity(Reader *reader, Entity *entity) {
   if (constructor)
     return (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor};
   Meaning meaning = meaning_of_variable(library_variable(reader->library, entity));
-  meaning.diverges =
-      entity->module == map_get(&reader->modules, intern("GHC.Err")) ||
-      (entity->module == map_get(&reader->modules, intern(SHIMS)) && strstr(entity->name, "Error"));
+  meaning.diverges = library_diverges(reader->library, entity);
   return meaning;
 }
 

@@ -229,6 +229,11 @@ const Foreign *translate_c_signature(Reader *reader, const Form *call);
 // Returns the bytes that GHC meant by a string literal.
 Atom mend_dumped_string(Reader *reader, Atom string);
 
+// ghc_comprehensions.c
+
+// Rewrites the list comprehensions in a top-level binding so that they can fuse.
+void recover_comprehensions(Reader *reader, Binding *binding);
+
 // entry.c
 
 // Decides what the program runs and keeps, and asks for those equations.

@@ -48,6 +48,11 @@ class Desugaring(CorecTest):
                 small, large = (len(self.core_of(shape(count))) for count in (300, 3000))
                 self.assertLess(large, 12 * small)
 
+    def test_types_that_double_are_not_spelt_out(self):
+        pairs = "".join(f"a{i + 1} = (a{i}, a{i})\n" for i in range(60))
+        core = self.core_of(f"a0 = 'x'\n{pairs}main = a60 `seq` print 1", "--only", "a0")
+        self.assertIn("a0 :: Char", core)
+
     def test_rows_are_not_copied(self):
         core = self.core_of(overlapping_rows(40), "--only", "f")
         self.assertLessEqual(core.count("case "), 2 * 40)

@@ -115,10 +115,9 @@ static Node *finish_spine(Checker *checker, const Spine *spine, Span span) {
   return node;
 }
 
-// An argument, and whether `$!` evaluates it first.
 typedef struct {
   const Term *term;
-  bool strict;
+  Special passed_by; // `$`, `$!` or neither.
 } Argument;
 typedef VECTOR(Argument) ArgumentStack;
 
@@ -127,16 +126,17 @@ static const Term *unwind(Checker *checker, const Term *term, ArgumentStack *sta
   for (;;) {
     for (; term->kind == TERM_APPLY; term = term->apply.function)
       for (size_t i = term->apply.args.count; i-- > 0;)
-        VECTOR_PUSH(checker->arena, stack, (Argument){term->apply.args.items[i], false});
+        VECTOR_PUSH(checker->arena, stack, (Argument){term->apply.args.items[i], SPECIAL_NOT});
     if (term->kind != TERM_NAME || term->name.entity->kind != ENTITY_VARIABLE || stack->count < 2)
       return term;
     Special special = symbol_of(checker, term->name.entity)->special;
     if (special != SPECIAL_APPLY && special != SPECIAL_STRICT_APPLY)
       return term;
-    if (stack->items[stack->count - 1].strict)
+    if (stack->items[stack->count - 1].passed_by != SPECIAL_NOT)
       return term;
     term = stack->items[--stack->count].term;
-    stack->items[stack->count - 1].strict |= special == SPECIAL_STRICT_APPLY;
+    Special *passed_by = &stack->items[stack->count - 1].passed_by;
+    *passed_by = *passed_by == SPECIAL_STRICT_APPLY ? *passed_by : special;
   }
 }
 
@@ -162,7 +162,10 @@ Node *check_application(Checker *checker, const Term *term, Ty *expected) {
     Argument argument = stack.items[stack.count - 1 - i];
     Node **place = place_of(&spine, &cursor);
     *place = check_term(checker, argument.term, spine.params.items[i]);
-    if (argument.strict)
+    if (argument.passed_by != SPECIAL_NOT && ty_is_unlifted(arena, spine.params.items[i]))
+      expect_type(checker, argument.term->span, unknown_lifted_type(checker),
+                  spine.params.items[i]);
+    if (argument.passed_by == SPECIAL_STRICT_APPLY)
       hole = evaluate_first(arena, place, hole, spine.type);
   }
   if (!agrees && checker->faults.count == fault_count)

@@ -200,6 +200,10 @@ Ty *read_type(Checker *checker, const TypeExpr *type, Ty *kind);
 // Translates constraints.
 TyVector read_context(Checker *checker, TypeExprVector context);
 
+// Notes an error if the context constrains one of the variables that `body` says nothing about.
+void require_determined(Checker *checker, Span span, TyVector variables, TyVector context,
+                        Ty *body);
+
 // Translates the complete type of a value.
 Ty *read_signature(Checker *checker, const TypeExpr *type);
 

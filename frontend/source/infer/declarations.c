@@ -122,6 +122,7 @@ static void define_class(Checker *checker, TyCon *tycon, const ClassDecl *decl) 
     Ty *type = read_type(checker, method->entity->signature, checker->lifted_kind);
     VECTOR_PUSH(arena, &fields, type);
     add_selector(arena, tycon, method, type);
+    require_determined(checker, method->span, tycon->params, method->type->context, type);
     info->defaults[i] = default_method(checker, method);
   }
   Name name = intern_format("C:%s", entity->name);

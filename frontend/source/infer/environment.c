@@ -48,10 +48,6 @@ Symbol *global_new(Checker *checker, Module *module, Name name, Span span, Ty *t
   return symbol;
 }
 
-static bool is_same_leaf(void *context, Ty *leaf) {
-  return leaf == context;
-}
-
 // A function whose result is a variable that occurs nowhere else in its type cannot return.
 static bool cannot_return(Arena *arena, Ty *type) {
   if (type->kind != TY_FORALL || type->context.count > 0)
@@ -63,7 +59,7 @@ static bool cannot_return(Arena *arena, Ty *type) {
     return false;
   for (const Ty *function = ty_as_function(arena, type->body); function;
        function = ty_as_function(arena, function->args[1]))
-    if (ty_any(arena, function->args[0], is_same_leaf, result))
+    if (ty_mentions(arena, function->args[0], result))
       return false;
   return true;
 }

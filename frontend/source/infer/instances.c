@@ -56,6 +56,7 @@ static Instance *declare_instance(Checker *checker, Module *module, const Instan
   Ty *type = read_type(checker, decl->type, class_entity->typing->kind->args[0]);
   instance->context = read_context(checker, decl->context);
   default_kinds(checker);
+  require_determined(checker, decl->span, instance->variables, instance->context, type);
   instance->constraint = ty_constructor(arena, class_tycon, &type, 1);
   if (ty_view(arena, type)->kind == TY_FORALL) {
     fault(checker, decl->type->span, "an instance cannot be at a polymorphic type");

@@ -111,10 +111,23 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
   return result;
 }
 
-static Kinded read_forall(Checker *checker, const Forall *forall) {
+void require_determined(Checker *checker, Span span, TyVector variables, TyVector context,
+                        Ty *body) {
+  Arena *arena = checker->arena;
+  for (size_t i = 0; i < context.count && !ty_has_unknown(arena, body); i++)
+    for (size_t j = 0; j < variables.count; j++)
+      if (ty_mentions(arena, context.items[i], variables.items[j]) &&
+          !ty_mentions(arena, body, variables.items[j]))
+        fault(checker, span, "the constraint '%s' is ambiguous, since '%s' does not occur in '%s'",
+              show_one_ty(arena, context.items[i]), variables.items[j]->name,
+              show_one_ty(arena, body));
+}
+
+static Kinded read_forall(Checker *checker, const Forall *forall, Span span) {
   TyVector variables = type_variables_of(checker, forall->variables);
   TyVector context = read_context(checker, forall->context);
   Ty *body = read_type(checker, forall->body, NULL);
+  require_determined(checker, span, variables, context, body);
   return (Kinded){ty_forall(checker->arena, variables, context, body), checker->lifted_kind};
 }
 
@@ -138,7 +151,7 @@ static Kinded infer_kind(Checker *checker, const TypeExpr *type) {
   case TYPE_EXPR_FORALL:
     break;
   }
-  return read_forall(checker, &type->forall);
+  return read_forall(checker, &type->forall, type->span);
 }
 
 Ty *read_type(Checker *checker, const TypeExpr *type, Ty *kind) {

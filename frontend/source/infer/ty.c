@@ -175,7 +175,7 @@ static Ty *replace(Arena *arena, Ty *type) {
   type = ty_follow(arena, type);
   switch (type->kind) {
   case TY_CONSTRUCTOR:
-    return replace_in_args(arena, type);
+    return type->ground ? type : replace_in_args(arena, type);
   case TY_APPLY:
     return ty_apply(arena, replace(arena, type->function), replace(arena, type->argument));
   case TY_FORALL:
@@ -206,11 +206,21 @@ static bool any_of(Arena *arena, Ty *const *types, size_t count, bool (*test)(vo
   return false;
 }
 
+// Types share their parts, so without the mark a walk could take time exponential in their size.
+static bool any_in_args(Arena *arena, Ty *type, bool (*test)(void *, Ty *), void *context) {
+  if (any_of(arena, type->args, type->arg_count, test, context))
+    return true;
+  type->ground = true;
+  for (size_t i = 0; i < type->arg_count; i++)
+    type->ground &= ty_follow(arena, type->args[i])->ground;
+  return false;
+}
+
 bool ty_any(Arena *arena, Ty *type, bool (*test)(void *context, Ty *leaf), void *context) {
   type = ty_follow(arena, type);
   switch (type->kind) {
   case TY_CONSTRUCTOR:
-    return any_of(arena, type->args, type->arg_count, test, context);
+    return !type->ground && any_in_args(arena, type, test, context);
   case TY_APPLY:
     return any_of(arena, (Ty *[]){type->function, type->argument}, 2, test, context);
   case TY_FORALL:
@@ -221,6 +231,14 @@ bool ty_any(Arena *arena, Ty *type, bool (*test)(void *context, Ty *leaf), void 
     break;
   }
   return test(context, type);
+}
+
+static bool is_same_leaf(void *context, Ty *leaf) {
+  return leaf == context;
+}
+
+bool ty_mentions(Arena *arena, Ty *type, Ty *leaf) {
+  return ty_any(arena, type, is_same_leaf, leaf);
 }
 
 static bool is_unknown(void *context, Ty *leaf) {

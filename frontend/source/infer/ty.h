@@ -46,6 +46,7 @@ typedef enum {
 
 struct Ty {
   TyKind kind;
+  bool ground; // Known to hold no unknown and no variable, so that walks can skip it.
   union {
     struct {
       Ty *link;        // What it has turned out to be, or null.
@@ -111,6 +112,9 @@ Ty *ty_unfold(Arena *arena, const Ty *type);
 
 // Calls `test` on the type's unknowns and variables, until it holds of one; tells whether it did.
 bool ty_any(Arena *arena, Ty *type, bool (*test)(void *context, Ty *leaf), void *context);
+
+// Tells whether a variable or an unknown occurs in the type.
+bool ty_mentions(Arena *arena, Ty *type, Ty *leaf);
 
 // Tells whether the type still holds an unknown.
 bool ty_has_unknown(Arena *arena, Ty *type);

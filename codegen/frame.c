@@ -11,6 +11,10 @@
 #include "codegen/object.h"
 #include "codegen/stubs.h"
 
+// More roots than this would not stay in registers anyway, and to carry them in phis through every
+// detour and label makes the code quadratic.
+enum { MOST_UNSETTLED = 8 };
+
 static void add_live(Function *function, Live *live, Var *var, size_t stamp) {
   if (facts_of(var)->stamp != stamp)
     VECTOR_PUSH(function->arena, &live->roots, var);
@@ -125,6 +129,23 @@ void restore_frame(Function *function, Frame frame) {
 
 static void store_slot(Function *function, int64_t slot, LLVMValueRef value) {
   LLVMBuildStore(function->builder, value, word_address(function, function->sp, slot));
+}
+
+void park_roots(Function *function, const Live *live) {
+  size_t unsettled = 0;
+  for (size_t i = 0; i < live->roots.count; i++)
+    unsettled += find_root(function, live->roots.items[i])->slot == NO_SLOT;
+  if (unsettled <= MOST_UNSETTLED)
+    return;
+  int64_t top = 0;
+  for (size_t i = 0; i < function->frame.roots.count; i++)
+    if (function->frame.roots.items[i].slot >= top)
+      top = function->frame.roots.items[i].slot + 1;
+  for (size_t i = 0; i < live->roots.count; i++) {
+    Root *root = find_root(function, live->roots.items[i]);
+    if (root->slot == NO_SLOT)
+      store_slot(function, root->slot = top++, root->value);
+  }
 }
 
 typedef enum { SLOT_STALE, SLOT_CLEAR, SLOT_LIVE } SlotState;
@@ -244,8 +265,6 @@ static size_t unsettled_count(const Function *function, Slots slots) {
 static Detour begin_detour(Function *function, LLVMValueRef condition, unsigned rarity,
                            const char *name, const Live *live, Values values) {
   Slots slots = survey_slots(function, live);
-  // More than this would not stay in registers, and to save them on every detour is quadratic.
-  enum { MOST_UNSETTLED = 8 };
   if (unsettled_count(function, slots) > MOST_UNSETTLED) {
     settle_roots(function, slots);
     slots = survey_slots(function, live);

@@ -34,6 +34,9 @@ Root *find_root(Function *function, const Var *var);
 // Forgets the variables that are not live.
 void prune_frame(Function *function, const Live *live);
 
+// Gives the live roots slots now, if there are too many to keep in registers.
+void park_roots(Function *function, const Live *live);
+
 // Makes a copy of `frame` the function's own.
 void restore_frame(Function *function, Frame frame);
 

@@ -3,6 +3,7 @@
 #include "codegen/label.h"
 
 Label *label_new(Function *function, const char *name, Live live, Values params) {
+  park_roots(function, &live);
   Label *label = NEW(function->arena, Label);
   *label = (Label){.name = name, .live = live, .params = params};
   return label;

@@ -23,6 +23,11 @@ static const char THOROUGH_PASSES[] =
 // In nodes of Core. The last bounds compile time, and is spent on the user's functions first.
 enum { LARGEST_UNROLLED = 320, MOST_SELF_INLININGS = 3, KERNEL_BUDGET = 8000 };
 
+// In captured variables, and in LLVM instructions.
+enum { WIDEST_OPTIMISED = 40, LONGEST_OPTIMISED = 12000 };
+
+static const char SKIP[] = "optnone";
+
 // Tells whether some path ends in an operation for which LLVM can introduce an accumulator.
 static bool ends_associatively(const Expr *expr) {
   if (expr->kind == EXPR_PRIMOP)
@@ -58,9 +63,30 @@ static void lower_unrolled(Module *module, Code *code, size_t inlinings) {
     add_attribute(module, code->function, LLVMAttributeFunctionIndex, "alwaysinline");
     lower_code(module, code, current);
     current = code->function;
+    map_add(module->arena, &module->kernels, current);
   }
   code->function = first;
   lower_code(module, code, current);
+}
+
+static size_t instruction_count(LLVMValueRef function) {
+  size_t count = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      count++;
+  return count;
+}
+
+// LLVM's optimising back end takes more than linear time, and has little to gain on such code.
+static bool is_unwieldy(const Code *code) {
+  return code->captured.count > WIDEST_OPTIMISED ||
+         instruction_count(code->function) > LONGEST_OPTIMISED;
+}
+
+static void leave_unoptimised(const Module *module, LLVMValueRef function) {
+  add_attribute(module, function, LLVMAttributeFunctionIndex, "noinline");
+  add_attribute(module, function, LLVMAttributeFunctionIndex, SKIP);
 }
 
 void lower_all_codes(Module *module) {
@@ -77,6 +103,8 @@ void lower_all_codes(Module *module) {
         map_add(module->arena, &module->kernels, code->function);
     }
     lower_unrolled(module, code, inlinings);
+    if (is_unwieldy(code))
+      leave_unoptimised(module, code->function);
   }
 }
 
@@ -88,19 +116,20 @@ static void run_passes(Module *module, LLVMTargetMachineRef machine, const char 
   LLVMDisposePassBuilderOptions(options);
 }
 
-// Makes passes skip every function but the kernels, or see them all again.
-static void hide_all_but_kernels(Module *module, bool hide) {
-  static const char SKIP[] = "optnone";
+static void run_on_kernels(Module *module, LLVMTargetMachineRef machine, const char *passes) {
+  unsigned skip = LLVMGetEnumAttributeKindForName(SKIP, sizeof SKIP - 1);
+  VECTOR(LLVMValueRef) hidden = {0};
   for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
        function = LLVMGetNextFunction(function)) {
-    if (LLVMIsDeclaration(function) || map_has(&module->kernels, function))
+    if (LLVMIsDeclaration(function) || map_has(&module->kernels, function) ||
+        LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, skip))
       continue;
-    if (hide)
-      add_attribute(module, function, LLVMAttributeFunctionIndex, SKIP);
-    else
-      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                     LLVMGetEnumAttributeKindForName(SKIP, sizeof SKIP - 1));
+    add_attribute(module, function, LLVMAttributeFunctionIndex, SKIP);
+    VECTOR_PUSH(module->arena, &hidden, function);
   }
+  run_passes(module, machine, passes);
+  for (size_t i = 0; i < hidden.count; i++)
+    LLVMRemoveEnumAttributeAtIndex(hidden.items[i], LLVMAttributeFunctionIndex, skip);
 }
 
 void optimise_module(Module *module, LLVMTargetMachineRef machine) {
@@ -111,9 +140,6 @@ void optimise_module(Module *module, LLVMTargetMachineRef machine) {
   if (module->options->level == 0 || module->options->skip_llvm_passes)
     return;
   run_passes(module, machine, QUICK_PASSES);
-  if (!module->kernels.entries.count)
-    return;
-  hide_all_but_kernels(module, true);
-  run_passes(module, machine, THOROUGH_PASSES);
-  hide_all_but_kernels(module, false);
+  if (module->kernels.entries.count)
+    run_on_kernels(module, machine, THOROUGH_PASSES);
 }

@@ -7,7 +7,7 @@
 #include "passes/canonicalize/canonicalize.h"
 #include "passes/cse.h"
 #include "passes/explain/explain.h"
-#include "passes/hoist.h"
+#include "passes/hoist/hoist.h"
 #include "passes/lift.h"
 #include "passes/prepare.h"
 #include "passes/rules/rules.h"
@@ -29,6 +29,8 @@ const Pass PASSES[] = {
     {"arity", "give functions the parameters that every use supplies", raise_arities, false},
     {"specialise-functions", "copy functions for the known functions they are given",
      specialise_functions, false},
+    {"hoist-invariants", "compute costly numbers outside the loops they do not depend on",
+     hoist_invariants, false},
     {"hoist", "compute constant numbers and short strings once", hoist_constants, false},
     {"propagate", "use what every caller passes, or every path returns", propagate_values, false},
     {"demand", "evaluate at once what is sure to be needed", evaluate_demanded, false},
@@ -59,7 +61,8 @@ static const Stage LEVEL_1[] = {
 };
 
 static const Stage LEVEL_2[] = {
-    {1, {"run-once", "unpack", "specialise-dictionaries", "canonicalize"}},
+    {1,
+     {"run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants", "canonicalize"}},
     {4,
      {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
       "canonicalize"}},

@@ -5,7 +5,7 @@
 
 #include "core/reach.h"
 #include "core/traverse.h"
-#include "passes/hoist.h"
+#include "passes/hoist/hoist.h"
 #include "passes/unbox/unbox.h"
 #include "support/map.h"
 

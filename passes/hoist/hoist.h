@@ -1,6 +1,6 @@
-// Moving what is constant to the top level.
-#ifndef PASSES_HOIST_H
-#define PASSES_HOIST_H
+// Moving what is constant out of the functions that would compute it again.
+#ifndef PASSES_HOIST_HOIST_H
+#define PASSES_HOIST_HOIST_H
 
 #include "passes/pass.h"
 
@@ -9,5 +9,8 @@ void hoist_values(PassContext *context);
 
 // Hoists the closed computations of numbers and short strings out of functions.
 void hoist_constants(PassContext *context);
+
+// Hoists costly numbers out of the local functions whose parameters they do not depend on.
+void hoist_invariants(PassContext *context);
 
 #endif

@@ -7,7 +7,7 @@
 // a program that ran in constant space no longer would.
 //
 // Needs: nothing. Leaves: more top-level bindings.
-#include "passes/hoist.h"
+#include "passes/hoist/hoist.h"
 
 #include "core/inspect.h"
 #include "core/traverse.h"
@@ -50,17 +50,6 @@ static bool end_candidate(Hoister *hoister, size_t before) {
   return closed;
 }
 
-// Tells whether the type is a number, or the like: data with no lifted field.
-static bool is_flat(const Type *type) {
-  for (size_t i = 0; type->kind == TYPE_DATA && i < type->data->constructors.count; i++) {
-    const Constructor *constructor = type->data->constructors.items[i];
-    for (size_t j = 0; j < constructor->field_count; j++)
-      if (type_is_lifted(constructor->fields[j].type))
-        return false;
-  }
-  return type->kind == TYPE_DATA;
-}
-
 // The library unpacks a literal by a call on its address and on the empty list.
 static bool is_short_string(const Expr *value) {
   const Call *call = &value->call;
@@ -74,7 +63,7 @@ static bool is_worth_hoisting(const Hoister *hoister, const Binding *binding, bo
     return is_value(binding->value);
   return binding->value->kind == EXPR_CONSTRUCT ||
          (repeated && !is_dead_end(binding->value) &&
-          (is_flat(binding->var->type) || is_short_string(binding->value)));
+          (type_is_flat(binding->var->type) || is_short_string(binding->value)));
 }
 
 static void move_to_top(Hoister *hoister, Binding binding) {

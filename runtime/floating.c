@@ -12,12 +12,16 @@
 
 __extension__ typedef unsigned __int128 DoubleWord;
 
-enum { MAX_WORDS = 20 }; // Enough for the exponents of a Double, in any base up to 2^31.
+enum { MAX_WORDS = 21 }; // Enough for the exponents of a Double, in any base up to 2^31.
 
 typedef struct {
   int size; // The same for all the numbers in a calculation.
   uint64_t words[MAX_WORDS];
 } Wide;
+
+static int64_t bit_length(uint64_t value) {
+  return 64 - __builtin_clzll(value);
+}
 
 static Wide shifted(int size, uint64_t value, int64_t count) {
   Wide result = {.size = size};
@@ -51,25 +55,18 @@ static bool is_less(const Wide *a, const Wide *b) {
   return a->words[i] < b->words[i];
 }
 
-static Wide sum(const Wide *a, const Wide *b) {
-  Wide result = *a;
-  DoubleWord carry = 0;
-  for (int i = 0; i < a->size; i++, carry >>= 64) {
-    carry += (DoubleWord)a->words[i] + b->words[i];
-    result.words[i] = (uint64_t)carry;
-  }
-  return result;
-}
-
 typedef struct {
   Wide value, above, below; // Numerators: what is left of the number, and the two distances.
   Wide denominator;
 } Interval;
 
-static Interval interval_around(uint64_t mantissa, int64_t exponent, bool is_nearer_below) {
-  int size = (int)(llabs(exponent) / 64 + 3);
+// The numbers get room to be multiplied by the base twice over.
+static Interval interval_around(uint64_t mantissa, int64_t exponent, bool is_nearer_below,
+                                uint64_t base) {
   int64_t up = exponent > 0 ? exponent : 0;
-  if (size > MAX_WORDS)
+  int64_t bits = bit_length(mantissa) + up > -exponent ? bit_length(mantissa) + up : 1 - exponent;
+  int size = (int)((bits + 3 + 2 * bit_length(base) + 63) / 64);
+  if (size >= MAX_WORDS)
     corec_fail("floatToDigits: the exponent is too large");
   return (Interval){shifted(size, 4 * mantissa, up), shifted(size, 2, up),
                     shifted(size, is_nearer_below ? 1 : 2, up), shifted(size, 4, up - exponent)};
@@ -82,8 +79,14 @@ static void magnify(Interval *interval, uint64_t base) {
 }
 
 static bool passes_one(const Interval *interval) {
-  Wide high = sum(&interval->value, &interval->above);
-  return is_less(&interval->denominator, &high);
+  bool passes = false;
+  DoubleWord high = 0;
+  for (int i = 0; i < interval->value.size; i++, high >>= 64) {
+    high += (DoubleWord)interval->value.words[i] + interval->above.words[i];
+    if ((uint64_t)high != interval->denominator.words[i])
+      passes = (uint64_t)high > interval->denominator.words[i];
+  }
+  return passes;
 }
 
 // Scales the interval so that its first digit stands before the point. Returns the exponent of the
@@ -109,7 +112,8 @@ int64_t corec_shortest_digits(int32_t *out, int64_t base, int64_t mantissa, int6
     exponent = lowest;
   }
   bool is_nearer_below = exponent > lowest && mantissa == INT64_C(1) << (precision - 1);
-  Interval interval = interval_around((uint64_t)mantissa, exponent, is_nearer_below);
+  Interval interval =
+      interval_around((uint64_t)mantissa, exponent, is_nearer_below, (uint64_t)base);
   out[0] = normalize(&interval, (uint64_t)base);
   for (int64_t count = 1;; count++, magnify(&interval, (uint64_t)base)) {
     for (out[count] = 0; !is_less(&interval.value, &interval.denominator); out[count]++)

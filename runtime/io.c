@@ -264,9 +264,7 @@ static int64_t read_character(Handle *handle, const char *operation) {
     return byte;
   if (ferror(handle->stream))
     fail_with_errno(handle->name, operation);
-  // A terminal sends its end once, and a peek must not use it up; a file may grow.
-  if (!(handle->flags & TERMINAL))
-    clearerr(handle->stream);
+  clearerr(handle->stream); // A file may grow, and a terminal may send more.
   return END_OF_FILE;
 }
 

@@ -1,6 +1,5 @@
 #include "core/spelling.h"
 
-#include "support/arena.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -88,13 +87,4 @@ int tuple_name_arity(const char *name) {
   if (name[0] != '(' || strcmp(name + 1 + commas, ")") != 0)
     return -1;
   return commas ? (int)commas + 1 : 0;
-}
-
-Name tuple_spelling(size_t arity) {
-  Arena arena = {0};
-  size_t commas = arity ? arity - 1 : 0;
-  Name name =
-      intern_format("(%s)", (char *)memset(arena_allocate(&arena, commas + 1), ',', commas));
-  arena_release(&arena);
-  return name;
 }

@@ -2,8 +2,8 @@
 #ifndef CORE_SPELLING_H
 #define CORE_SPELLING_H
 
-#include "support/name.h"
 #include <stdbool.h>
+#include <stddef.h>
 
 // The N of {-# CORE N #-}. Every release reads all earlier versions.
 enum { CORE_NOTATION_VERSION = 1 };
@@ -28,8 +28,5 @@ bool is_constructor_name(const char *name);
 
 // Returns how many components the tuple named "()", "(,)" and so on has, or -1 for another name.
 int tuple_name_arity(const char *name);
-
-// Returns the name of the tuple with so many components, which is not 1.
-Name tuple_spelling(size_t arity);
 
 #endif

@@ -7,11 +7,10 @@
 #include <string.h>
 
 static const char *const RESERVED[] = {
-    "_",       "__DEFAULT", "Infinity", "NaN",    "Never#",  "Rec",        "absent#", "case",
-    "class",   "data",      "end",      "forall", "foreign", "import",     "in",      "join",
-    "joinrec", "jump",      "let",      "letrec", "of",      "realWorld#", "::",      "=",
-    "->",      "=>",        "\\",       "@",      "|",
-};
+    "_",          "__DEFAULT", "Infinity", "NaN",  "Never#", "Rec",     "absent#",
+    "case",       "class",     "data",     "end",  "forall", "foreign", "import",
+    "in",         "join",      "joinrec",  "jump", "let",    "letrec",  "of",
+    "realWorld#", "::",        "=",        "->",   "=>",     "@",       "|"};
 
 static bool is_reserved(Name name) {
   for (size_t i = 0; i < LENGTH(RESERVED); i++)
@@ -22,8 +21,12 @@ static bool is_reserved(Name name) {
 }
 
 static bool is_one_token(const char *name) {
+  static const char *const OTHER_TOKENS[] = {"#", "\\", "@*", "@~", "~R#", "NaN#", "Infinity#"};
+  for (size_t i = 0; i < LENGTH(OTHER_TOKENS); i++)
+    if (strncmp(name, OTHER_TOKENS[i], strlen(OTHER_TOKENS[i])) == 0)
+      return false;
   bool is_comment = name[0] == '-' && name[1] == '-' && !name[strspn(name, "-")];
-  return name[0] && name[0] != '#' && name[0] != '\\' && !is_comment && !name[name_length(name)];
+  return name[0] && !is_comment && !name[name_length(name)];
 }
 
 // Spells out a name that is no token, as a word that starts with `prefix` if it must.

@@ -8,6 +8,7 @@
 #include "frontend/explicit/reader.h"
 
 #include "core/spelling.h"
+#include "frontend/source/build.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -131,7 +132,7 @@ static Name instance_type_name(const char *name) {
   const char *size = after_prefix(name, "Tuple");
   long arity = size ? strtol(size, NULL, 10) : 0;
   if (arity > 1 && arity <= MAX_TUPLE_SIZE)
-    return tuple_spelling((size_t)arity);
+    return tuple_name((size_t)arity);
   return intern(strcmp(name, "List") == 0   ? "[]"
                 : strcmp(name, "Unit") == 0 ? "()"
                 : strcmp(name, "FUN") == 0  ? "->"

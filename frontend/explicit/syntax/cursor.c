@@ -3,6 +3,8 @@
 
 #include "core/spelling.h"
 #include "frontend/file.h"
+#include "frontend/source/build.h"
+#include "frontend/source/module_set.h"
 #include "support/text.h"
 #include <string.h>
 
@@ -153,4 +155,10 @@ Spelling parse_spelling(CoreParser *parser, const char *wanted) {
     take_lexeme(parser);
   parser->file->has_qualified_names |= qualifier_length(name.text) > 0;
   return (Spelling){name.text, name.span};
+}
+
+Spelling tuple_spelling(CoreParser *parser, size_t size, Span start) {
+  if (size > MAX_TUPLE_SIZE)
+    abandon_item(parser, start, "a tuple has at most %d components", MAX_TUPLE_SIZE);
+  return (Spelling){tuple_name(size), start};
 }

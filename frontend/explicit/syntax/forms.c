@@ -160,7 +160,7 @@ static Form *parse_operand(CoreParser *parser) {
       return form->apply.args.items[0];
     form->kind = FORM_APPLY;
     form->apply.function =
-        name_form(parser, (Spelling){tuple_spelling(form->apply.args.count), first.span});
+        name_form(parser, tuple_spelling(parser, form->apply.args.count, first.span));
   } else if (!accept_spelt(parser, "(##)")) {
     unexpected_lexeme(parser, "an expression");
   }
@@ -291,7 +291,7 @@ static void parse_constructor_pattern(CoreParser *parser, Branch *branch) {
     branch->binders = parse_binder_tuple(parser, ")");
     if (branch->binders.count == 1)
       abandon_item(parser, span_up_to_here(parser, branch->span), "expected a pattern");
-    branch->constructor = (Spelling){tuple_spelling(branch->binders.count), branch->span};
+    branch->constructor = tuple_spelling(parser, branch->binders.count, branch->span);
   } else {
     branch->constructor = parse_spelling(parser, "a pattern");
     branch->binders = parse_written_binders(parser);

@@ -70,6 +70,9 @@ bool at_name(const CoreParser *parser);
 // Passes such a name.
 Spelling parse_spelling(CoreParser *parser, const char *wanted);
 
+// Returns the name of the boxed tuple that has just been passed, and refuses one that is too large.
+Spelling tuple_spelling(CoreParser *parser, size_t size, Span start);
+
 // types.c
 
 // Each parses a type, or the kind of type that can be an argument.

@@ -57,7 +57,7 @@ static WrittenType *parse_in_parentheses(CoreParser *parser, Span start) {
   type->args = parse_components(parser, ")");
   if (type->args.count == 1)
     return type->args.items[0];
-  type->name.text = tuple_spelling(type->args.count);
+  type->name = tuple_spelling(parser, type->args.count, start);
   return type;
 }
 

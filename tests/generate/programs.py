@@ -7,7 +7,7 @@ from dataclasses import replace
 from .expressions import Expressions, Function, annotated
 from .terms import (
     BOOL, DOUBLE, GENERATED_NAME, INT, IO, LIST, PAIR, RAW_PAIR, UNIT, Declaration, Module,
-    Signature, Term, Type, plain_type, prefix_template, term, type_variable,
+    Signature, Term, Type, arrow, plain_type, prefix_template, term, type_variable,
 )
 from .world import Scope, World
 
@@ -22,8 +22,8 @@ def declare_data(world: World) -> None:
     is_newtype = world.chance(0.15)
     count = 1 if is_newtype else world.pick([1, 1, 2, 3, 4])
     names = [world.fresh("K") for _ in range(count)]
-    fields = [[world.any_type(scope, 1) for _ in range(world.between(2 * (count == 1), 3))]
-              for _ in names]
+    widths = [1, 1, 2, 3, 5] if count == 1 else [0, 1, 2, 3]
+    fields = [[world.any_type(scope, 1) for _ in range(world.pick(widths))] for _ in names]
     if is_newtype:
         fields = [[world.lifted_type(scope)]]
     hole = {variable: plain_type("Hole", "{{0}}") for variable in variables}
@@ -154,7 +154,12 @@ def outline(world: World, scope: Scope, counter: Type | None) -> Function:
     result = world.any_type(inside)
     if world.chance(0.12):
         result = IO(world.lifted_type(inside, 1))
-    elif world.chance(0.07):
+    elif world.chance(0.1):
+        result = arrow(world.lifted_type(inside, 0), result)
+    elif world.data_types and world.chance(0.2):
+        data = world.pick(world.data_types)
+        result = data(*(world.lifted_type(inside, 0) for _ in data.arguments))
+    elif world.chance(0.1):
         result = RAW_PAIR(world.lifted_type(inside, 1), world.lifted_type(inside, 1))
     return Function(world.fresh("f"), tuple(parameters), result, counter)
 
@@ -196,7 +201,7 @@ def declare_constant(expressions: Expressions) -> None:
 
 
 def make_probe(expressions: Expressions, function: Signature, with_bottoms: bool) -> Term:
-    """Calls a function and prints a digest of the result. Bottoms show what it evaluates."""
+    """Calls a function and prints some or all of the result. Bottoms show what it evaluates."""
     world = expressions.world
 
     def argument(wanted: Type, scope: Scope, size: int) -> Term:
@@ -212,6 +217,9 @@ def make_probe(expressions: Expressions, function: Signature, with_bottoms: bool
     digest = f"({world.digest(result)} :: {result} -> Int)"
     if result.is_lifted and with_bottoms and world.chance(0.4):
         digest = "(`seq` (0 :: Int))"
+    elif not is_action and world.chance(0.25):
+        part = expressions.case_of(call, INT, replace(scope, bottom_chance=0), 4)
+        return term(IO(UNIT), "(print ", *annotated(part), ")")
     if is_action:
         return term(IO(UNIT), "(", *annotated(call), f" >>= print . {digest})")
     return term(IO(UNIT), f"(print ({digest} ", *annotated(call), "))")
@@ -232,6 +240,6 @@ def generate(seed: int) -> Module:
     probes = []
     for _ in range(world.between(2, 4)):
         for function in declare_functions(expressions, classes):
-            for index in range(world.pick([1, 2, 3])):
+            for index in range(world.pick([1, 2, 3, 4])):
                 probes.append(make_probe(expressions, function, index > 0 or world.chance(0.3)))
     return Module(tuple(world.declarations), tuple(probes)).pruned()

@@ -12,7 +12,10 @@
 #include "passes/rules/rules.h"
 
 enum {
+  // A chain of bindings can yield one link to each sweep, so a large binding gets few of them.
   MOST_SWEEPS = 40,
+  MOST_SWEEPS_IF_LARGE = 8,
+  LARGE_BINDING = 4000,
   // Members of a recursive group, and bindings that floated out, can gain from another round.
   MOST_ROUNDS = 4,
   // Inlining that grows code stops when a binding reaches this size.
@@ -89,13 +92,13 @@ static bool canonicalize_binding(Round *round, Binding binding) {
   s->rw.function = binding.var;
   s->host_size = code_size(s, binding.value, SIZE_MAX);
   s->allowance = BASE_ALLOWANCE + ALLOWANCE_PER_UNIT * s->host_size;
-  int sweeps = 0;
-  while (sweeps < MOST_SWEEPS && sweep(s, &binding)) {
+  int sweeps = 0, most = s->host_size < LARGE_BINDING ? MOST_SWEEPS : MOST_SWEEPS_IF_LARGE;
+  while (sweeps < most && sweep(s, &binding)) {
     sweeps++;
     s->host_size = code_size(s, binding.value, SIZE_MAX);
   }
   // Callers rely on the counts of its parameters.
-  if (sweeps == MOST_SWEEPS)
+  if (sweeps == most)
     binding.value = analyse_occurrences(s, binding.value);
   if (s->rw.context->options->trace_rewrites && s->rw.phase != PHASE_FINAL) {
     s->rw.at_rest = true;
@@ -105,7 +108,7 @@ static bool canonicalize_binding(Round *round, Binding binding) {
   promote_lets(round, &binding);
   publish(s, &binding);
   VECTOR_PUSH(s->rw.arena, &round->done, binding);
-  return sweeps > 0;
+  return sweeps > 0 && sweeps < most;
 }
 
 // Tells whether another round may find more.

@@ -189,10 +189,17 @@ static bool shrinks_enough(Simplifier *s, const Expr *site, const Lambda *callee
   return true;
 }
 
-static bool is_only_call(const Simplifier *s, const Var *function, const Lambda *callee) {
+static size_t size_of(Simplifier *s, const Var *function) {
+  Facts *facts = facts_of(&s->rw, function);
+  if (!facts->size)
+    facts->size = code_size(s, facts->known.definition->lambda.body, LARGEST_PRAGMA_BODY);
+  return facts->size;
+}
+
+static bool is_only_call(Simplifier *s, const Var *function, const Lambda *callee) {
   const Facts *facts = facts_of(&s->rw, function);
   if (!function->top_level)
-    return has_uses(facts, 1);
+    return has_uses(facts, 1) && size_of(s, function) <= LARGEST_CANDIDATE;
   const Var *host = s->rw.function;
   const Facts *host_facts = facts_of(&s->rw, host);
   bool host_stays = s->host_size >= SMALLEST_HOST || host_facts->loop_breaker ||
@@ -200,20 +207,15 @@ static bool is_only_call(const Simplifier *s, const Var *function, const Lambda 
   return (s->rw.phase == PHASE_FINAL || ends_in_rule_operand(s, callee->body)) &&
          facts->references == 1 && !function->exported && callee->result->kind != TYPE_NEVER &&
          host->inlining != INLINE_ALWAYS && host_stays &&
-         s->host_size + facts->size <= LARGEST_HOST;
+         size_of(s, function) <= LARGEST_CANDIDATE && s->host_size + facts->size <= LARGEST_HOST;
 }
 
 static bool is_worth_inlining(Simplifier *s, const Expr *site, const Lambda *callee,
                               const Continuation *next) {
   const Var *function = site->call.function;
-  Facts *facts = facts_of(&s->rw, function);
-  if (!facts->size)
-    facts->size = code_size(s, callee->body, LARGEST_PRAGMA_BODY);
-  if (function->inlining == INLINE_ALWAYS && facts->size <= LARGEST_PRAGMA_BODY &&
-      s->host_size < 4 * s->allowance)
+  if (function->inlining == INLINE_ALWAYS && s->host_size < 4 * s->allowance &&
+      size_of(s, function) <= LARGEST_PRAGMA_BODY)
     return true;
-  if (facts->size > LARGEST_CANDIDATE && site->kind != EXPR_JUMP)
-    return false;
   return is_only_call(s, function, callee) || shrinks_enough(s, site, callee, next);
 }
 
@@ -261,7 +263,7 @@ Expr *inline_callee(Simplifier *s, const Expr *site, const Continuation *next) {
   Expr *copy = clone_expr(s->rw.arena, definition);
   for_each_expr(copy, adopt_node, &(Inlined){s, site});
   remark_inlined(s->rw.context->remarks, function);
-  s->host_size += facts->size;
+  s->host_size += size_of(s, function);
   s->changed = true;
   return analyse_occurrences(s, copy);
 }

@@ -65,6 +65,13 @@ bool shape_allows(const Shape *shape, const Constructor *constructor) {
   return shape->inhabited && (shape->variant_count == 0 || shape_variant(shape, constructor));
 }
 
+Constructor *shape_small_box(const Shape *shape) {
+  if (!shape->evaluated || shape->may_be_filler || !shape->data)
+    return NULL;
+  Constructor *box = type_sole_constructor(&shape->data->type);
+  return box && box->field_count == 1 && !type_is_lifted(box->fields[0].type) ? box : NULL;
+}
+
 static const Shape *either(Arena *arena, const Shape *left, const Shape *right, int depth);
 
 static Variant merge_variant(Arena *arena, Variant left, const Variant *right, int depth) {

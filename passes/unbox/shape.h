@@ -52,4 +52,7 @@ const Variant *shape_variant(const Shape *shape, const Constructor *constructor)
 // Tells whether the value may be built with this constructor.
 bool shape_allows(const Shape *shape, const Constructor *constructor);
 
+// Returns the constructor if the value is always an evaluated box around one bare value, or null.
+Constructor *shape_small_box(const Shape *shape);
+
 #endif

@@ -13,7 +13,7 @@
 enum { GAINS_PER_LOSS = 3 };
 
 typedef struct {
-  DataType *box; // Null if the field cannot be unpacked.
+  Constructor *box; // Null if the field cannot be unpacked.
   size_t gains, losses;
 } Candidate;
 
@@ -28,13 +28,6 @@ static bool is_built_in(const Constructor *constructor) {
   return constructor->name[0] == '(' || constructor->name == intern(":");
 }
 
-static DataType *box_held(const Shape *shape) {
-  if (!shape->evaluated || shape->may_be_filler || !shape->data)
-    return NULL;
-  const Constructor *box = type_sole_constructor(&shape->data->type);
-  return box && box->field_count == 1 && !type_is_lifted(box->fields[0].type) ? shape->data : NULL;
-}
-
 static void find_candidates(Census *census, const Values *values) {
   for (size_t i = 0; i < values->fields.entries.count; i++) {
     const Constructor *constructor = values->fields.entries.items[i].key;
@@ -43,7 +36,7 @@ static void find_candidates(Census *census, const Values *values) {
       continue;
     Candidate *fields = NEW_ARRAY(census->arena, Candidate, constructor->field_count);
     for (size_t f = 0; f < constructor->field_count; f++)
-      fields[f].box = box_held(cells[f].shape);
+      fields[f].box = shape_small_box(cells[f].shape);
     map_put(census->arena, &census->by_constructor, constructor, fields);
   }
 }
@@ -58,7 +51,8 @@ static void count_readers(Census *census, const Alt *alt) {
   for (size_t i = 0; fields && i < alt->var_count; i++) {
     const Type *type = alt->vars[i]->type;
     // This code is for a type at which the constructor is never built.
-    if (type->kind != TYPE_VARIABLE && (type->kind != TYPE_DATA || type->data != fields[i].box))
+    if (type->kind != TYPE_VARIABLE &&
+        (type->kind != TYPE_DATA || !fields[i].box || type->data != fields[i].box->data))
       fields[i].box = NULL;
     census->by_reader[var_number(alt->vars[i])] = &fields[i];
   }
@@ -109,6 +103,7 @@ void make_fields_strict(PassContext *context) {
     const Candidate *fields = census.by_constructor.entries.items[i].value;
     for (size_t f = 0; f < constructor->field_count; f++)
       if (fields[f].box && fields[f].gains > GAINS_PER_LOSS * fields[f].losses)
-        constructor->fields[f] = (Field){&fields[f].box->type, true, constructor->fields[f].label};
+        constructor->fields[f] =
+            (Field){&fields[f].box->data->type, true, constructor->fields[f].label};
   }
 }

@@ -13,6 +13,9 @@ void unpack_fields(PassContext *context);
 // Makes strict, for `unpack_fields`, the fields that only ever hold a value in a small box.
 void make_fields_strict(PassContext *context);
 
+// Keeps the bare number in a mutable variable that holds nothing else and does not escape.
+void unbox_references(PassContext *context);
+
 // Puts in place the numbers that are the same at every call, and drops the alternatives for
 // constructors that never arrive.
 void propagate_values(PassContext *context);

@@ -136,18 +136,32 @@ static const Shape *analyse_application(Values *values, const Expr *expr) {
   return shape_of_type(arena_of(values), result, expr->call.result);
 }
 
-// One cell stands for all mutable variables, so that a program that stores only values knows it.
+static Cell *reference_cell(Values *values, size_t class) {
+  return cells_for(values, &values->references, &values->aliases.parents[class], 1);
+}
+
+const Shape *contents_of_references(Values *values, size_t class) {
+  return read_cell(values, reference_cell(values, class));
+}
+
+static void store(Values *values, Atom reference, Atom stored) {
+  write_cell(values, reference_cell(values, alias_class(values->aliases, reference)),
+             shape_outline(arena_of(values), shape_past_tag(values, stored)));
+}
+
+// A new mutable variable escapes, unless analyse_case sees it named.
 static const Shape *analyse_primop(Values *values, const Call *call) {
   Arena *arena = arena_of(values);
-  if (call->primop == PRIM_MUT_VAR_NEW || call->primop == PRIM_MUT_VAR_WRITE) {
-    Atom stored = call->args[call->primop == PRIM_MUT_VAR_WRITE];
-    write_cell(values, &values->mutable_variables,
-               shape_outline(arena, shape_past_tag(values, stored)));
-  } else if (call->primop == PRIM_MUT_VAR_READ) {
-    const Shape *components[] = {&EVALUATED_SHAPE, read_cell(values, &values->mutable_variables)};
-    return shape_built(arena, NULL, COPY_ARRAY(arena, const Shape *, components, 2), 2);
-  }
-  return call->primop == PRIM_FAIL ? &NO_SHAPE : &EVALUATED_SHAPE;
+  if (call->primop == PRIM_MUT_VAR_NEW)
+    store(values, atom_void(), call->args[0]);
+  if (call->primop == PRIM_MUT_VAR_WRITE)
+    store(values, call->args[0], call->args[1]);
+  if (call->primop != PRIM_MUT_VAR_READ)
+    return call->primop == PRIM_FAIL ? &NO_SHAPE : &EVALUATED_SHAPE;
+  const Shape *components[] = {
+      &EVALUATED_SHAPE,
+      contents_of_references(values, alias_class(values->aliases, call->args[0]))};
+  return shape_built(arena, NULL, COPY_ARRAY(arena, const Shape *, components, 2), 2);
 }
 
 static void analyse_binding(Values *values, const Binding *binding) {
@@ -187,8 +201,13 @@ static const Shape *analyse_let(Values *values, Expr *expr) {
   return shape;
 }
 
-static const Shape *analyse_case(Values *values, Case *match) {
-  const Shape *subject = analyse(values, match->scrutinee), *result = &NO_SHAPE;
+static const Shape *analyse_case(Values *values, Expr *expr) {
+  Case *match = &expr->match;
+  const Shape *subject = &EVALUATED_SHAPE, *result = &NO_SHAPE;
+  if (new_reference(expr))
+    store(values, atom_var(new_reference(expr)), match->scrutinee->call.args[0]);
+  else
+    subject = analyse(values, match->scrutinee);
   bind(values, match->binder, subject);
   for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
     Constructor *constructor = alt->kind == ALT_CONSTRUCTOR ? alt->constructor : NULL;
@@ -216,7 +235,7 @@ static const Shape *analyse(Values *values, Expr *expr) {
   case EXPR_JOIN:
     return analyse_let(values, expr);
   case EXPR_CASE:
-    return analyse_case(values, &expr->match);
+    return analyse_case(values, expr);
   case EXPR_LAMBDA:
     analyse(values, expr->lambda.body);
     break;
@@ -237,6 +256,8 @@ static void visit_function(void *analysis, Function *function) {
 // The callers of an exported function may build its arguments in ways that the program does not.
 static void admit_strangers(Values *values, const Type *type, Map *seen) {
   Arena *arena = arena_of(values);
+  if (type->kind == TYPE_PRIMITIVE && type->primitive == PRIMITIVE_MUT_VAR)
+    reference_cell(values, ESCAPED_CLASS)->shape = &UNKNOWN_SHAPE;
   if (type->kind == TYPE_FUNCTION)
     admit_strangers(values, type->function.result, seen);
   for (size_t i = 0; i < type->arg_count; i++)
@@ -262,7 +283,7 @@ Values *analyse_values(const Survey *survey, ValueMode mode) {
       .shapes = NEW_ARRAY(arena, const Shape *, survey->vars.count),
       .results = NEW_ARRAY(arena, Cell, survey->functions.count),
       .parameter_readers = NEW_ARRAY(arena, Readers, survey->functions.count),
-      .mutable_variables = {.shape = &NO_SHAPE},
+      .aliases = find_aliases(survey),
   };
   Map seen = {0};
   for (size_t i = 0; i < survey->vars.count; i++) {

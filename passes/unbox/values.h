@@ -2,6 +2,7 @@
 #ifndef PASSES_UNBOX_VALUES_H
 #define PASSES_UNBOX_VALUES_H
 
+#include "passes/unbox/aliases.h"
 #include "passes/unbox/shape.h"
 #include "passes/unbox/solver.h"
 #include "support/map.h"
@@ -28,7 +29,8 @@ typedef struct {
   Readers *parameter_readers; // By function number.
   Map fields;                 // A constructor's Cells.
   Map knots;                  // Those of a recursive Let.
-  Cell mutable_variables;
+  Aliases aliases;
+  Map references; // The Cell for the contents of each class of mutable variables.
 } Values;
 
 // Analyses the whole program.
@@ -40,6 +42,9 @@ const Shape *shape_of_atom(Values *values, Atom atom);
 // Returns the shape of a field, if `whole` is built with `constructor`; null for a tuple.
 const Shape *shape_of_field(Values *values, const Shape *whole, Constructor *constructor,
                             size_t index);
+
+// Returns the shape of what the mutable variables of a class hold.
+const Shape *contents_of_references(Values *values, size_t class);
 
 // Tells whether the expression is sure to return after a few steps, and builds no thunk.
 bool is_cheap_and_total(Values *values, const Expr *expr);

@@ -9,7 +9,8 @@
 // the analysis starts from "any number of arguments, at most once" and retreats to a fixed point.
 //
 // To count uses, the walk follows execution and marks each thunk that it meets; a thunk met twice
-// on one path is shared. A call meets all the thunks in its function's summary.
+// on one path is shared. A call meets all the thunks in its function's summary. A
+// parameter is followed as if it were a thunk, so an argument is used just as its parameter is.
 //
 // Needs: nothing. Leaves: applications for canonicalize to push into the branches.
 #include "passes/arity/expand.h"
@@ -26,7 +27,9 @@ typedef struct Usage Usage;
 typedef VECTOR(Usage *) UsageVector;
 
 struct Usage {
-  Binding *binding;
+  Binding *binding;    // Null for a parameter.
+  Usage *owner;        // A parameter's function.
+  UsageVector callers; // The top-level bindings that rely on this function's parameters.
   bool used;
   Supply least;
   bool shared;         // It may be used twice each time that it is bound.
@@ -44,6 +47,7 @@ typedef struct {
 typedef struct {
   Arena *scratch;
   UsageVector queue; // The top-level bindings that are to be walked again.
+  Usage *host;
   VECTOR(Meeting) path;
   unsigned body, bodies, level;
   bool changed;     // Something local did, in this walk.
@@ -59,7 +63,7 @@ static Usage *usage_of(const Var *var) {
 }
 
 static bool is_function(const Usage *usage) {
-  return usage->binding->value->kind == EXPR_LAMBDA;
+  return usage->binding && usage->binding->value->kind == EXPR_LAMBDA;
 }
 
 // Tells whether it matters how often the variable is used.
@@ -67,8 +71,32 @@ static bool is_expandable_thunk(const Usage *usage) {
   return !is_function(usage) && !usage->shared && usage->least.count > 0;
 }
 
+static void enqueue(Analysis *analysis, Usage *usage) {
+  if (!usage->queued)
+    VECTOR_PUSH(analysis->scratch, &analysis->queue, usage);
+  usage->queued = true;
+}
+
+static bool is_top_level(const Usage *usage) {
+  return usage->binding && usage->binding->var->top_level;
+}
+
+// Sees to it that whatever relied on a usage is walked again.
+static void note_change(Analysis *analysis, Usage *usage) {
+  if (is_top_level(usage)) {
+    enqueue(analysis, usage);
+  } else if (usage->owner && is_top_level(usage->owner)) {
+    for (size_t i = 0; i < usage->owner->callers.count; i++)
+      enqueue(analysis, usage->owner->callers.items[i]);
+    usage->owner->callers.count = 0;
+  } else {
+    analysis->changed = true;
+  }
+}
+
 static void share(Analysis *analysis, Usage *thunk) {
-  analysis->changed |= is_expandable_thunk(thunk);
+  if (is_expandable_thunk(thunk))
+    note_change(analysis, thunk);
   thunk->shared = true;
 }
 
@@ -91,12 +119,6 @@ static void retreat(Analysis *analysis, size_t length, UsageVector *met) {
     if (meeting.thunk->level <= analysis->level)
       VECTOR_PUSH(analysis->scratch, met, meeting.thunk);
   }
-}
-
-static void enqueue(Analysis *analysis, Usage *usage) {
-  if (!usage->queued)
-    VECTOR_PUSH(analysis->scratch, &analysis->queue, usage);
-  usage->queued = true;
 }
 
 static Supply first_arguments(Supply supply, size_t count) {
@@ -125,11 +147,9 @@ static void lower(Analysis *analysis, Usage *usage, Supply supply) {
     if (supply.count == before)
       return;
   }
-  analysis->changed |= !usage->binding->var->top_level;
   usage->used = true;
   usage->least = supply;
-  if (usage->binding->var->top_level)
-    enqueue(analysis, usage);
+  note_change(analysis, usage);
 }
 
 static void use(Analysis *analysis, const Var *var, Supply supply) {
@@ -144,10 +164,34 @@ static void use(Analysis *analysis, const Var *var, Supply supply) {
     meet(analysis, usage->summary.items[i]);
 }
 
-static void use_arguments(Analysis *analysis, const Call *call) {
-  for (size_t i = 0; i < call->arg_count; i++)
-    if (call->args[i].kind == ATOM_VAR)
-      use(analysis, call->args[i].var, NOTHING);
+// Returns the usage of the parameter that an argument becomes, or null if that is not known.
+static const Usage *parameter_for(Analysis *analysis, const Expr *call, size_t index) {
+  bool has_callee = call->kind == EXPR_APPLY || call->kind == EXPR_JUMP;
+  Usage *callee = has_callee ? usage_of(call->call.function) : NULL;
+  if (!callee || !is_function(callee))
+    return NULL;
+  const Lambda *lambda = &callee->binding->value->lambda;
+  if (call->call.arg_count < lambda->param_count || index >= lambda->param_count ||
+      !usage_of(lambda->params[index]))
+    return NULL;
+  UsageVector *callers = &callee->callers;
+  if (is_top_level(callee) &&
+      (!callers->count || callers->items[callers->count - 1] != analysis->host))
+    VECTOR_PUSH(analysis->scratch, callers, analysis->host);
+  return usage_of(lambda->params[index]);
+}
+
+static void use_arguments(Analysis *analysis, const Expr *call) {
+  for (size_t i = 0; i < call->call.arg_count; i++) {
+    const Var *var = atom_as_var(call->call.args[i]);
+    if (!var || !usage_of(var))
+      continue;
+    const Usage *param = parameter_for(analysis, call, i);
+    if (!param || param->used)
+      use(analysis, var, param ? param->least : NOTHING);
+    if (param && param->shared)
+      use(analysis, var, param->least);
+  }
 }
 
 static Supply supply_of_call(const Analysis *analysis, const Call *call, Supply outer) {
@@ -222,6 +266,16 @@ static void declare(const Analysis *analysis, Binding *binding) {
     binding->var->scratch = NEW(analysis->scratch, Usage);
   usage_of(binding->var)->binding = binding;
   usage_of(binding->var)->level = analysis->level;
+  const Lambda *lambda = binding->value->kind == EXPR_LAMBDA ? &binding->value->lambda : NULL;
+  for (size_t i = 0; lambda && i < lambda->param_count; i++) {
+    Var *param = lambda->params[i];
+    if (param->type->kind != TYPE_FUNCTION && param->type->kind != TYPE_VARIABLE)
+      continue;
+    if (!param->scratch)
+      param->scratch = NEW(analysis->scratch, Usage);
+    usage_of(param)->owner = usage_of(binding->var);
+    usage_of(param)->level = analysis->level + 1;
+  }
 }
 
 // The body comes first, so that one walk carries a supply down a whole nest of bindings.
@@ -255,7 +309,7 @@ static void walk_case(Analysis *analysis, const Case *match, Supply supply) {
 
 static void walk(Analysis *analysis, const Expr *expr, Supply supply) {
   if (expr_is_call(expr))
-    use_arguments(analysis, &expr->call);
+    use_arguments(analysis, expr);
   if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR)
     use(analysis, expr->atom.var, supply);
   else if (expr->kind == EXPR_APPLY)
@@ -273,12 +327,15 @@ static void walk(Analysis *analysis, const Expr *expr, Supply supply) {
 }
 
 static void walk_top_level(Analysis *analysis, Usage *usage) {
-  const Expr *value = usage->binding->value;
+  analysis->host = usage;
   usage->queued = false;
   for (int walks = 1;; walks++) {
     analysis->changed = false;
     analysis->pessimistic = walks >= MOST_WALKS;
-    walk_body(analysis, value, is_function(usage) ? usage->least : NOTHING);
+    if (is_function(usage))
+      walk_value(analysis, usage);
+    else
+      walk_body(analysis, usage->binding->value, NOTHING);
     if (!analysis->changed)
       return;
   }

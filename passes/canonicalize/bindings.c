@@ -27,9 +27,7 @@ static bool can_postpone(const Simplifier *s, const Binding *binding) {
 static bool is_worth_exposing(const Simplifier *s, const Expr *value) {
   if (value->kind != EXPR_APPLY)
     return is_value(value) || value->kind == EXPR_ATOM;
-  const Lambda *callee = known_lambda(&s->rw, atom_var(value->call.function));
-  return is_rule_operand(&s->rw, value->call.function) ||
-         (callee && value->call.arg_count < callee->param_count);
+  return is_rule_operand(&s->rw, value->call.function) || is_partial_application(&s->rw, value);
 }
 
 // Frames stay on the pile only if they have floated out of the value.

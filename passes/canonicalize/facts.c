@@ -26,6 +26,12 @@ const Lambda *known_lambda(const Rewriter *rw, Atom atom) {
   return definition && definition->kind == EXPR_LAMBDA ? &definition->lambda : NULL;
 }
 
+bool is_partial_application(const Rewriter *rw, const Expr *expr) {
+  const Lambda *callee =
+      expr->kind == EXPR_APPLY ? known_lambda(rw, atom_var(expr->call.function)) : NULL;
+  return callee && expr->call.arg_count < callee->param_count;
+}
+
 bool is_evaluated(const Rewriter *rw, Atom operand) {
   const Var *var = atom_as_var(resolve(rw, operand));
   return !var || var->evaluated || !type_is_lifted(var->type) || facts_of(rw, var)->known.evaluated;

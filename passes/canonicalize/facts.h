@@ -76,6 +76,10 @@ Atom resolve(const Rewriter *rw, Atom atom);
 // Returns the lambda that a variable is bound to, or null.
 const Lambda *known_lambda(const Rewriter *rw, Atom atom);
 
+// Tells whether it calls a known function with too few arguments. Only one that rules wait for
+// stays.
+bool is_partial_application(const Rewriter *rw, const Expr *expr);
+
 // Tells whether the variable is known to have exactly `count` uses.
 bool has_uses(const Facts *facts, unsigned count);
 

@@ -184,6 +184,12 @@ static Expr *simplify_head(Simplifier *s, Atom atom, Expr *node, const Continuat
       return simplify(s, postponed, next);
     if (facts_of(&s->rw, atom.var)->known.diverges)
       return enter_failure(s, atom.var, node->span, next);
+    const Expr *definition = definition_of(&s->rw, atom);
+    if (is_application(next) && definition && is_partial_application(&s->rw, definition) &&
+        atom.var->inlining != INLINE_NEVER && !awaits_rules(&s->rw, atom.var)) {
+      s->changed = true;
+      return simplify(s, analysed_copy(s, definition), next);
+    }
     if (is_application(next))
       return simplify_call(s, atom.var, next);
   }

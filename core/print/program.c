@@ -3,6 +3,7 @@
 
 #include "core/reach.h"
 #include "core/spelling.h"
+#include "core/traverse.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,6 +84,25 @@ static void put_about(Printer *printer, const char *pragma, const Var *var) {
   put_name(printer, printed_variable(printer, var).spelling);
 }
 
+typedef struct {
+  const Printer *printer;
+  bool all_defined;
+} DefinitionCheck;
+
+static void require_defined(void *context, Var *var) {
+  DefinitionCheck *check = context;
+  if (var->top_level && !map_has(&check->printer->variables, var))
+    check->all_defined = false;
+}
+
+// Once rules are done, the instances that a dictionary was made of may have been dropped.
+static const Expr *printable_instance(const Printer *printer, const Var *var) {
+  DefinitionCheck check = {printer, true};
+  if (var->stands_for)
+    for_each_use(var->stands_for, require_defined, &check);
+  return check.all_defined ? var->stands_for : NULL;
+}
+
 static void put_top_level(Printer *printer, const Program *program, Binding binding) {
   const Var *var = binding.var;
   bool is_main = var == program->main;
@@ -90,11 +110,12 @@ static void put_top_level(Printer *printer, const Program *program, Binding bind
     put_about(printer, is_main ? "MAIN" : "EXPORT", var);
     text_append(printer->out, " #-}\n");
   }
-  begin_definition(printer, binding.value, var->stands_for);
-  if (var->stands_for) {
+  const Expr *instance = printable_instance(printer, var);
+  begin_definition(printer, binding.value, instance);
+  if (instance) {
     put_about(printer, "INSTANCE", var);
     text_append(printer->out, " =");
-    put_body(printer, var->stands_for);
+    put_body(printer, instance);
     text_append(printer->out, " #-}\n");
   }
   put_definition(printer, binding);

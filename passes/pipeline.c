@@ -27,6 +27,8 @@ const Pass PASSES[] = {
     {"canonicalize", "inline, simplify, and apply patterns and rules", canonicalize, false},
     {"fusion", "the library's rules that remove intermediate lists", NULL, false},
     {"arity", "give functions the parameters that every use supplies", raise_arities, false},
+    {"split-arity", "copy functions for the calls that supply more arguments", split_arities,
+     false},
     {"specialise-functions", "copy functions for the known functions they are given",
      specialise_functions, false},
     {"hoist-invariants", "compute costly numbers outside the loops they do not depend on",
@@ -48,6 +50,14 @@ const Pass PASSES[] = {
 };
 const size_t PASS_COUNT = LENGTH(PASSES);
 
+// Passes that do their leader's job by other means, and so are switched off with it.
+static const struct {
+  const char *name, *leader;
+} FOLLOWERS[] = {
+    {"specialise-constructors", "worker-wrapper"},
+    {"split-arity", "arity"},
+};
+
 // A stage repeats its passes while one of them reports a change, up to `most_rounds` times.
 typedef struct {
   int most_rounds;
@@ -67,7 +77,7 @@ static const Stage LEVEL_2[] = {
     {4,
      {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
       "canonicalize"}},
-    {1, {"hoist"}},
+    {1, {"split-arity", "canonicalize", "hoist"}},
     {4,
      {"propagate", "sink", "canonicalize", "demand", "speculate", "canonicalize", "worker-wrapper",
       "canonicalize", "strict-fields", "unpack", "unbox-references", "arity", "canonicalize",
@@ -100,9 +110,9 @@ static bool is_listed(StringVector names, const char *name) {
 
 bool pass_enabled(const PassContext *context, const char *name) {
   StringVector disabled = context->options->disabled;
-  // A boxed build passes every value in its box, so no pass may take one apart for a call.
-  if (strcmp(name, "specialise-constructors") == 0 && is_listed(disabled, "worker-wrapper"))
-    return false;
+  for (size_t i = 0; i < LENGTH(FOLLOWERS); i++)
+    if (strcmp(name, FOLLOWERS[i].name) == 0 && is_listed(disabled, FOLLOWERS[i].leader))
+      return false;
   return !is_listed(disabled, name);
 }
 

@@ -7,7 +7,10 @@
 // Makes `main` a function of the state, and moves into it the actions that only it uses.
 void localise_actions(PassContext *context);
 
-// Gives functions more parameters, for either of the two reasons below.
+// Gives functions the parameters that every use supplies, or that cost nothing to take early.
 void raise_arities(PassContext *context);
+
+// Where only some calls supply more arguments, gives them a copy of the function that takes those.
+void split_arities(PassContext *context);
 
 #endif

@@ -26,23 +26,26 @@ typedef struct {
   size_t steps;
 } Search;
 
-static const Lambda *returned_lambda(const Expr *expr, size_t *steps) {
+static const Lambda *find_lambda(const Expr *expr, size_t *steps) {
   // One that does not return cannot tell how the others return their results.
   if (expr->kind == EXPR_LAMBDA)
     return expr->lambda.result->kind == TYPE_NEVER ? NULL : &expr->lambda;
   const Lambda *found = NULL;
   for (size_t i = 0; i < expr_tail_count(expr) && !found && ++*steps < MOST_STEPS; i++)
-    found = returned_lambda(*expr_tail(expr, i), steps);
+    found = find_lambda(*expr_tail(expr, i), steps);
   return found;
+}
+
+const Lambda *returned_lambda(const Lambda *function) {
+  size_t steps = 0;
+  return find_lambda(function->body, &steps);
 }
 
 static void declare(Search *search, Binding *binding) {
   if (is_value(binding->value))
     map_put(search->scratch, &search->values, binding->var, binding->value);
-  size_t steps = 0;
-  const Lambda *returned = binding->value->kind == EXPR_LAMBDA
-                               ? returned_lambda(binding->value->lambda.body, &steps)
-                               : NULL;
+  const Lambda *returned =
+      binding->value->kind == EXPR_LAMBDA ? returned_lambda(&binding->value->lambda) : NULL;
   if (returned) {
     Candidate *candidate = NEW(search->scratch, Candidate);
     *candidate = (Candidate){.binding = binding, .returned = returned};

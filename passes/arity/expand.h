@@ -14,6 +14,9 @@ typedef struct {
 // Makes the binding a lambda that takes the whole supply, of which it may take a part already.
 void eta_expand(Arena *arena, Binding *binding, Supply supply);
 
+// Returns one of the lambdas that a function ends in, or null if none is in sight.
+const Lambda *returned_lambda(const Lambda *function);
+
 // Expands the functions and thunks to which every use supplies more arguments.
 void expand_supplied(PassContext *context);
 

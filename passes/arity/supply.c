@@ -12,14 +12,20 @@
 // on one path is shared. A call meets all the thunks in its function's summary. A
 // parameter is followed as if it were a thunk, so an argument is used just as its parameter is.
 //
+// One partial application would hold back a function, and all that it calls, for every caller. So
+// `split_arities` gives such a function a twin, and sends there each call that supplies more.
+//
 // Needs: nothing. Leaves: applications for canonicalize to push into the branches.
 #include "passes/arity/expand.h"
 
+#include "core/clone.h"
 #include "core/traverse.h"
+#include "passes/arity/arity.h"
 #include "support/map.h"
 
 enum {
   MOST_WALKS = 30,     // Of one binding; after that, nothing in it is expanded.
+  LARGEST_TWIN = 1000, // In nodes.
   LARGEST_SUMMARY = 48 // The thunks beyond these count as shared.
 };
 
@@ -37,6 +43,7 @@ struct Usage {
   unsigned level;      // How many bodies are around its binder.
   unsigned mark;       // The body on whose current path it has been met.
   bool queued;
+  Usage *original, *twin; // `original` is set on a function that may have a twin, and on the twin.
 };
 
 typedef struct {
@@ -45,7 +52,8 @@ typedef struct {
 } Meeting;
 
 typedef struct {
-  Arena *scratch;
+  Arena *arena, *scratch;
+  UsageVector twins;
   UsageVector queue; // The top-level bindings that are to be walked again.
   Usage *host;
   VECTOR(Meeting) path;
@@ -56,7 +64,7 @@ typedef struct {
 
 static const Supply NOTHING = {0};
 
-static void walk(Analysis *analysis, const Expr *expr, Supply supply);
+static void walk(Analysis *analysis, Expr *expr, Supply supply);
 
 static Usage *usage_of(const Var *var) {
   return var->scratch;
@@ -210,7 +218,7 @@ static Supply supply_after(Supply supply, size_t taken) {
 }
 
 // Walks code that runs apart from the current path, and returns the outer thunks that it meets.
-static UsageVector walk_body(Analysis *analysis, const Expr *body, Supply supply) {
+static UsageVector walk_body(Analysis *analysis, Expr *body, Supply supply) {
   unsigned outer_body = analysis->body;
   size_t length = analysis->path.count;
   analysis->body = ++analysis->bodies;
@@ -224,7 +232,7 @@ static UsageVector walk_body(Analysis *analysis, const Expr *body, Supply supply
 }
 
 // Nobody knows how often this runs.
-static void walk_escaping(Analysis *analysis, const Expr *body) {
+static void walk_escaping(Analysis *analysis, Expr *body) {
   UsageVector met = walk_body(analysis, body, NOTHING);
   for (size_t i = 0; i < met.count; i++)
     share(analysis, met.items[i]);
@@ -245,7 +253,7 @@ static void summarise(Analysis *analysis, Usage *usage, UsageVector met) {
 }
 
 static void walk_value(Analysis *analysis, Usage *usage) {
-  const Expr *value = usage->binding->value;
+  Expr *value = usage->binding->value;
   if (!usage->used)
     return;
   if (is_expandable_thunk(usage)) {
@@ -307,7 +315,31 @@ static void walk_case(Analysis *analysis, const Case *match, Supply supply) {
       meet(analysis, met.items[i]);
 }
 
-static void walk(Analysis *analysis, const Expr *expr, Supply supply) {
+static Usage *twin_of(Analysis *analysis, Usage *original) {
+  if (!original->twin) {
+    Binding *copy = NEW(analysis->scratch, Binding);
+    *copy = (Binding){var_copy(analysis->arena, original->binding->var),
+                      clone_expr(analysis->arena, original->binding->value)};
+    declare(&(Analysis){.scratch = analysis->scratch}, copy);
+    original->twin = usage_of(copy->var);
+    original->twin->original = original;
+    VECTOR_PUSH(analysis->scratch, &analysis->twins, original->twin);
+  }
+  return original->twin;
+}
+
+// The two are equal, so a call may be sent back and forth as its supply becomes clearer.
+static void choose_twin(Analysis *analysis, Call *call, Supply outer) {
+  Usage *callee = usage_of(call->function) ? usage_of(call->function)->original : NULL;
+  if (!callee)
+    return;
+  bool has_more = call->arg_count + outer.count > callee->binding->value->lambda.param_count;
+  call->function = (has_more ? twin_of(analysis, callee) : callee)->binding->var;
+}
+
+static void walk(Analysis *analysis, Expr *expr, Supply supply) {
+  if (expr->kind == EXPR_APPLY)
+    choose_twin(analysis, &expr->call, supply);
   if (expr_is_call(expr))
     use_arguments(analysis, expr);
   if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR)
@@ -364,13 +396,16 @@ static void escape(void *context, Var *var) {
     use(context, var, NOTHING);
 }
 
-void expand_supplied(PassContext *context) {
+// The top-level functions in `splittable` may get twins, which are added to the program.
+static void analyse(PassContext *context, VarVector splittable) {
   Program *program = context->program;
-  Analysis analysis = {.scratch = context->scratch};
+  Analysis analysis = {.arena = program->arena, .scratch = context->scratch};
   BindingVector bindings = program->bindings;
   clear_scratch(program);
   for (size_t i = 0; i < bindings.count; i++)
     declare(&analysis, &bindings.items[i]);
+  for (size_t i = 0; i < splittable.count; i++)
+    usage_of(splittable.items[i])->original = usage_of(splittable.items[i]);
   for (size_t i = 0; i < bindings.count; i++)
     if (bindings.items[i].var->exported)
       escape(&analysis, bindings.items[i].var);
@@ -380,8 +415,39 @@ void expand_supplied(PassContext *context) {
   }
   for (size_t next = 0; next < analysis.queue.count; next++)
     walk_top_level(&analysis, analysis.queue.items[next]);
+  for (size_t i = 0; i < analysis.twins.count; i++)
+    VECTOR_PUSH(program->arena, &program->bindings, *analysis.twins.items[i]->binding);
+}
+
+static void expand_all(PassContext *context) {
+  BindingVector bindings = context->program->bindings;
   for (size_t i = 0; i < bindings.count; i++) {
     expand_if_supplied(context, &bindings.items[i]);
     for_each_expr(bindings.items[i].value, expand_bindings, context);
   }
+}
+
+void expand_supplied(PassContext *context) {
+  analyse(context, (VarVector){0});
+  expand_all(context);
+}
+
+static bool is_held_back(const Binding *binding) {
+  const Usage *usage = usage_of(binding->var);
+  return is_function(usage) && usage->least.count <= binding->value->lambda.param_count &&
+         !binding->var->no_alloc && expr_size(binding->value, LARGEST_TWIN) <= LARGEST_TWIN &&
+         returned_lambda(&binding->value->lambda);
+}
+
+void split_arities(PassContext *context) {
+  analyse(context, (VarVector){0});
+  BindingVector bindings = context->program->bindings;
+  VarVector held_back = {0};
+  for (size_t i = 0; i < bindings.count; i++)
+    if (is_held_back(&bindings.items[i]))
+      VECTOR_PUSH(context->scratch, &held_back, bindings.items[i].var);
+  if (held_back.count == 0)
+    return;
+  analyse(context, held_back);
+  expand_all(context);
 }

@@ -32,6 +32,17 @@ Operand operand_of(Arena *arena, Var *const *vars, size_t count) {
   return (Operand){atoms_of_vars(arena, vars, count), count};
 }
 
+VarVector bind_parameters(Desugarer *desugarer, SymbolVector symbols) {
+  VarVector params = {0};
+  for (size_t i = 0; i < symbols.count; i++) {
+    Symbol *symbol = symbols.items[i];
+    size_t first = params.count;
+    fresh_variables(desugarer, symbol->type, symbol->name, symbol->span, &params);
+    bind_operand(symbol, operand_of(desugarer->arena, params.items + first, params.count - first));
+  }
+  return params;
+}
+
 static Expr **hole_of(Block *block) {
   return block->hole ? block->hole : &block->first;
 }

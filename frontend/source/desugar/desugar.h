@@ -86,6 +86,9 @@ void bind_operand(Symbol *symbol, Operand operand);
 // Returns the operand that is held in these variables.
 Operand operand_of(Arena *arena, Var *const *vars, size_t count);
 
+// Makes the symbols stand for new variables, and returns those.
+VarVector bind_parameters(Desugarer *desugarer, SymbolVector symbols);
+
 // Appends a `let` or a `case` with one alternative, whose body is yet to come.
 void block_add(Block *block, Expr *expr);
 

@@ -41,13 +41,7 @@ static WaitingRule start_rule(Desugarer *desugarer, const TypedRule *typed) {
   Arena *arena = desugarer->arena;
   const RuleDecl *decl = typed->decl;
   WaitingRule waiting = {.typed = typed, .rule = NEW(arena, Rule)};
-  VarVector params = {0};
-  for (size_t i = 0; i < typed->params.count; i++) {
-    Symbol *param = typed->params.items[i];
-    size_t first = params.count;
-    fresh_variables(desugarer, param->type, param->name, param->span, &params);
-    bind_operand(param, operand_of(arena, params.items + first, params.count - first));
-  }
+  VarVector params = bind_parameters(desugarer, typed->params);
   desugarer->module = typed->module;
   desugarer->mentions = &waiting.mentions;
   Expr *left = desugar(desugarer, typed->left, NULL);

@@ -52,13 +52,7 @@ void desugar_operand(Desugarer *desugarer, Block *block, const Node *node, AtomV
 
 static Expr *desugar_lambda(Desugarer *desugarer, const Node *node) {
   Arena *arena = desugarer->arena;
-  VarVector params = {0};
-  for (size_t i = 0; i < node->lambda.params.count; i++) {
-    Symbol *param = node->lambda.params.items[i];
-    size_t first = params.count;
-    fresh_variables(desugarer, param->type, param->name, param->span, &params);
-    bind_operand(param, operand_of(arena, params.items + first, params.count - first));
-  }
+  VarVector params = bind_parameters(desugarer, node->lambda.params);
   const Node *body = node->lambda.body;
   return expr_lambda(arena, params.items, params.count, desugar(desugarer, body, NULL),
                      core_type(desugarer, body->type));

@@ -120,9 +120,6 @@ void check_new_modules(Checker *checker);
 // Returns the definition of a top-level symbol other than a foreign import, checking it if need be.
 Node *symbol_value(Checker *checker, Symbol *symbol);
 
-// Settles all that is still open, after which the typed trees made so far are complete.
-void finish_checking(Checker *checker);
-
 // environment.c
 
 // Returns inference's part of an entity.
@@ -146,6 +143,12 @@ Ty *known_type(Checker *checker, Known known);
 
 // Tells whether the type's head is that library type.
 bool is_known_type(Checker *checker, Ty *type, Known known);
+
+// Returns Int for Int#, and so on; or null if the type has no box.
+Ty *boxed_type(Checker *checker, Ty *type);
+
+// Returns the constructor of such a type.
+Symbol *box_constructor(const Ty *box);
 
 // Each of these returns a type.
 Ty *unknown_type(Checker *checker);
@@ -186,8 +189,7 @@ bool report_faults(Checker *checker);
 
 // kinds.c
 
-// Returns the variable that an ENTITY_TYPE_VARIABLE stands for, and those of several.
-Ty *type_variable_of(Checker *checker, Entity *entity);
+// Returns the variables that ENTITY_TYPE_VARIABLEs stand for.
 TyVector type_variables_of(Checker *checker, EntityVector entities);
 
 // Returns a kind that default_kinds will make `*` if nothing else has settled it by then.

@@ -16,17 +16,6 @@ typedef struct {
   Ty *action; // IO ()
 } Glue;
 
-// Returns the boxed type of a primitive one, or null.
-static Ty *box_of(Checker *checker, Ty *type) {
-  static const Known BOXES[] = {KNOWN_INT, KNOWN_WORD, KNOWN_CHAR, KNOWN_DOUBLE, KNOWN_FLOAT};
-  for (size_t i = 0; i < LENGTH(BOXES); i++) {
-    Ty *box = known_type(checker, BOXES[i]);
-    if (ty_equal(checker->arena, box->head->constructors.items[0]->fields.items[0], type))
-      return box;
-  }
-  return NULL;
-}
-
 // Wants a class at a type, and words the error if it has no instance.
 static Evidence *want_for(const Glue *glue, Known function, Ty *type, const char *complaint) {
   Checker *checker = glue->checker;
@@ -77,11 +66,10 @@ static Node *parser_for(const Glue *glue, Ty *type) {
 
 static Node *print_result(const Glue *glue, Node *call) {
   Checker *checker = glue->checker;
-  Ty *box = box_of(checker, call->type);
+  Ty *box = boxed_type(checker, call->type);
   if (box)
-    call = node_apply(glue->arena,
-                      node_symbol(glue->arena, box->head->constructors.items[0], glue->span), &call,
-                      1, box);
+    call = node_apply(glue->arena, node_symbol(glue->arena, box_constructor(box), glue->span),
+                      &call, 1, box);
   if (ty_equal(glue->arena, call->type, glue->action))
     return call;
   bool is_action = is_known_type(checker, call->type, KNOWN_IO);
@@ -95,14 +83,13 @@ static Node *print_result(const Glue *glue, Node *call) {
 // Returns the action that reads one argument into `param`, and goes on with `rest`.
 static Node *with_argument(const Glue *glue, size_t index, Symbol *param, Node *rest) {
   Arena *arena = glue->arena;
-  Ty *box = box_of(glue->checker, param->type);
+  Ty *box = boxed_type(glue->checker, param->type);
   if (box) {
     Shape *field = shape_variable(arena, param);
     param = symbol_new(arena, intern("boxed"), glue->span, box);
     Node *match =
         node_match(arena, node_symbol(arena, param, glue->span), NULL, glue->span, rest->type);
-    match_add(arena, match,
-              shape_constructor(arena, box->head->constructors.items[0], &field, glue->span, box),
+    match_add(arena, match, shape_constructor(arena, box_constructor(box), &field, glue->span, box),
               rest);
     rest = match;
   }

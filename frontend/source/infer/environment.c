@@ -124,6 +124,20 @@ bool is_known_type(Checker *checker, Ty *type, Known known) {
   return head && head->entity && head->entity == find_known(checker, known);
 }
 
+Symbol *box_constructor(const Ty *box) {
+  return box->head->constructors.items[0];
+}
+
+Ty *boxed_type(Checker *checker, Ty *type) {
+  static const Known BOXES[] = {KNOWN_INT, KNOWN_WORD, KNOWN_CHAR, KNOWN_DOUBLE, KNOWN_FLOAT};
+  for (size_t i = 0; i < LENGTH(BOXES); i++) {
+    Ty *box = known_type(checker, BOXES[i]);
+    if (ty_equal(checker->arena, box_constructor(box)->fields.items[0], type))
+      return box;
+  }
+  return NULL;
+}
+
 static Ty *make_unknown(Checker *checker, bool lifted) {
   Ty *unknown = ty_unknown(checker->arena, checker->level, lifted);
   if (checker->rule_notes)

@@ -6,16 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-  Primitive primitive;
-  Known boxed;
-  const char *constructor, *literal;
-} Box;
-
-static const Box BOXES[] = {
-    {PRIMITIVE_INT, KNOWN_INT, "I#", "1#"},       {PRIMITIVE_WORD, KNOWN_WORD, "W#", "1##"},
-    {PRIMITIVE_CHAR, KNOWN_CHAR, "C#", "'a'#"},   {PRIMITIVE_DOUBLE, KNOWN_DOUBLE, "D#", "1.0##"},
-    {PRIMITIVE_FLOAT, KNOWN_FLOAT, "F#", "1.0#"},
+static const char *const EXAMPLE_LITERALS[PRIMITIVE_COUNT] = {
+    [PRIMITIVE_INT] = "1#",       [PRIMITIVE_WORD] = "1##",   [PRIMITIVE_CHAR] = "'a'#",
+    [PRIMITIVE_DOUBLE] = "1.0##", [PRIMITIVE_FLOAT] = "1.0#",
 };
 
 static void add_fault(Checker *checker, Span span, const Text *message, bool may_be_fallout) {
@@ -32,14 +25,6 @@ void fault(Checker *checker, Span span, const char *format, ...) {
   add_fault(checker, span, &message, false);
 }
 
-// Returns the box of a primitive type, or null.
-static const Box *box_of(Checker *checker, Ty *type) {
-  for (size_t i = 0; i < LENGTH(BOXES); i++)
-    if (ty_head(checker->arena, type) == checker->primitives[BOXES[i].primitive]->head)
-      return &BOXES[i];
-  return NULL;
-}
-
 static const char *origin_of(const TyCon *head) {
   return head->entity && head->entity->module ? head->entity->module->name : "this file";
 }
@@ -47,14 +32,15 @@ static const char *origin_of(const TyCon *head) {
 // Adds what is worth saying about two types that are simply not the same.
 static void explain_difference(Checker *checker, Text *message, TyPrinter *printer, Clash clash) {
   Arena *arena = checker->arena;
-  const Box *wanted_box = box_of(checker, clash.left), *found_box = box_of(checker, clash.right);
+  const Ty *wanted_box = boxed_type(checker, clash.left),
+           *found_box = boxed_type(checker, clash.right);
   const TyCon *left = ty_head(arena, clash.left), *right = ty_head(arena, clash.right);
   Ty *variable = ty_view(arena, left ? clash.right : clash.left);
-  if (wanted_box && is_known_type(checker, clash.right, wanted_box->boxed))
+  if (wanted_box && wanted_box->head == right)
     text_format(message, "\nhint: the pattern '%s x' takes the '%s' out of its box",
-                wanted_box->constructor, left->name);
-  else if (found_box && is_known_type(checker, clash.left, found_box->boxed))
-    text_format(message, "\nhint: '%s x' puts an '%s' in its box", found_box->constructor,
+                box_constructor(wanted_box)->name, left->name);
+  else if (found_box && found_box->head == left)
+    text_format(message, "\nhint: '%s x' puts an '%s' in its box", box_constructor(found_box)->name,
                 right->name);
   else if (variable->kind == TY_VARIABLE)
     text_format(message, "\n'%s' comes from a signature, so it stands for any type at all",
@@ -68,7 +54,7 @@ static void explain_difference(Checker *checker, Text *message, TyPrinter *print
 
 static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, Clash clash) {
   const char *left = show_ty(printer, clash.left), *right = show_ty(printer, clash.right);
-  const Box *box = box_of(checker, clash.right);
+  const Ty *box = boxed_type(checker, clash.right);
   switch (clash.kind) {
   case CLASH_DIFFERENT:
     explain_difference(checker, message, printer, clash);
@@ -79,7 +65,8 @@ static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, C
   case CLASH_UNLIFTED:
     text_format(message, "\n'%s' is unlifted, so a type variable cannot stand for it", right);
     if (box)
-      text_format(message, "\nhint: box it with '%s', or use primops on it", box->constructor);
+      text_format(message, "\nhint: box it with '%s', or use primops on it",
+                  box_constructor(box)->name);
     break;
   case CLASH_POLYMORPHIC:
     text_format(message, "\na type variable cannot stand for the polymorphic type '%s'", right);
@@ -117,10 +104,11 @@ bool expect_type(Checker *checker, Span span, Ty *expected, Ty *found) {
 }
 
 void fault_boxed_literal(Checker *checker, Span span, Ty *expected) {
-  const Box *box = box_of(checker, expected);
+  const TyCon *head = ty_head(checker->arena, expected);
+  const char *example = head->sort == TYCON_PRIMITIVE ? EXAMPLE_LITERALS[head->primitive] : NULL;
   fault(checker, span, "expected '%s', found a boxed number%s%s",
-        show_one_ty(checker->arena, expected), box ? "\nhint: write such a literal like " : "",
-        box ? box->literal : "");
+        show_one_ty(checker->arena, expected), example ? "\nhint: write such a literal like " : "",
+        example ? example : "");
 }
 
 static void append_cause(Text *message, TyPrinter *printer, const Evidence *wanted) {

@@ -23,7 +23,7 @@ void default_kinds(Checker *checker) {
   checker->unknown_kinds.count = 0;
 }
 
-Ty *type_variable_of(Checker *checker, Entity *entity) {
+static Ty *type_variable_of(Checker *checker, Entity *entity) {
   EntityTyping *typing = typing_of(checker, entity);
   if (!typing->variable)
     typing->variable = ty_variable(checker->arena, entity->name, 0);

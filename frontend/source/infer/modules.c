@@ -42,7 +42,8 @@ static void end_definition(Checker *checker, Start start) {
   checker->tainted = false;
 }
 
-void finish_checking(Checker *checker) {
+// Settles all that is still open, after which the typed trees made so far are complete.
+static void finish_checking(Checker *checker) {
   settle_wanted(checker);
   drop_needless_polymorphism(checker);
 }

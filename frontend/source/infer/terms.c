@@ -20,7 +20,7 @@ static Node *unboxed_node(Checker *checker, Atom atom, Span span) {
 
 static Node *char_node(Checker *checker, uint32_t code, Span span) {
   Ty *type = known_type(checker, KNOWN_CHAR);
-  Node *box = node_symbol(checker->arena, type->head->constructors.items[0], span);
+  Node *box = node_symbol(checker->arena, box_constructor(type), span);
   Node *field = unboxed_node(checker, atom_char(code), span);
   return node_apply(checker->arena, box, &field, 1, type);
 }

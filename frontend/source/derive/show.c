@@ -7,7 +7,10 @@
 #include "frontend/source/syntax/characters.h"
 #include <string.h>
 
-enum { APPLICATION_PRECEDENCE = MAX_PRECEDENCE + 1 };
+enum {
+  APPLICATION_PRECEDENCE = MAX_PRECEDENCE + 1,
+  MOST_NESTED_FIELDS = 16, // Each nested thunk holds all the later fields, which is quadratic.
+};
 
 static Term *show_text(const Deriver *deriver, const char *text, Term *rest) {
   if (!*text)
@@ -40,17 +43,41 @@ static size_t precedence_of(const ConstructorDecl *constructor) {
                                : APPLICATION_PRECEDENCE;
 }
 
+static Term *show_field(const Deriver *deriver, const ConstructorDecl *constructor, Opened opened,
+                        size_t index, Term *rest) {
+  const char *suffix = literal_suffix(&constructor->fields.items[index]);
+  size_t precedence = constructor->is_record || suffix ? 0 : precedence_of(constructor) + 1;
+  Term *value = call_method(
+      deriver, "showsPrec", box_int(deriver, unboxed_number(deriver, precedence)),
+      boxed_field(deriver, opened, index), show_text(deriver, suffix ? suffix : "", rest));
+  return show_text(deriver, text_before_field(deriver->arena, constructor, index), value);
+}
+
+static Term *function_of(const Deriver *deriver, Entity *variable, Term *body) {
+  Pat *param = pat_variable(deriver->arena, variable);
+  return term_lambda(deriver->arena, plain_clause(deriver->arena, deriver->span, &param, 1, body));
+}
+
+// foldr id rest [\s -> field1 s, \s -> field2 s, ...]
+static Term *show_many_fields(const Deriver *deriver, const ConstructorDecl *constructor,
+                              Opened opened, Term *rest) {
+  Term *pieces = term_new(deriver->arena, TERM_LIST, deriver->span);
+  for (size_t i = 0; i < constructor->fields.count; i++) {
+    Entity *after = fresh(deriver, "after");
+    Term *field = show_field(deriver, constructor, opened, i, use(deriver, after));
+    VECTOR_PUSH(deriver->arena, &pieces->items, function_of(deriver, after, field));
+  }
+  return call(deriver, known_value(deriver, "GHC.Base", "foldr"),
+              call_known(deriver, "GHC.Base", "id", NULL, NULL), rest, pieces);
+}
+
 static Term *show_fields(const Deriver *deriver, const ConstructorDecl *constructor, Opened opened,
                          Term *rest) {
   rest = show_text(deriver, constructor->is_record ? "}" : "", rest);
-  for (size_t i = constructor->fields.count; i-- > 0;) {
-    const char *suffix = literal_suffix(&constructor->fields.items[i]);
-    size_t precedence = constructor->is_record || suffix ? 0 : precedence_of(constructor) + 1;
-    rest = call_method(deriver, "showsPrec", box_int(deriver, unboxed_number(deriver, precedence)),
-                       boxed_field(deriver, opened, i),
-                       show_text(deriver, suffix ? suffix : "", rest));
-    rest = show_text(deriver, text_before_field(deriver->arena, constructor, i), rest);
-  }
+  if (constructor->fields.count > MOST_NESTED_FIELDS)
+    return show_many_fields(deriver, constructor, opened, rest);
+  for (size_t i = constructor->fields.count; i-- > 0;)
+    rest = show_field(deriver, constructor, opened, i, rest);
   return rest;
 }
 
@@ -60,9 +87,8 @@ static Term *show_constructor(const Deriver *deriver, const ConstructorDecl *con
   if (!constructor->fields.count)
     return show_text(deriver, prefix_form(arena, constructor->entity->name), rest);
   Entity *after = fresh(deriver, "after");
-  Pat *param = pat_variable(arena, after);
-  Term *fields = show_fields(deriver, constructor, opened, use(deriver, after));
-  Term *inner = term_lambda(arena, plain_clause(arena, deriver->span, &param, 1, fields));
+  Term *inner =
+      function_of(deriver, after, show_fields(deriver, constructor, opened, use(deriver, after)));
   Term *needed = call_known(deriver, "GHC.Classes", ">", use(deriver, precedence),
                             box_int(deriver, unboxed_number(deriver, precedence_of(constructor))));
   return call(deriver, known_value(deriver, "GHC.Show", "showParen"), needed, inner, rest);

@@ -154,7 +154,7 @@ static Name modern_name(NameVector library, Name module) {
     return intern("System.Environment");
   for (size_t i = library.count; i-- > 0;) {
     const char *dot = strchr(library.items[i], '.');
-    if (dot && strcmp(dot + 1, module) == 0 && strncmp(library.items[i], "GHC.", 4) != 0)
+    if (dot && strcmp(dot + 1, module) == 0 && !has_prefix(library.items[i], "GHC."))
       return library.items[i];
   }
   return NULL;

@@ -10,7 +10,6 @@ typedef struct {
   Reference label; // Has no name outside a record. Its entity is the selector.
   TypeExpr *type;
   bool strict;
-  bool unpack; // Has an UNPACK pragma.
 } FieldDecl;
 
 struct ConstructorDecl {

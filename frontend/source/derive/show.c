@@ -22,10 +22,6 @@ static Term *show_text(const Deriver *deriver, const char *text, Term *rest) {
   return call_known(deriver, "GHC.Show", "showString", string, rest);
 }
 
-static const char *prefix_form(Arena *arena, Name name) {
-  return name_is_symbolic(name) ? arena_format(arena, "(%s)", name) : name;
-}
-
 static const char *text_before_field(Arena *arena, const ConstructorDecl *constructor,
                                      size_t index) {
   Name name = constructor->entity->name;

@@ -116,8 +116,7 @@ static void report_ambiguity(Resolver *resolver, const Reference *reference, Mea
   report_error(resolver->diagnostics, reference->span,
                "'%s' is ambiguous: it could be '%s.%s' or '%s.%s'\n"
                "qualify it, or write 'import %s hiding (%s)'",
-               name, first, name, other, name, other,
-               name_is_symbolic(name) ? arena_format(resolver->scratch, "(%s)", name) : name);
+               name, first, name, other, name, other, prefix_form(resolver->scratch, name));
   if (!found.first_import)
     report_note(resolver->diagnostics, found.first->span, "this module defines it here");
 }

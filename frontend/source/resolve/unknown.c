@@ -38,14 +38,10 @@ bool worth_advising(const Resolver *resolver) {
          resolver->diagnostics->stream;
 }
 
-static const char *as_listed(Arena *arena, Name name) {
-  return name_is_symbolic(name) ? arena_format(arena, "(%s)", name) : name;
-}
-
 // Returns how an import list would name the entity.
 static const char *list_entry(Arena *arena, const Entity *entity) {
   if (entity->kind != ENTITY_CONSTRUCTOR)
-    return as_listed(arena, entity->name);
+    return prefix_form(arena, entity->name);
   return arena_format(arena, "%s(..)", entity->parent->name);
 }
 
@@ -97,7 +93,7 @@ static const char *import_line(const Unknown *unknown, Name module, const Entity
 
 // GHC's own modules are offered only for what no other has, and of them GHC.Exts first.
 static int obscurity(Name module) {
-  return strncmp(module, "GHC.", strlen("GHC.")) != 0 ? 0 : strcmp(module, "GHC.Exts") == 0 ? 1 : 2;
+  return !has_prefix(module, "GHC.") ? 0 : strcmp(module, "GHC.Exts") == 0 ? 1 : 2;
 }
 
 static const char *advise_importing(const Unknown *unknown) {

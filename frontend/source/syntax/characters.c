@@ -98,6 +98,10 @@ bool name_is_symbolic(Name name) {
   return character_at(name).class == CHARACTER_SYMBOL;
 }
 
+const char *prefix_form(Arena *arena, Name name) {
+  return name_is_symbolic(name) ? arena_format(arena, "(%s)", name) : name;
+}
+
 bool name_is_constructor(Name name) {
   return character_at(name).class == CHARACTER_UPPER || *name == ':' || *name == '(' ||
          *name == '[';

@@ -2,9 +2,11 @@
 #ifndef FRONTEND_SOURCE_SYNTAX_CHARACTERS_H
 #define FRONTEND_SOURCE_SYNTAX_CHARACTERS_H
 
+#include "support/arena.h"
 #include "support/name.h"
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { MAX_CODE_POINT = 0x10FFFF };
 
@@ -47,12 +49,20 @@ static inline Character character_at(const char *text) {
   return lead < 0x80 ? (Character){classify_ascii(*text), lead, 1} : wide_character_at(text);
 }
 
+// Tells whether text starts with the prefix.
+static inline bool has_prefix(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 // Says what a character is and what to type instead, if it is one that is pasted in by mistake.
 // Otherwise returns null.
 const char *describe_lookalike(uint32_t code_point);
 
 // Tells whether a name is made of symbols, like `+` or `:|`.
 bool name_is_symbolic(Name name);
+
+// Returns a name as it is written before its arguments: an operator in parentheses.
+const char *prefix_form(Arena *arena, Name name);
 
 // Tells whether a name is spelt like a constructor's.
 bool name_is_constructor(Name name);

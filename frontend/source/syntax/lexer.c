@@ -61,10 +61,10 @@ static const ReservedWord PUNCTUATION[] = {
     {"(#", TOKEN_LEFT_UNBOXED}, {"#)", TOKEN_RIGHT_UNBOXED}, {"#-}", TOKEN_PRAGMA_END},
 };
 
-// Any other pragma is a comment.
+// Any other pragma is a comment. That includes UNPACK: small strict fields are always unpacked.
 static const ReservedWord PRAGMAS[] = {
     {"INLINE", TOKEN_INLINE},   {"NOINLINE", TOKEN_NOINLINE}, {"NOTINLINE", TOKEN_NOINLINE},
-    {"NOALLOC", TOKEN_NOALLOC}, {"RULES", TOKEN_RULES},       {"UNPACK", TOKEN_UNPACK},
+    {"NOALLOC", TOKEN_NOALLOC}, {"RULES", TOKEN_RULES},
 };
 
 static const char *const DIRECTIVES[] = {"if",    "ifdef",  "ifndef", "elif",   "else",
@@ -132,10 +132,6 @@ uint32_t token_column(Lexer *lexer, const Token *token) {
   return lexer->measured_column = column;
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_symbol_at(const char *at) {
   return character_at(at).class == CHARACTER_SYMBOL;
 }
@@ -147,7 +143,7 @@ static const char *end_of_word(const char *at) {
 }
 
 static bool ends_pragma(const Lexer *lexer, const char *at) {
-  return lexer->in_pragma && starts_with(at, "#-}");
+  return lexer->in_pragma && has_prefix(at, "#-}");
 }
 
 static const char *end_of_name(const Lexer *lexer, const char *at) {
@@ -167,7 +163,7 @@ static const char *end_of_symbols(const char *at) {
 static const char *end_of_comment(const char *at) {
   size_t depth = 0;
   while ((at = strpbrk(at, "{-"))) {
-    bool opens = starts_with(at, "{-"), closes = starts_with(at, "-}");
+    bool opens = has_prefix(at, "{-"), closes = has_prefix(at, "-}");
     at += opens || closes ? 2 : 1;
     depth += opens;
     if (closes && --depth == 0)
@@ -194,9 +190,9 @@ static const ReservedWord *pragma_at(const char *at) {
 static void read_extensions(Lexer *lexer, const char *at, const char *end, const char *prefix) {
   while (at < end) {
     const char *name = at + strlen(prefix);
-    if (starts_with(at, "-- ")) {
+    if (has_prefix(at, "-- ")) {
       at += strcspn(at, "\n");
-    } else if (starts_with(at, prefix) && end_of_word(name) > name) {
+    } else if (has_prefix(at, prefix) && end_of_word(name) > name) {
       at = end_of_word(name);
       apply_extension(&lexer->extensions, intern_bytes(name, (size_t)(at - name)),
                       span_between(lexer, name, at), lexer->diagnostics);
@@ -235,8 +231,8 @@ static bool is_line_marker(const Lexer *lexer, const char *at) {
   if (*at != '#' || (at > lexer->text && at[-1] != '\n'))
     return false;
   char after_spaces = at[1 + strspn(at + 1, " ")];
-  return (after_spaces >= '0' && after_spaces <= '9') || starts_with(at, "#line ") ||
-         starts_with(at, "#pragma ") || starts_with(at, "#!");
+  return (after_spaces >= '0' && after_spaces <= '9') || has_prefix(at, "#line ") ||
+         has_prefix(at, "#pragma ") || has_prefix(at, "#!");
 }
 
 static bool is_line_comment(const Lexer *lexer, const char *at) {
@@ -266,7 +262,7 @@ static void skip_space(Lexer *lexer) {
 
 // Tells whether a token ends right before `at`, as in `a!i` but not `f !x`.
 static bool follows_token_closely(const Lexer *lexer, const char *at) {
-  if (at == lexer->text || (at - lexer->text >= 2 && starts_with(at - 2, "-}")))
+  if (at == lexer->text || (at - lexer->text >= 2 && has_prefix(at - 2, "-}")))
     return false;
   do
     at--;
@@ -276,7 +272,7 @@ static bool follows_token_closely(const Lexer *lexer, const char *at) {
 
 static bool precedes_token_closely(const char *at) {
   return character_at(at).class <= CHARACTER_TRAILING ||
-         (*at && strchr("([{\"", *at) && !starts_with(at, "{-"));
+         (*at && strchr("([{\"", *at) && !has_prefix(at, "{-"));
 }
 
 // Finishes a name that ends where the lexer is; it is qualified if `start` comes before `name`.
@@ -323,7 +319,7 @@ static bool is_directive(const Lexer *lexer) {
     return false;
   const char *word = lexer->at + 1 + strspn(lexer->at + 1, " \t");
   for (size_t i = 0; i < LENGTH(DIRECTIVES); i++)
-    if (starts_with(word, DIRECTIVES[i]) && end_of_word(word) == word + strlen(DIRECTIVES[i]))
+    if (has_prefix(word, DIRECTIVES[i]) && end_of_word(word) == word + strlen(DIRECTIVES[i]))
       return true;
   return false;
 }
@@ -334,7 +330,7 @@ static Token lex_symbol(Lexer *lexer) {
     lexer->in_pragma = false;
     return take(lexer, TOKEN_PRAGMA_END, 3);
   }
-  if (lexer->extensions & EXTENSION_UNBOXED_TUPLES && starts_with(start, "#)"))
+  if (lexer->extensions & EXTENSION_UNBOXED_TUPLES && has_prefix(start, "#)"))
     return take(lexer, TOKEN_RIGHT_UNBOXED, 2);
   if (*start == '#' && is_directive(lexer)) {
     lexer->at += strcspn(start, "\n");
@@ -382,7 +378,7 @@ static Token lex_other(Lexer *lexer) {
   if (start[0] == '{' && start[1] == '-')
     return lex_pragma(lexer);
   if (start[0] == '(' && start[1] == '#' && lexer->extensions & EXTENSION_UNBOXED_TUPLES &&
-      (!is_symbol_at(start + 2) || start[2] == '\\' || starts_with(start, "(##)")))
+      (!is_symbol_at(start + 2) || start[2] == '\\' || has_prefix(start, "(##)")))
     return take(lexer, TOKEN_LEFT_UNBOXED, 2);
   for (size_t i = 0; i < LENGTH(PUNCTUATION); i++)
     if (PUNCTUATION[i].spelling[0] == *start)

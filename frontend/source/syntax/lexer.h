@@ -67,7 +67,6 @@ typedef enum {
   TOKEN_NOINLINE,
   TOKEN_NOALLOC,
   TOKEN_RULES,
-  TOKEN_UNPACK,
   TOKEN_PRAGMA_END,
 
   TOKEN_LAYOUT_SEMICOLON, // These two are the parser's: what indentation implies.

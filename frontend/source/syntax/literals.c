@@ -172,7 +172,7 @@ static int32_t read_named_escape(Lexer *lexer) {
                                       "DC2", "DC3", "DC4", "NAK", "SYN", "ETB", "CAN", "EM",  "SUB",
                                       "ESC", "FS",  "GS",  "RS",  "US",  "SP",  "DEL"};
   for (size_t i = 0; i < LENGTH(NAMES); i++)
-    if (strncmp(lexer->at, NAMES[i], strlen(NAMES[i])) == 0) {
+    if (has_prefix(lexer->at, NAMES[i])) {
       lexer->at += strlen(NAMES[i]);
       return i + 1 == LENGTH(NAMES) ? 0x7F : (int32_t)i;
     }

@@ -1,5 +1,6 @@
 #include "frontend/source/syntax/literate.h"
 
+#include "frontend/source/syntax/characters.h"
 #include <string.h>
 
 typedef enum { LINE_BLANK, LINE_PROSE, LINE_BIRD, LINE_BEGIN, LINE_CODE, LINE_END } LineKind;
@@ -9,24 +10,20 @@ static bool is_literate(const SourceFile *file) {
   return dot && strcmp(dot, ".lhs") == 0;
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 // A line for the C preprocessor is passed on, so that the lexer refuses it by name.
 static bool is_directive(const char *line) {
-  return starts_with(line, "#if") || starts_with(line, "#include") || starts_with(line, "#define");
+  return has_prefix(line, "#if") || has_prefix(line, "#include") || has_prefix(line, "#define");
 }
 
 static LineKind classify_line(const char *line, bool in_block) {
   const char *text = line + strspn(line, " \t\r\f\v");
-  if (starts_with(text, "\\end{code}"))
+  if (has_prefix(text, "\\end{code}"))
     return LINE_END;
   if (in_block)
     return LINE_CODE;
   if (*line == '>')
     return LINE_BIRD;
-  if (starts_with(text, "\\begin{code}"))
+  if (has_prefix(text, "\\begin{code}"))
     return LINE_BEGIN;
   return *text == '\n' || !*text || *line == '#' ? LINE_BLANK : LINE_PROSE;
 }

@@ -27,18 +27,13 @@ Entity *declare_type(Parser *parser, EntityKind kind, const TypeExpr *head, Enti
 
 static bool at_field(const Parser *parser) {
   TokenKind kind = peek(parser);
-  return at_type_atom(parser) || kind == TOKEN_BANG || at_word(parser, "!") ||
-         kind == TOKEN_TILDE || kind == TOKEN_UNPACK;
+  return at_type_atom(parser) || kind == TOKEN_BANG || at_word(parser, "!") || kind == TOKEN_TILDE;
 }
 
-// [ {-# UNPACK #-} ] [ ! | ~ ] type
+// [ ! | ~ ] type
 static FieldDecl parse_field(Parser *parser, TypeExpr *(*parse_its_type)(Parser *),
                              bool strict_by_default) {
   FieldDecl field = {.span = parser->token.span};
-  if (accept(parser, TOKEN_UNPACK)) {
-    expect_closing(parser, TOKEN_PRAGMA_END, field.span);
-    field.unpack = true;
-  }
   field.strict = accept(parser, TOKEN_BANG) || accept_word(parser, "!") ||
                  (!accept(parser, TOKEN_TILDE) && strict_by_default);
   field.type = parse_its_type(parser);

@@ -103,8 +103,7 @@ static void return_partial(Function *function, const char *shape, Values params)
   LLVMValueRef few = compare_with(function, LLVMIntULT, missing, TAG_MANY);
   LLVMValueRef tag = LLVMBuildSelect(builder, few, missing, constant_word(module, TAG_MANY), "");
   Values result = single_value(function->arena, LLVMBuildOr(builder, object, tag, ""), true);
-  check_heap(function, &(Live){0}, &result);
-  emit_return(function, result);
+  check_and_return(function, result);
 }
 
 // Calls a function with the first `arity` arguments, or evaluates it if that is 0, and goes on.
@@ -124,23 +123,38 @@ static void apply_in_steps(Function *function, const char *shape, Values params,
   emit_tail_call(function, stub_for(module, shape + arity), args);
 }
 
-static void generate_apply(Function *function, const char *shape) {
+static void generate_inexact(Function *function, const char *shape) {
   size_t count = strlen(shape);
   Values params = receive_params(function, shape_values(function->module, shape, count));
   LLVMValueRef closure = named(params.items[0].llvm, "function");
   LLVMValueRef tag = named(read_tag(function, closure), "tag"), hp = function->frame.hp;
-  LLVMBasicBlockRef other =
-      branch_if(function, compare_with(function, LLVMIntEQ, tag, count), 0, "exact", "other");
-  emit_tail_call(function, code_of(function, closure, count), params);
   for (size_t arity = 0; arity < count; arity++) {
-    continue_in(function, other);
-    other = branch_if(function, compare_with(function, LLVMIntEQ, tag, arity), 0,
-                      arity ? "too_many" : "thunk", "other");
+    LLVMBasicBlockRef other = branch_if(function, compare_with(function, LLVMIntEQ, tag, arity), 0,
+                                        arity ? "too_many" : "thunk", "other");
     apply_in_steps(function, shape, params, arity);
     function->frame.hp = hp;
+    continue_in(function, other);
   }
-  continue_in(function, other);
   return_partial(function, shape, params);
+}
+
+// The other cases are a function apart, so that the exact one needs no native frame.
+static void generate_apply(Function *function, const char *shape) {
+  Module *module = function->module;
+  const char *name = arena_format(module->arena, "corec.adapt.%s", shape);
+  Callee inexact = {add_function_with(module, module->generic, name), module->generic};
+  size_t count = strlen(shape);
+  Values params = receive_params(function, shape_values(module, shape, count));
+  LLVMValueRef closure = named(params.items[0].llvm, "function");
+  LLVMValueRef differs = compare_with(function, LLVMIntNE, read_tag(function, closure), count);
+  LLVMBasicBlockRef exact = branch_if(function, differs, SELDOM, "inexact", "exact");
+  emit_tail_call(function, inexact, params);
+  continue_in(function, exact);
+  emit_tail_call(function, code_of(function, closure, count), params);
+
+  Function other = function_begin(module, inexact.llvm, module->generic);
+  generate_inexact(&other, shape);
+  function_end(&other);
 }
 
 static Callee stub_for(Module *module, const char *shape) {

@@ -23,7 +23,7 @@ static Callee stub(Module *module, const char *name, const Convention *conventio
   add_attribute(module, callee.llvm, LLVMAttributeFunctionIndex, "noinline");
   map_put(module->arena, &module->shared, intern(name), callee.llvm);
   Function function = function_begin(module, callee.llvm, convention);
-  generate(&function, named(LLVMGetParam(callee.llvm, 2), "thunk"));
+  generate(&function, named(LLVMGetParam(callee.llvm, 2), "reference"));
   function_end(&function);
   return callee;
 }
@@ -61,7 +61,6 @@ static void blackhole(Function *function, LLVMValueRef thunk) {
   LLVMBuildStore(function->builder, info, reference_address(function, thunk));
 }
 
-// The code of a thunk leaves its heap check to these stubs.
 static LLVMValueRef check_heap_holding(Function *function, LLVMValueRef reference) {
   Values held = reference_value(function, reference);
   function->frame.unchecked = 1;
@@ -69,31 +68,56 @@ static LLVMValueRef check_heap_holding(Function *function, LLVMValueRef referenc
   return held.items->llvm;
 }
 
-static void return_if_value(Function *function, LLVMValueRef reference) {
+static void generate_collect(Function *function, LLVMValueRef result) {
+  emit_return(function, reference_value(function, check_heap_holding(function, result)));
+}
+
+// Leaves for a stub if the nursery is full. Unlike a call, that needs no native frame.
+static void leave_if_full(Function *function, Callee callee, Values args) {
+  LLVMBasicBlockRef room =
+      branch_if(function, nursery_is_full(function), HARDLY_EVER, "collect", "ready");
+  emit_tail_call(function, callee, args);
+  continue_in(function, room);
+}
+
+void check_and_return(Function *function, Values results) {
+  Module *module = function->module;
+  if (function->frame.unchecked && results.count == 1 && results.items->traced &&
+      !function->convention->results.doubles)
+    leave_if_full(function, stub(module, "corec.collect", module->unary, generate_collect),
+                  results);
+  else
+    check_heap(function, &(Live){0}, &results);
+  emit_return(function, results);
+}
+
+static void return_if_value(Function *function, LLVMValueRef reference, unsigned rarity) {
   LLVMValueRef tagged = compare_with(function, LLVMIntNE, read_tag(function, reference), TAG_THUNK);
-  LLVMBasicBlockRef other = branch_if(function, tagged, 0, "value", "thunk");
+  LLVMBasicBlockRef other = branch_if(function, tagged, rarity, "value", "thunk");
   emit_return(function, reference_value(function, reference));
   continue_in(function, other);
 }
 
-// Returns from the function if the reference has its value already. Otherwise gives its Info.
-static LLVMValueRef open_thunk(Function *function, LLVMValueRef *reference) {
-  *reference = check_heap_holding(function, *reference);
-  return_if_value(function, *reference);
-  LLVMValueRef header = load_word(function, reference_address(function, *reference));
-  return_if_value(function, named(header, "header"));
+// Returns from the function if the thunk has its value already. Otherwise gives its Info.
+static LLVMValueRef open_thunk(Function *function, LLVMValueRef thunk) {
+  LLVMValueRef header = load_word(function, reference_address(function, thunk));
+  return_if_value(function, named(header, "header"), SELDOM);
   return reference_address(function, header);
 }
 
+// The code of a thunk leaves its heap check to this stub, which checks before and after it.
 static void generate_force(Function *function, LLVMValueRef thunk) {
-  Callee code = code_of_info(function, open_thunk(function, &thunk));
-  blackhole(function, thunk);
   Values waiting = reference_value(function, thunk);
+  leave_if_full(function, tail_force_stub(function->module), waiting);
+  Callee code = code_of_info(function, open_thunk(function, thunk));
+  blackhole(function, thunk);
   LLVMValueRef sp = word_address(function, function->sp, push_references(function, 0, waiting));
-  LLVMValueRef value = emit_call(function, code, sp, waiting, waiting).items->llvm;
+  Values result = emit_call(function, code, sp, waiting, waiting);
   thunk = pop_references(function, 0, waiting).items->llvm;
-  store_reference(function, reference_address(function, thunk), named(value, "value"), true);
-  emit_return(function, reference_value(function, check_heap_holding(function, value)));
+  store_reference(function, reference_address(function, thunk), named(result.items->llvm, "value"),
+                  true);
+  function->frame.unchecked = 1;
+  check_and_return(function, result);
 }
 
 static Callee force_stub(Module *module) {
@@ -143,7 +167,7 @@ static LLVMValueRef alias_target(Function *function, LLVMValueRef alias) {
 static void generate_alias(Function *function, LLVMValueRef alias) {
   Module *module = function->module;
   LLVMValueRef target = named(load_word(function, alias_target(function, alias)), "target");
-  return_if_value(function, target);
+  return_if_value(function, target, 0);
   LLVMValueRef header = load_word(function, reference_address(function, target));
   LLVMValueRef own = stub_info(module, "corec.alias", OBJECT_ALIAS, generate_alias);
   LLVMValueRef again =
@@ -158,7 +182,9 @@ static void generate_alias(Function *function, LLVMValueRef alias) {
 static void generate_tail_force(Function *function, LLVMValueRef thunk) {
   Module *module = function->module;
   LLVMBuilderRef builder = function->builder;
-  LLVMValueRef info = open_thunk(function, &thunk);
+  thunk = check_heap_holding(function, thunk);
+  return_if_value(function, thunk, 0);
+  LLVMValueRef info = open_thunk(function, thunk);
   Values args = reference_value(function, thunk);
   LLVMValueRef update = LLVMBuildLoad2(builder, module->pointer_type, update_address(module), "");
   LLVMValueRef elsewhere = LLVMBuildICmp(builder, LLVMIntNE, return_address(function), update, "");

@@ -314,15 +314,20 @@ static LLVMBasicBlockRef end_detour(Function *function, const Detour *detour, Va
   return end;
 }
 
-void check_heap(Function *function, const Live *live, Values *values) {
+LLVMValueRef nursery_is_full(Function *function) {
   Module *module = function->module;
+  LLVMValueRef address = runtime_variable(module, "corec_heap_limit", module->pointer_type);
+  LLVMValueRef limit = LLVMBuildLoad2(function->builder, module->pointer_type, address, "limit");
+  return LLVMBuildICmp(function->builder, LLVMIntUGT, function->frame.hp, limit, "");
+}
+
+void check_heap(Function *function, const Live *live, Values *values) {
+  const Module *module = function->module;
   if (!function->frame.unchecked)
     return;
   function->frame.unchecked = 0;
-  LLVMValueRef address = runtime_variable(module, "corec_heap_limit", module->pointer_type);
-  LLVMValueRef limit = LLVMBuildLoad2(function->builder, module->pointer_type, address, "limit");
-  LLVMValueRef full = LLVMBuildICmp(function->builder, LLVMIntUGT, function->frame.hp, limit, "");
-  Detour detour = begin_detour(function, full, HARDLY_EVER, "collect", live, *values);
+  Detour detour =
+      begin_detour(function, nursery_is_full(function), HARDLY_EVER, "collect", live, *values);
   LLVMValueRef args[] = {function->frame.hp, detour.sp};
   function->frame.hp =
       call_runtime(function, "corec_collect", module->pointer_type, args, LENGTH(args));

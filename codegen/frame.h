@@ -44,6 +44,9 @@ void restore_frame(Function *function, Frame frame);
 // `args` is null, checks the heap, which may change the arguments; `callee` is what the call keeps.
 LLVMValueRef save_roots(Function *function, const Live *live, Values *args, Keep *callee);
 
+// Compares the heap pointer with its limit.
+LLVMValueRef nursery_is_full(Function *function);
+
 // Collects if anything was allocated since the last check and the nursery is now full. That may
 // change `values`, which are live too.
 void check_heap(Function *function, const Live *live, Values *values);

@@ -43,8 +43,9 @@ static void deliver(Function *function, Values values, Label *next) {
     return;
   }
   if (checks_heap(function))
-    check_heap(function, live_at(NULL), &values);
-  emit_return(function, values);
+    check_and_return(function, values);
+  else
+    emit_return(function, values);
 }
 
 // A call whose operands have been read.
@@ -217,12 +218,43 @@ static void lower_alternative(Function *function, const Case *match, const Alt *
   lower(function, alt->body, next);
 }
 
+// Tells whether it only passes on one value that is at hand, to `target` or else as its result.
+static bool passes_one_value(const Expr *expr, const Var *target) {
+  if (target)
+    return expr->kind == EXPR_JUMP && expr->call.function == target && expr->call.arg_count == 1;
+  return expr->kind == EXPR_ATOM && !needs_evaluation(expr->atom);
+}
+
+// Lowers a choice between two values, such as a maximum, without a branch to mispredict. Returns
+// false if the `case` is not one.
+static bool lower_selection(Function *function, const Case *match, LLVMValueRef value,
+                            Label *next) {
+  if (match->alt_count != 2 || match->alts->kind != ALT_LITERAL || facts_of(match->binder)->used)
+    return false;
+  const Expr *first = match->alts[0].body, *second = match->alts[1].body;
+  const Var *target = first->kind == EXPR_JUMP ? first->call.function : NULL;
+  if (!passes_one_value(first, target) || !passes_one_value(second, target))
+    return false;
+  Values yes = read_atoms(function, target ? first->call.args : &first->atom, 1);
+  Values no = read_atoms(function, target ? second->call.args : &second->atom, 1);
+  if (yes.count != 1 || !same_types(yes, no))
+    return false;
+  LLVMValueRef condition = equals_literal(function, value, match->alts->literal.integer);
+  yes.items->llvm =
+      LLVMBuildSelect(function->builder, condition, yes.items->llvm, no.items->llvm, "");
+  yes.items->traced |= no.items->traced;
+  deliver(function, yes, target ? facts_of(target)->label : next);
+  return true;
+}
+
 static void lower_alternatives(Function *function, const Case *match, Values values,
                                const Live *live, Label *next) {
   if (match->alt_count == 1) {
     lower_alternative(function, match, match->alts, values, next);
     return;
   }
+  if (lower_selection(function, match, values.items->llvm, next))
+    return;
   prune_frame(function, live);
   LLVMBasicBlockRef *blocks = branch_to_alternatives(function, match, values.items->llvm);
   Frame frame = function->frame;

@@ -15,6 +15,13 @@ static LLVMValueRef underlying_truth(LLVMValueRef word) {
   return source && LLVMGetIntTypeWidth(LLVMTypeOf(source)) == 1 ? source : NULL;
 }
 
+LLVMValueRef equals_literal(Function *function, LLVMValueRef value, int64_t literal) {
+  LLVMValueRef truth = underlying_truth(value);
+  if (truth && (literal == 0 || literal == 1))
+    return literal ? truth : LLVMBuildNot(function->builder, truth, "");
+  return compare_with(function, LLVMIntEQ, value, literal);
+}
+
 static void emit_switch(Function *function, LLVMValueRef value, Arms arms,
                         LLVMBasicBlockRef otherwise) {
   LLVMBuilderRef builder = function->builder;
@@ -24,15 +31,11 @@ static void emit_switch(Function *function, LLVMValueRef value, Arms arms,
       LLVMAddCase(choice, arms.items[i].key, arms.items[i].block);
     return;
   }
-  Arm arm = arms.items[0];
-  LLVMValueRef truth = underlying_truth(value);
-  if (truth && LLVMConstIntGetZExtValue(arm.key) == 0)
-    LLVMBuildCondBr(builder, truth, otherwise, arm.block);
-  else if (truth && LLVMConstIntGetZExtValue(arm.key) == 1)
-    LLVMBuildCondBr(builder, truth, arm.block, otherwise);
+  int64_t key = LLVMConstIntGetSExtValue(arms.items->key);
+  if (key == 0 && underlying_truth(value))
+    LLVMBuildCondBr(builder, underlying_truth(value), otherwise, arms.items->block);
   else
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, value, arm.key, ""), arm.block,
-                    otherwise);
+    LLVMBuildCondBr(builder, equals_literal(function, value, key), arms.items->block, otherwise);
 }
 
 // The arms of a `case`, by what each compares with its key.
@@ -81,16 +84,30 @@ static const char *alternative_name(Arena *arena, const Alt *alt) {
   return alt->kind == ALT_CONSTRUCTOR ? alt->constructor->name : "otherwise";
 }
 
+// Returns the constructor without fields that is the only other one of its type, or null.
+static Constructor *sole_alternative_to(const Alt *alt) {
+  if (alt->kind != ALT_CONSTRUCTOR || alt->constructor->data->constructors.count != 2)
+    return NULL;
+  Constructor *other = alt->constructor->data->constructors.items[!alt->constructor->tag];
+  return other->field_count ? NULL : other;
+}
+
 LLVMBasicBlockRef *branch_to_alternatives(Function *function, const Case *match,
                                           LLVMValueRef value) {
-  LLVMBasicBlockRef *blocks = NEW_ARRAY(function->arena, LLVMBasicBlockRef, match->alt_count);
-  Tests tests = {0};
-  for (size_t i = 0; i < match->alt_count; i++) {
+  size_t count = match->alt_count;
+  LLVMBasicBlockRef *blocks = NEW_ARRAY(function->arena, LLVMBasicBlockRef, count);
+  for (size_t i = 0; i < count; i++)
     blocks[i] = add_block(function, alternative_name(function->arena, &match->alts[i]));
-    if (i + 1 < match->alt_count)
-      add_test(function, &tests, &match->alts[i], blocks[i]);
+  Tests tests = {0};
+  Constructor *empty = sole_alternative_to(match->alts);
+  if (empty) { // As with a list: comparing the whole reference saves taking its tag.
+    add_test(function, &tests, &(Alt){.kind = ALT_CONSTRUCTOR, .constructor = empty}, blocks[1]);
+    emit_tests(function, tests, value, blocks[0]);
+    return blocks;
   }
-  emit_tests(function, tests, value, blocks[match->alt_count - 1]);
+  for (size_t i = 0; i + 1 < count; i++)
+    add_test(function, &tests, &match->alts[i], blocks[i]);
+  emit_tests(function, tests, value, blocks[count - 1]);
   return blocks;
 }
 

@@ -8,6 +8,9 @@
 LLVMBasicBlockRef *branch_to_alternatives(Function *function, const Case *match,
                                           LLVMValueRef value);
 
+// Returns whether a word is the literal, as a condition.
+LLVMValueRef equals_literal(Function *function, LLVMValueRef value, int64_t literal);
+
 // Binds the variables of an alternative that the scrutinee's values have matched.
 void bind_alternative(Function *function, const Alt *alt, Values values);
 

@@ -166,8 +166,9 @@ const char *symbol_name(Arena *arena, const Var *var, const Var *owner) {
   Text text = {.arena = arena};
   if (owner->name[0] != '$' || !span_is_users(owner->span)) {
     bool reserved = !owner->module || !*owner->module || *owner->module == '.' ||
+                    strcmp(owner->module, "corec") == 0 ||
                     strncmp(owner->module, "llvm", strlen("llvm")) == 0;
-    append_safely(&text, reserved ? "corec" : owner->module);
+    append_safely(&text, reserved ? "Main" : owner->module);
     text_append(&text, ".");
   }
   append_safely(&text, owner->name);

@@ -11,7 +11,8 @@
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
-static const char QUICK_PASSES[] = "function(early-cse,simplifycfg," COMBINE ")";
+// No more, because merged returns and shared addresses cost registers on the usual path.
+static const char QUICK_PASSES[] = "function(instsimplify,dce)";
 
 static const char THOROUGH_PASSES[] =
     "always-inline,cgscc(function-attrs),"

@@ -5,7 +5,10 @@
 
 #include "codegen/call.h"
 
-// Evaluates a reference, with the root pointer at `sp`, and returns its value.
+// Checks the heap if anything was allocated since the last check, and returns the results.
+void check_and_return(Function *function, Values results);
+
+// Evaluates a reference with no tag, with the root pointer at `sp`, and returns its value.
 LLVMValueRef call_force(Function *function, LLVMValueRef sp, LLVMValueRef reference);
 
 // Returns the function that evaluates a reference in tail position.

@@ -16,7 +16,7 @@ extern Word traced_end[] __asm__("__stop_" TRACED_SECTION) __attribute__((weak))
 extern Word pinned_start[] __asm__("__start_" PINNED_SECTION) __attribute__((weak));
 extern Word pinned_end[] __asm__("__stop_" PINNED_SECTION) __attribute__((weak));
 
-enum { DEEPEST_SELECTION = 16 };
+enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48 };
 
 typedef struct {
   Word start, size;
@@ -195,6 +195,14 @@ INLINE Word *scan_object(Collector *collector, Word *object, bool old) {
   return end;
 }
 
+// Scans a copy. What later copies refer to is fetched meanwhile: waiting for that is most of the
+// collector's time. A word that is no reference does no harm.
+INLINE Word *scan_copy(Collector *collector, Word *object, bool old) {
+  for (size_t i = 0; i < COPY_WIDTH; i++)
+    __builtin_prefetch((const void *)object[LOOKAHEAD + i], 1);
+  return scan_object(collector, object, old);
+}
+
 // Scans a static or large object. Unlike a fresh copy, it may be an evaluated thunk.
 INLINE void scan_unmoving(Collector *collector, Word *object) {
   if (tag_of(object[0]))
@@ -207,7 +215,7 @@ INLINE void scan_unmoving(Collector *collector, Word *object) {
 INLINE void scan_all(Collector *collector) {
   for (;;) {
     while (collector->old_scan < collector->old_next)
-      collector->old_scan = scan_object(collector, collector->old_scan, true);
+      collector->old_scan = scan_copy(collector, collector->old_scan, true);
     if (collector->major && unscanned.count) {
       scan_unmoving(collector, unscanned.items[--unscanned.count]);
       continue;
@@ -215,7 +223,7 @@ INLINE void scan_all(Collector *collector) {
     if (collector->survivor_scan == collector->survivor_next)
       return;
     while (collector->survivor_scan < collector->survivor_next)
-      collector->survivor_scan = scan_object(collector, collector->survivor_scan, false);
+      collector->survivor_scan = scan_copy(collector, collector->survivor_scan, false);
   }
 }
 

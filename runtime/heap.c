@@ -41,6 +41,9 @@ static struct {
   size_t nursery_size, nursery_room; // Up to corec_heap_limit: now, and at most.
   size_t live;                       // What the last major collection found.
   size_t next_major;                 // The size of the old generation that calls for the next.
+  size_t old_resident;               // How much of the old space is known to be in memory.
+  Word *spare;                       // Pages that are in memory and unused.
+  size_t spare_bytes;
   bool paused;
 } policy;
 
@@ -96,6 +99,8 @@ void corec_start_heap(void) {
     corec_out_of_memory();
   policy.survivor_starts[0] = young;
   policy.survivor_starts[1] = words_after(young, survivors + nursery);
+  corec_use_small_pages(policy.survivor_starts[0], HUGE_PAGE);
+  corec_use_small_pages(policy.survivor_starts[1], HUGE_PAGE);
   corec_heap.survivors = (Space){young, young, young};
   corec_heap.nursery.start = words_after(young, survivors);
   corec_heap.nursery.end = policy.survivor_starts[1];
@@ -155,16 +160,49 @@ static Space map_old_space(size_t needed) {
   }
 }
 
+// Fresh memory costs more than copying into it, so the pages of an emptied old space are used
+// again. This moves spare ones under the old space until so many bytes of it are in memory.
+static void use_spare_pages(size_t wanted) {
+  size_t room = bytes_between(corec_heap.old.start, corec_heap.old.end);
+  wanted = smaller(round_up(wanted, HUGE_PAGE), room);
+  if (wanted <= policy.old_resident)
+    return;
+  size_t moved = smaller(wanted - policy.old_resident, policy.spare_bytes);
+  policy.spare_bytes -= moved;
+  corec_move_pages(words_after(policy.spare, policy.spare_bytes),
+                   words_after(corec_heap.old.start, policy.old_resident), moved);
+  policy.old_resident += moved;
+}
+
+static void limit_spare_pages(size_t bytes) {
+  bytes = smaller(round_up(bytes, HUGE_PAGE), policy.spare_bytes);
+  corec_unmap(words_after(policy.spare, bytes), policy.spare_bytes - bytes);
+  policy.spare_bytes = bytes;
+}
+
+static size_t old_space_resident(void) {
+  return larger(policy.old_resident, round_up(space_used(corec_heap.old), HUGE_PAGE));
+}
+
 static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
   Space condemned = corec_heap.old;
+  size_t resident = old_space_resident();
   corec_heap.old = map_old_space(space_used(condemned) + young_bytes);
+  policy.old_resident = 0;
+  use_spare_pages(policy.spare_bytes);
+  limit_spare_pages(0);
   corec_copy_major(survivors, sp, condemned);
-  corec_unmap(condemned.start, bytes_between(condemned.start, condemned.end));
   sweep_large_objects();
-
   policy.live = old_generation_size() + space_used(*survivors);
-  policy.next_major = major_threshold(policy.live);
-  policy.next_major += bytes_between(corec_roots, sp) / 2;
+  policy.next_major = major_threshold(policy.live) + bytes_between(corec_roots, sp) / 2;
+
+  policy.spare = condemned.start;
+  policy.spare_bytes = bytes_between(condemned.start, condemned.end);
+  limit_spare_pages(DEBUG_RUNTIME ? 0 : resident);
+  policy.old_resident = old_space_resident();
+  use_spare_pages(policy.next_major - corec_heap.large_bytes);
+  limit_spare_pages(space_used(corec_heap.old));
+
   corec_statistics.major_collections++;
   corec_statistics.max_live_bytes = larger(corec_statistics.max_live_bytes, policy.live);
   if (policy.live > policy.limit.bytes)
@@ -182,8 +220,9 @@ static size_t next_nursery_size(size_t survived, size_t root_bytes) {
     size *= 2;
   else if (survived < size / SHRINK_SHARE)
     size /= 2;
-  size_t affordable = smaller(AMPLE_NURSERY, larger(MODEST_NURSERY, policy.live / 2));
-  return round_up(larger(smaller(size, affordable), for_roots + 1), SMALLEST_NURSERY);
+  size_t affordable = smaller(AMPLE_NURSERY, MODEST_NURSERY + policy.live / 4);
+  return larger(smaller(size, affordable), for_roots + SMALLEST_NURSERY) / SMALLEST_NURSERY *
+         SMALLEST_NURSERY;
 }
 
 static void poison(Space space) {
@@ -273,6 +312,7 @@ static Allocation allocate_large(Word *hp, Word *sp, size_t bytes, bool promote_
   LargeObject *large = malloc(sizeof *large + bytes);
   if (!large)
     corec_out_of_memory();
+  corec_use_huge_pages(large, large->object + bytes / sizeof(Word));
   *large = (LargeObject){.next = corec_heap.large, .bytes = bytes};
   corec_heap.large = large;
   corec_heap.large_bytes += bytes;

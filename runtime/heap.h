@@ -13,7 +13,8 @@ enum { DEBUG_RUNTIME = 1 };
 enum { DEBUG_RUNTIME = 0 };
 #endif
 
-// The collector copies this many words at once, perhaps past the end of the object and its space.
+// The collector copies this many words at once, and reads further ahead still, so every space has
+// a kilobyte to spare at its end.
 enum { COPY_WIDTH = 4 };
 
 // Objects lie from `start` to `next`, and there is room up to `end`.
@@ -72,11 +73,11 @@ static inline Word tag_of(Word reference) {
 }
 
 static inline Word *object_of(Word reference) {
-  return (Word *)(reference & ~(Word)TAG_MASK); // NOLINT(performance-no-int-to-ptr)
+  return (Word *)(reference & ~(Word)TAG_MASK);
 }
 
 static inline const Info *info_of(const Word *object) {
-  return (const Info *)object[0]; // NOLINT(performance-no-int-to-ptr)
+  return (const Info *)object[0];
 }
 
 static inline bool is_young(Word reference) {

@@ -93,9 +93,29 @@ void corec_unmap(void *start, size_t bytes) {
     munmap(start, round_up(bytes, HUGE_PAGE));
 }
 
-void corec_release(void *start, void *end) {
+// One page at a time, since a range that was pieced together cannot move as one.
+void corec_move_pages(void *from, void *to, size_t bytes) {
+  for (size_t done = 0; done < bytes; done += HUGE_PAGE)
+    if (mremap((char *)from + done, HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED,
+               (char *)to + done) == MAP_FAILED)
+      corec_out_of_memory();
+}
+
+static void advise_on_huge_pages(void *start, void *end, int advice) {
   char *first = (char *)start + (round_up((size_t)start, HUGE_PAGE) - (size_t)start);
   char *last = (char *)end - (size_t)end % HUGE_PAGE;
   if (first < last)
-    madvise(first, bytes_between(first, last), MADV_DONTNEED);
+    madvise(first, bytes_between(first, last), advice);
+}
+
+void corec_release(void *start, void *end) {
+  advise_on_huge_pages(start, end, MADV_DONTNEED);
+}
+
+void corec_use_huge_pages(void *start, void *end) {
+  advise_on_huge_pages(start, end, MADV_HUGEPAGE);
+}
+
+void corec_use_small_pages(void *start, size_t bytes) {
+  madvise(start, bytes, MADV_NOHUGEPAGE);
 }

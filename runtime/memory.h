@@ -33,8 +33,17 @@ void *corec_map(size_t bytes);
 // Unmaps what corec_map gave, or its end from a huge page on.
 void corec_unmap(void *start, size_t bytes);
 
+// Moves whole huge pages, with the memory behind them, over others. The old addresses are unmapped.
+void corec_move_pages(void *from, void *to, size_t bytes);
+
 // Gives the whole huge pages in a range back to the system; they stay mapped.
 void corec_release(void *start, void *end);
+
+// Asks for huge pages, which cost less per byte, wherever whole ones fit in a range.
+void corec_use_huge_pages(void *start, void *end);
+
+// Asks for small pages in a part of a mapping that most programs barely touch.
+void corec_use_small_pages(void *start, size_t bytes);
 
 static inline size_t round_up(size_t bytes, size_t unit) {
   return (bytes + unit - 1) / unit * unit;

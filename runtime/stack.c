@@ -81,7 +81,7 @@ static void map_stacks(void) {
       char *middle = start + half;
       mprotect(middle - stack_limit.bytes - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
       mprotect(middle + stack_limit.bytes, GUARD_SIZE, PROT_NONE);
-      madvise(middle - HUGE_PAGE, 2 * HUGE_PAGE, MADV_NOHUGEPAGE); // Most programs need little.
+      corec_use_small_pages(middle - HUGE_PAGE, 2 * HUGE_PAGE);
       corec_roots = highest_root = (Word *)middle;
       deepest_frame = middle;
       return;

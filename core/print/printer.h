@@ -32,7 +32,7 @@ typedef struct {
   Namespace values, types;
   Map spellings;                       // Of data types, constructors and foreign functions.
   Map variables;                       // Var to Printed.
-  Map foreigns_by_signature;           //
+  Map foreigns_by_signature;           // A symbol with its signature, to its spelling.
   VECTOR(const DataType *) data_types; // Those that need a declaration, in order of first mention.
   VECTOR(const Foreign *) foreigns;    // Likewise.
 

@@ -134,6 +134,11 @@ bool is_character_box(const Constructor *constructor) {
   return type->kind == TYPE_PRIMITIVE && type->primitive == PRIMITIVE_CHAR;
 }
 
+bool is_recursive_field(const Constructor *constructor, size_t index) {
+  const Type *type = constructor->fields[index].type;
+  return type->kind == TYPE_DATA && type->data == constructor->data;
+}
+
 const Type *field_type_in(const Constructor *constructor, size_t index, const Type *whole) {
   const Type *type = constructor->fields[index].type;
   const DataType *data = constructor->data;

@@ -133,6 +133,9 @@ Constructor *type_sole_constructor(const Type *type);
 // Tells whether a constructor holds just a Char#, and so fits in a reference.
 bool is_character_box(const Constructor *constructor);
 
+// Tells whether a field has the data type of its own constructor, as the tail of a list does.
+bool is_recursive_field(const Constructor *constructor, size_t index);
+
 // Returns a field's type in a value of type `whole`, which may tell what its parameters stand for.
 // A field's type variable is a parameter if it is the same Name.
 const Type *field_type_in(const Constructor *constructor, size_t index, const Type *whole);

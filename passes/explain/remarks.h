@@ -14,6 +14,7 @@ typedef enum {
   REASON_AFTER_EFFECT,
   REASON_LAZY_FIELD,
   REASON_LAZY_RESULT,
+  REASON_MAY_BE_THUNK, // Of a type that would not be unboxed in any case.
 
   // Its type has no fields to pass in its place.
   REASON_UNKNOWN_TYPE,

@@ -83,7 +83,7 @@ static const char *type_text(Arena *arena, const Instance *instance) {
 }
 
 static void write_value(Text *out, const ValueRecord *value) {
-  text_format(out, "%s:   %s %s", span_describe(out->arena, value->span), value->name,
+  text_format(out, "%s: %s %s", span_describe(out->arena, value->span), value->name,
               OUTCOMES[outcome_of(value)].words);
   if (has_reason(value)) {
     Wording wording = word_reason(out->arena, value);
@@ -199,8 +199,12 @@ void print_explanation(PassContext *context) {
   Text out = {.arena = context->scratch};
   text_append(&out, as_json ? "{\"version\": 1, \"functions\": [" : "");
   for (size_t i = 0; i < remarks->functions.count; i++) {
-    text_append(&out, !as_json ? "" : i ? ",\n" : "\n");
-    (as_json ? json_function : write_function)(&out, remarks->functions.items[i]);
+    FunctionRecord **function = &remarks->functions.items[i];
+    if (as_json)
+      text_append(&out, i ? ",\n" : "\n");
+    else if (i && (function[-1]->instances.count || function[0]->instances.count))
+      text_append(&out, "\n");
+    (as_json ? json_function : write_function)(&out, *function);
   }
   text_append(&out, as_json ? "\n]}\n" : "");
   fputs(text_string(&out), stdout);

@@ -166,6 +166,20 @@ static ReasonKind objection_to_split(const Plan *plan, const Function *function)
   return REASON_NONE;
 }
 
+// Lists and trees are lazy on purpose, but a lazy Integer or Bool is more likely a leak.
+static bool is_worth_a_warning(const Layout *layout, const Subject *subject) {
+  ReasonKind kind = layout->reason.kind;
+  if ((kind != REASON_SEVERAL_CONSTRUCTORS && kind != REASON_NO_FIELDS) ||
+      subject->shape->evaluated || subject->demand)
+    return false;
+  const DataType *data = data_type_of(subject);
+  for (size_t c = 0; c < data->constructors.count; c++)
+    for (size_t i = 0; i < data->constructors.items[c]->field_count; i++)
+      if (is_recursive_field(data->constructors.items[c], i))
+        return false;
+  return true;
+}
+
 static Layout *propose_parameter(Plan *plan, const Function *function, Var *param) {
   Proposal proposal = {plan, WIDEST_ARGUMENT, 1};
   Subject subject = {.type = param->type, .shape = shape_of_atom(plan->values, atom_var(param))};
@@ -175,6 +189,9 @@ static Layout *propose_parameter(Plan *plan, const Function *function, Var *para
   if (layout->reason.kind == REASON_LAZY_FIELD)
     layout->reason = plan->trusts_strictness ? reason_for_laziness(plan, function, param)
                                              : (Reason){.kind = REASON_SWITCHED_OFF};
+  else if (plan->remarks && plan->trusts_strictness && is_worth_a_warning(layout, &subject))
+    layout->reason =
+        (Reason){REASON_MAY_BE_THUNK, reason_for_laziness(plan, function, param).where};
   return layout;
 }
 

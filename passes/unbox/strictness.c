@@ -187,20 +187,14 @@ static Behaviour analyse_let(Visit *visit, Expr *expr, const Demand *demand) {
 }
 
 // Demanding the tail of a list would build a stream ahead of its consumer, so that is left lazy.
-static bool is_recursive_field(const Alt *alt, size_t index) {
-  if (alt->kind != ALT_CONSTRUCTOR)
-    return false;
-  const Type *type = alt->constructor->fields[index].type;
-  return type->kind == TYPE_DATA && type->data == alt->constructor->data;
-}
-
 static const Demand *demand_of_alternative(Visit *visit, const Alt *alt, Behaviour body) {
   if (alt->var_count == 0)
     return &VALUE_DEMAND;
   const Demand **fields = NEW_ARRAY(visit->arena, const Demand *, alt->var_count);
   for (size_t i = alt->var_count; i-- > 0;) {
     body = behaviour_outside(body, var_number(alt->vars[i]) + 1);
-    if (type_is_lifted(alt->vars[i]->type) && !is_recursive_field(alt, i))
+    if (type_is_lifted(alt->vars[i]->type) &&
+        !(alt->kind == ALT_CONSTRUCTOR && is_recursive_field(alt->constructor, i)))
       fields[i] = behaviour_demand(body, var_number(alt->vars[i]));
   }
   return demand_fields(visit->arena, alt->kind == ALT_CONSTRUCTOR ? alt->constructor : NULL, fields,

@@ -25,6 +25,7 @@ class Example:
     code: str
     line: int = 0  # Of the cause, counted within `code` from 1.
     change: tuple = ()  # Pairs of old and new text that follow the advice.
+    outcome: str = "unboxed"  # Once it is followed.
 
 
 EXAMPLES = [
@@ -52,7 +53,13 @@ f (a, b) = if a > 0 then a else b + 1
 use n text = return (f (n, read text))""", 0, (("(a, b) =", "(a, !b) ="),)),
     Example("lazy-result", "the result", """f :: Int -> Maybe Int
 f n = if n > 5 then Nothing else Just $ 100 `div` n
-use n text = return (case f n of Just q | even n -> q + 1; _ -> 0)""", 0, (("Just $ ", "Just $! "),)),
+use n text = return (case f n of Just q | even n -> q + 1; _ -> 0)""", 0,
+            (("Just $ ", "Just $! "),)),
+    Example("may-be-a-thunk", "flag", """f :: Int -> Bool -> Int
+f n flag
+  | n < 0 = 0
+  | otherwise = if flag then 1 else 2
+use n text = return (f n (read text > n))""", 3, (("f n flag", "f n !flag"),), "no-box"),
     Example("unknown-type", "x", """f :: Int -> a -> a
 f 0 x = x
 f n x = f (n - 1) x
@@ -130,7 +137,7 @@ class Explain(CorecTest):
             self.assertIn(old, code)
             code = code.replace(old, new)
         value, function = self.value(FRAME % code, example.subject)
-        self.assertEqual(value["outcome"] if value else "unboxed", "unboxed", function)
+        self.assertEqual(value["outcome"] if value else "unboxed", example.outcome, function)
 
     def test_each_reason_and_its_advice(self):
         for example in EXAMPLES:
@@ -172,8 +179,8 @@ use n text = return (go (* 2) (small n) True [] n)""")
         self.assertEqual(
             self.corec("--explain", "fact.core").stdout,
             "fact.core:2:1: fact has the worker $wfact :: Int# -> Int#\n"
-            "fact.core:3:6:   n is unboxed\n"
-            "fact.core:2:1:   the result is unboxed\n")
+            "fact.core:3:6: n is unboxed\n"
+            "fact.core:2:1: the result is unboxed\n")
 
     def test_explaining_does_not_change_the_program(self):
         self.write("p.core", FRAME % EXAMPLES[0].code)
@@ -184,7 +191,8 @@ use n text = return (go (* 2) (small n) True [] n)""")
 
     def test_json_survives_odd_names(self):
         name = 'a "quoted" \\ café.core'
-        self.write(name, "(\\\\\\) :: Int -> Int -> Int\na \\\\\\ b = a - b\nmain = print (2 \\\\\\ 1)\n")
+        self.write(
+            name, "(\\\\\\) :: Int -> Int -> Int\na \\\\\\ b = a - b\nmain = print (2 \\\\\\ 1)\n")
         report = json.loads(self.corec("--explain=json", "--emit=core", name, "-o", "o").stdout)
         self.assertEqual(report["functions"][0]["name"], "\\\\\\")
         self.assertEqual(report["functions"][0]["position"]["file"], name)

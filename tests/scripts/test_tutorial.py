@@ -34,7 +34,8 @@ class Tutorial(CorecTest):
         for name in ["fact.core", "mean.core"]:
             shutil.copy(ROOT / "examples" / name, self.folder)
         path = {"PATH": f"{COREC.parent}{os.pathsep}{os.environ['PATH']}"}
-        steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks("console")), re.MULTILINE)
+        session = "".join(blocks("console"))
+        steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE)
         self.assertTrue(steps)
         for command, shown in steps:
             with self.subTest(command):

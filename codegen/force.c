@@ -129,6 +129,18 @@ LLVMValueRef call_force(Function *function, LLVMValueRef sp, LLVMValueRef refere
   return emit_call(function, force_stub(function->module), sp, args, args).items->llvm;
 }
 
+static void generate_evaluate(Function *function, LLVMValueRef reference) {
+  return_if_value(function, reference, 0);
+  emit_tail_call(function, force_stub(function->module), reference_value(function, reference));
+}
+
+LLVMValueRef call_evaluate(Function *function, LLVMValueRef sp, LLVMValueRef reference) {
+  Module *module = function->module;
+  Values args = reference_value(function, reference);
+  Callee callee = stub(module, "corec.evaluate", module->unary, generate_evaluate);
+  return emit_call(function, callee, sp, args, args).items->llvm;
+}
+
 // Holds the address to which the code of a thunk returns.
 static LLVMValueRef update_address(Module *module) {
   static const char NAME[] = "corec.update_address";

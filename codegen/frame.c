@@ -336,6 +336,9 @@ void check_heap(Function *function, const Live *live, Values *values) {
 
 LLVMValueRef evaluate(Function *function, const Var *var, const Live *live) {
   LLVMValueRef reference = read_var(function, var), usual = reference;
+  // Unoptimised code gives each phi a word of the native frame, which deep recursion cannot afford.
+  if (function->module->options->level == 0)
+    return call_evaluate(function, save_roots(function, live, NULL, NULL), reference);
   if (var->top_level) // Its reference never gets a tag, but its header does.
     usual = load_word(function, reference_address(function, reference));
   LLVMValueRef is_thunk = compare_with(function, LLVMIntEQ, read_tag(function, usual), TAG_THUNK);

@@ -118,7 +118,12 @@ static void start_runtime(void) {
 }
 
 void corec_enter(Entry *entry, Word *arguments, size_t slack) {
-  static _Thread_local enum { STRANGER, IDLE, RUNNING } state;
+  // The model spares every program a dependency on the dynamic loader's library.
+  static _Thread_local enum {
+    STRANGER,
+    IDLE,
+    RUNNING
+  } state __attribute__((tls_model("initial-exec")));
   if (state == STRANGER)
     start_runtime();
   if (state == RUNNING)

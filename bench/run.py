@@ -17,7 +17,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from harness.tools import ROOT, Failure, default_corec  # noqa: E402
+from harness.tools import ROOT, Failure, default_corec, require, run  # noqa: E402
 
 import chart  # noqa: E402
 import scaling  # noqa: E402
@@ -26,7 +26,7 @@ from measuring import Workbench, ghc_back_ends  # noqa: E402
 
 PAGES = [ROOT / "docs" / "performance.md", ROOT / "README.md"]
 CHART = ROOT / "docs" / "performance.svg"
-PARTS = ["speed", "growth", "scaling"]
+PARTS = ["example", "speed", "growth", "scaling"]
 
 
 def describe_machine(bench: Workbench) -> str:
@@ -46,6 +46,13 @@ def fact_size(bench: Workbench) -> str:
     return f"`examples/fact.core` becomes an executable of {size / 1e3:.0f} kB."
 
 
+def bench_example(bench: Workbench) -> str:
+    command = ["bench", "examples/fact.core"]
+    ran = run([bench.corec, *command], ROOT)
+    require(ran.status == 0, ran.stderr)
+    return f"```\n$ build/corec {' '.join(command)}\n{ran.stdout.decode()}```"
+
+
 def publish(sections: dict[str, str], write: bool) -> None:
     """Prints each section, and puts it between its two marks in whichever page has them."""
     for name, text in sections.items():
@@ -59,6 +66,8 @@ def publish(sections: dict[str, str], write: bool) -> None:
 
 
 def measure(bench: Workbench, parts: list[str], programs: list[Path], write: bool) -> None:
+    if "example" in parts:
+        publish({"example": bench_example(bench)}, write)
     if "speed" in parts:
         races = [speed.run_race(bench, source) for source in programs]
         publish({
@@ -91,7 +100,7 @@ def main() -> None:
     parts = options.part or (["speed"] if options.programs else PARTS)
     if not options.corec.exists():
         parser.error(f"{options.corec} does not exist; run scripts/quickstart")
-    if set(parts) != {"scaling"} and not shutil.which("ghc"):
+    if {"speed", "growth"} & set(parts) and not shutil.which("ghc"):
         parser.error("GHC is not installed; on Debian: apt-get install ghc llvm-13")
     programs = options.programs or sorted((ROOT / "bench" / "programs").glob("*.core"))
     with tempfile.TemporaryDirectory(prefix="corec-bench-") as folder:

@@ -99,7 +99,8 @@ LLVMValueRef read_var(Function *function, const Var *var) {
 
 Values read_atoms(Function *function, const Atom *atoms, size_t count) {
   Values values = {NEW_ARRAY(function->arena, Value, count), 0, count};
-  for (const Atom *atom = atoms; atom < atoms + count; atom++) {
+  for (size_t i = 0; i < count; i++) {
+    const Atom *atom = &atoms[i];
     if (type_rep(atom_type(*atom)) == REP_VOID)
       continue;
     values.items[values.count++] = atom->kind == ATOM_VAR
@@ -197,7 +198,7 @@ static void note_clear_slots(Function *function, Slots slots, bool stale_too) {
 static int64_t settle_roots(Function *function, Slots slots) {
   int64_t top = slots.count, free_slot = 0;
   Frame *frame = &function->frame;
-  for (Root *root = frame->roots.items; root < frame->roots.items + frame->roots.count; root++) {
+  FOR_EACH (Root, root, frame->roots) {
     if (root->slot != NO_SLOT)
       continue;
     while (free_slot < slots.count && slots.states[free_slot] == SLOT_LIVE)
@@ -234,7 +235,7 @@ int64_t push_references(Function *function, int64_t first, Values values) {
 Values pop_references(Function *function, int64_t first, Values values) {
   values.items = COPY_ARRAY(function->arena, Value, values.items, values.count);
   values.capacity = values.count;
-  for (Value *value = values.items; value < values.items + values.count; value++) {
+  FOR_EACH (Value, value, values) {
     if (!must_be_pushed(*value))
       continue;
     int64_t slot = first++;
@@ -305,9 +306,9 @@ static LLVMBasicBlockRef end_detour(Function *function, const Detour *detour, Va
   Frame *frame = &function->frame;
   frame->hp = named(rejoin(function, detour, end, detour->hp, frame->hp), "hp");
   const Value *next = moved.items;
-  for (Value *value = values.items; value < values.items + values.count; value++)
+  FOR_EACH (Value, value, values)
     value->llvm = rejoin(function, detour, end, value->llvm, next++->llvm);
-  for (Root *root = frame->roots.items; root < frame->roots.items + frame->roots.count; root++)
+  FOR_EACH (Root, root, frame->roots)
     if (root->slot == NO_SLOT)
       root->value =
           named(rejoin(function, detour, end, root->value, next++->llvm), root->var->name);

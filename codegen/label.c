@@ -15,7 +15,7 @@ Label *loop_new(Function *function, const char *name, Live live, Values params) 
   LLVMBasicBlockRef current = LLVMGetInsertBlock(builder);
   label->loop = add_block(function, name);
   continue_in(function, label->loop);
-  for (Value *param = params.items; param < params.items + params.count; param++)
+  FOR_EACH (Value, param, params)
     param->llvm = LLVMBuildPhi(builder, LLVMTypeOf(param->llvm), "");
   if (function->frame.hp)
     label->frame.hp = LLVMBuildPhi(builder, function->module->pointer_type, "hp");
@@ -108,7 +108,7 @@ static void merge_edges(Function *function, Label *label) {
   const int64_t *slots = common_slots(function, label);
   LLVMBasicBlockRef block = add_block(function, label->name);
   size_t unchecked = 0, next = 0;
-  for (Edge *edge = label->edges.items; edge < label->edges.items + label->edges.count; edge++) {
+  FOR_EACH (Edge, edge, label->edges) {
     close_edge(function, label, edge, slots, block);
     if (edge->frame.unchecked > unchecked)
       unchecked = edge->frame.unchecked;

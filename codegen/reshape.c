@@ -135,9 +135,11 @@ static Expr *reshape_let(Reshaper *reshaper, Expr *expr) {
 
 static void mark_evaluated(const Case *match) {
   match->binder->evaluated = type_is_lifted(match->binder->type);
-  for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++)
+  for (size_t n = 0; n < match->alt_count; n++) {
+    const Alt *alt = &match->alts[n];
     for (size_t i = 0; alt->kind == ALT_CONSTRUCTOR && i < alt->var_count; i++)
       alt->vars[i]->evaluated |= alt->constructor->fields[i].strict;
+  }
 }
 
 static Expr *reshape(Reshaper *reshaper, Expr *expr) {

@@ -29,7 +29,7 @@ static Values shape_values(Module *module, const char *shape, size_t count) {
 }
 
 static Values slice(Values values, size_t start, size_t end) {
-  return (Values){values.items + start, end - start, end - start};
+  return (Values){end > start ? values.items + start : NULL, end - start, end - start};
 }
 
 static Values prepend(Arena *arena, Value first, Values rest) {

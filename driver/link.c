@@ -51,8 +51,10 @@ bool link_executable(Arena *arena, const Options *options, Bytes object, Bytes *
   if (!process_run(&cc, &status, diagnostics))
     return false;
   if (status != 0) {
-    report_error(diagnostics, (Span){0}, "linking failed: '%s' %s", cc.arguments.items[0],
-                 describe_status(arena, status));
+    report_error(diagnostics, (Span){0},
+                 "linking failed: '%s' %s\n"
+                 "a foreign import needs its .c file, .o file or -l option on the command line",
+                 cc.arguments.items[0], describe_status(arena, status));
     return false;
   }
   return read_whole_file(arena, linked_path, executable, diagnostics);

@@ -3,6 +3,7 @@
 // clang's one-dash words are short options to getopt: -march=X is -m with the value "arch=X".
 #include "driver/options.h"
 #include "driver/paths.h"
+#include "frontend/source/suggest.h"
 #include "passes/pipeline.h"
 #include "support/text.h"
 #include <getopt.h>
@@ -116,6 +117,11 @@ static bool refuse_unknown_option(Parser *parser) {
       return refuse(parser, "'--%s' takes no value", known->name);
     return refuse(parser, "unknown option '%s'; did you mean '--%s'?", parser->word, known->name);
   }
+  NearMiss near = near_miss_start(arena_format(parser->arena, "%.*s", (int)length, name));
+  for (const struct option *known = LONG_OPTIONS; known->name; known++)
+    near_miss_consider(&near, known->name);
+  if (near.best && name == parser->word + 2)
+    return refuse(parser, "unknown option '%s'; did you mean '--%s'?", parser->word, near.best);
   if (is_program_path(parser->word))
     return refuse(parser, "unknown option '%s'; for the file, write './%s'", parser->word,
                   parser->word);
@@ -229,6 +235,8 @@ static bool read_runs(Parser *parser, const char *value) {
 
 static bool read_operand(Parser *parser, const char *operand) {
   Options *options = parser->options;
+  if (equal(operand, "-"))
+    return refuse(parser, "to read the program from standard input, name the file /dev/stdin");
   if (is_link_path(operand))
     VECTOR_PUSH(parser->arena, &options->link_files, path_as_operand(parser->arena, operand));
   else if (!options->frontend.path)

@@ -54,9 +54,13 @@ static bool choose_arguments(Bench *bench) {
   return true;
 }
 
+// Each build has a folder of its own, so that the program finds its usual name in all of them.
 static void add_build(Bench *bench, const char *name, const char *flags, bool by_ghc) {
-  const char *executable =
+  const char *folder =
       bench_file(bench, arena_format(bench->arena, "build%zu", bench->builds.count));
+  mkdir(folder, S_IRWXU); // If this fails, the build does too, and says why.
+  const char *stem = path_stem(bench->arena, bench->options->frontend.path);
+  const char *executable = arena_format(bench->arena, "%s/%s", folder, stem);
   VECTOR_PUSH(bench->arena, &bench->builds,
               (Build){.name = name, .flags = flags, .by_ghc = by_ghc, .executable = executable});
 }

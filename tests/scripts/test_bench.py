@@ -56,6 +56,10 @@ class Bench(CorecTest):
         ))
         self.assertEqual(len(self.builds("count.core", "--runs=2", input="x" * 200000)), 2)
 
+    def test_every_build_has_the_programs_name(self):
+        self.write("name.core", "import System.Environment\nmain = getProgName >>= putStrLn\n")
+        self.assertEqual(len(self.builds("name.core", "--runs=1")), 2)
+
     def test_input_that_never_ends_is_not_waited_for(self):
         self.write("fact.core", FACT)
         reader, writer = os.pipe()

@@ -13,6 +13,8 @@ FAULTY = [
     (["run"], "no program was given"),
     (["--frobnicate"], "unknown option '--frobnicate'"),
     (["--lin", "a.core"], "did you mean '--lint'"),
+    (["--explian", "a.core"], "did you mean '--explain'"),
+    (["-"], "/dev/stdin"),
     (["--lint=yes", "a.core"], "'--lint' takes no value"),
     (["-lint", "-z", "a.core"], "unknown option '-z'"),
     (["-dash.core"], "write './-dash.core'"),

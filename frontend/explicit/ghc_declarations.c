@@ -21,9 +21,11 @@ static bool lacks_signatures(const CoreFile *file) {
 bool check_dump_flags(const CoreFile *file, Diagnostics *diagnostics) {
   if (!file->banner.file || file->top_level.equations.count == 0)
     return true;
+  // A few binders prove nothing: `my_total` looks as if it had a unique, and an edit may add `x`.
+  bool lacks_uniques = (file->has_clashing_names && file->has_qualified_names) ||
+                       file->plain_binders > file->unique_binders;
   const char *flags[] = {
-      (file->has_clashing_names && file->has_qualified_names) || !file->has_unique_names ? "uniques"
-                                                                                         : NULL,
+      lacks_uniques ? "uniques" : NULL,
       !file->has_qualified_names ? "module-prefixes" : NULL,
       lacks_signatures(file) ? "type-signatures" : NULL,
   };

@@ -74,6 +74,19 @@ class Limits(CorecTest):
             self.assertIn(result.returncode, (0, 1), f"{length}: {result.stderr}")
 
 
+FACTORIAL = """module Fact where
+fact :: Int -> Int
+fact 0 = 1
+fact n = n * fact (n - 1)
+"""
+
+ENUMERATION = """module Colours where
+data Colour = Red | Green | Blue deriving Enum
+double :: Int -> Int
+double n = n + n
+"""
+
+
 @unittest.skipUnless(shutil.which("ghc"), "needs GHC")
 class LiveDumps(CorecTest):
     def dump(self, *flags: str) -> str:
@@ -103,6 +116,18 @@ class LiveDumps(CorecTest):
         ]:
             dump = self.write("dump.core", self.dump(*flags))
             self.assertIn(named, self.corec(dump, status=1).stderr)
+
+    def test_an_optimised_module_without_local_definitions(self) -> None:
+        self.write("Main.hs", FACTORIAL)
+        dump = self.write("dump.core", self.dump("-O2"))
+        self.assertEqual(self.corec("run", "--entry", "fact", dump, "5").stdout, "120\n")
+
+    def test_an_evaluated_parameter_of_a_join_point(self) -> None:
+        self.write("Main.hs", ENUMERATION)
+        text = self.dump("-O2", "-dsuppress-coercions")
+        self.assertRegex(text, r"Unf=OtherCon \[\]\)")
+        dump = self.write("dump.core", text)
+        self.assertEqual(self.corec("run", "--entry", "double", dump, "4").stdout, "8\n")
 
     def test_two_modules_in_one_file(self) -> None:
         self.write("Lib.hs", "module Lib where\ndata T = T !Int\nnext (T n) = T (n + 1)\n")

@@ -116,6 +116,13 @@ void skip_annotations(CoreParser *parser) {
     skip_balanced(parser);
 }
 
+bool at_unfolding(const CoreParser *parser) {
+  if (!parser->file->from_ghc || !at_spelt(parser, "Unf"))
+    return false;
+  Lexeme after = peek_lexeme(parser, 1);
+  return is_mark(&after, "=");
+}
+
 void enter_nested(CoreParser *parser, bool in_parentheses) {
   parser->parentheses += in_parentheses;
   if (parser->parentheses > MAX_NESTING)

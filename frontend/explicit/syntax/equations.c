@@ -13,8 +13,6 @@ static Equation *equation_for(CoreParser *parser, Equations *group, Spelling nam
   Equation *equation = map_get(&group->by_name, name.text);
   bool clashes = equation && equation->value && file->banner.file && lacks_unique(name.text);
   file->has_clashing_names |= clashes || strcmp(name.text, "sat") == 0;
-  file->has_unique_names |=
-      !qualifier_length(name.text) && name.text[length_without_unique(name.text)];
   if (equation && !clashes)
     return equation;
   equation = NEW(parser->arena, Equation);

@@ -46,6 +46,10 @@ static Spelling parse_bound_name(CoreParser *parser) {
                  "expected a variable, but found '%s'\n"
                  "patterns do not nest: take a field apart with another 'case'",
                  name.text);
+  if (name.text && name.text[length_without_unique(name.text)])
+    parser->file->unique_binders++;
+  else if (name.text)
+    parser->file->plain_binders++;
   skip_annotations(parser);
   return name;
 }
@@ -58,6 +62,9 @@ static WrittenBinder parse_binder(CoreParser *parser) {
   if (typed) {
     expect_mark(parser, "::");
     binder.type = parse_written_type(parser);
+    if (at_unfolding(parser))
+      while (!at_mark(parser, ")") && continues(parser))
+        skip_balanced(parser);
     expect_mark(parser, ")");
   }
   return binder;

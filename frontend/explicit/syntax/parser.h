@@ -60,6 +60,9 @@ void skip_balanced(CoreParser *parser);
 // Passes the annotations in square brackets that GHC puts after a binder.
 void skip_annotations(CoreParser *parser);
 
+// Tells whether `Unf=` comes next, which GHC puts after the type of an evaluated parameter.
+bool at_unfolding(const CoreParser *parser);
+
 // Count the depth of the parser's recursion, and refuse too much.
 void enter_nested(CoreParser *parser, bool in_parentheses);
 void leave_nested(CoreParser *parser, bool in_parentheses);

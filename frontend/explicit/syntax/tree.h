@@ -159,7 +159,8 @@ typedef struct {
 
   // What tells whether GHC was asked to leave something out.
   Span banner;
-  bool has_unique_names, has_clashing_names, has_qualified_names, has_bare_casts;
+  size_t unique_binders, plain_binders; // How many end in a unique, as go_s1A2 does, or in none.
+  bool has_clashing_names, has_qualified_names, has_bare_casts;
 } CoreFile;
 
 // Parses a file into `arena`. Literals and C signatures, which Core keeps, go into `lasting`.

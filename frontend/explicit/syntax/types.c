@@ -94,7 +94,7 @@ static WrittenType *parse_applied_type(CoreParser *parser) {
   while (continues(parser)) {
     if (accept_mark(parser, "@")) {
       skip_balanced(parser);
-    } else if (at_argument_type(parser)) {
+    } else if (at_argument_type(parser) && !at_unfolding(parser)) {
       WrittenType *arg = parse_argument_type(parser);
       if (type->kind == WRITTEN_NAMED)
         VECTOR_PUSH(parser->arena, &type->args, arg);

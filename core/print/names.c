@@ -61,9 +61,10 @@ static bool is_free(const Namespace *space, Name spelling) {
   return !map_get(&space->taken, spelling) && !is_reserved(spelling);
 }
 
+// The module is added only where it tells the name from the one that came first.
 static Name claim(Arena *arena, Namespace *space, Name module, Name plain) {
   Name spelling = plain;
-  if (!is_free(space, spelling) && module) {
+  if (!is_free(space, spelling) && module && map_get(&space->taken, plain) != module) {
     Name qualified = intern_format("%s.%s", module, plain);
     if (qualifier_length(qualified) == strlen(module) + 1 && is_free(space, qualified))
       spelling = qualified;
@@ -73,7 +74,7 @@ static Name claim(Arena *arena, Namespace *space, Name module, Name plain) {
     map_put(arena, &space->last_suffix, plain, (void *)suffix);
     spelling = intern_format("%s_%zu", plain, suffix);
   }
-  map_put(arena, &space->taken, spelling, spelling);
+  map_put(arena, &space->taken, spelling, module ? module : spelling);
   return spelling;
 }
 

@@ -187,8 +187,8 @@ void report_missing_module(const FrontendOptions *options, const char *folder, N
   else
     report_error(diagnostics, span,
                  "cannot find the module '%s'\n"
-                 "it is not beside this file, in a folder given with -I, or in corec's library;\n"
-                 "Hackage packages are not supported",
+                 "it is not beside this file, in a folder given with -I, or in corec's library,\n"
+                 "which has only a part of 'base'; Hackage packages are not supported",
                  module);
   arena_release(&arena);
 }

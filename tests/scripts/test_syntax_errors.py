@@ -24,6 +24,9 @@ LEXICAL = [
     ("{-# LANGUAGE ^MagicHsah #-}", "did you mean 'MagicHash'"),
     ("f :: Int^# -> Int", "MagicHash"),
     ("import GHC.Exts (Int (I^#))", "MagicHash"),
+    ("f x = g x 1#\n^g = 1", "MagicHash"),
+    ("f = [1.5##^]", "MagicHash"),
+    ("f x = case x# ^of _ -> 1", "MagicHash"),
     ("f a = ^(# a, a #)", "UnboxedTuples"),
 ]
 

@@ -17,10 +17,13 @@
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
 #include "support/text.h"
+#include <ctype.h>
 #include <string.h>
 
 enum { LONGEST_QUOTED_TOKEN = 40 };
 
+static const char NEEDS_MAGIC_HASH[] =
+    "names and literals that end in '#' need {-# LANGUAGE MagicHash #-} at the top of the file";
 const char NEEDS_UNBOXED_TUPLES[] =
     "unboxed tuples need {-# LANGUAGE UnboxedTuples #-} at the top of the file";
 
@@ -100,14 +103,25 @@ static const char *hint_for_operator(Parser *parser) {
   bool in_tuple = token->span.start && (at[-1] == '(' || (at[-1] == ' ' && at[1] == ')'));
   if (parser->lexer.extensions & (in_tuple ? EXTENSION_UNBOXED_TUPLES : EXTENSION_MAGIC_HASH))
     return "";
-  return in_tuple
-             ? arena_format(parser->arena, "\n%s", NEEDS_UNBOXED_TUPLES)
-             : "\nnames that end in '#' need {-# LANGUAGE MagicHash #-} at the top of the file";
+  return arena_format(parser->arena, "\n%s", in_tuple ? NEEDS_UNBOXED_TUPLES : NEEDS_MAGIC_HASH);
+}
+
+// Without MagicHash, the end of `x#`, `1#` or `1.5##` is an operator that lacks its right operand.
+static bool follows_stray_hash(const Parser *parser) {
+  const char *text = parser->token.span.file->text;
+  uint32_t start = parser->previous_end;
+  while (start && text[start - 1] == '#')
+    start--;
+  if (!start || start == parser->previous_end || parser->lexer.extensions & EXTENSION_MAGIC_HASH)
+    return false;
+  return isalnum((unsigned char)text[start - 1]) || strchr("_'\"", text[start - 1]);
 }
 
 // Returns a line that says what the likely mistake is, or "".
 static const char *hint_for_token(Parser *parser) {
   TokenKind kind = peek(parser);
+  if (follows_stray_hash(parser))
+    return arena_format(parser->arena, "\n%s", NEEDS_MAGIC_HASH);
   if (kind == TOKEN_LAYOUT_SEMICOLON)
     return "\nthis line starts in the block's first column, so it begins a new item; "
            "indent it further to continue the last";

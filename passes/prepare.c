@@ -102,7 +102,7 @@ static void evaluate_before(const Preparer *p, Atom *operand, Expr *expr) {
 }
 
 typedef struct {
-  Preparer *p;
+  const Preparer *p;
   bool made_thunk;
 } Evaluation;
 

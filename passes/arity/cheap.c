@@ -66,9 +66,11 @@ static bool is_known_value(const Search *search, Atom atom) {
          map_has(&search->values, atom.var);
 }
 
-static bool becomes_partial(Search *search, const Call *call) {
+// A call on the way to the lambda may be one round of a long loop, which every use of the result
+// would then run again. A thunk's call is made only after a lambda has been entered.
+static bool becomes_partial(Search *search, const Call *call, bool in_thunk) {
   Candidate *callee = map_get(&search->candidates, call->function);
-  if (!callee || call->arg_count > callee->binding->value->lambda.param_count)
+  if (!in_thunk || !callee || call->arg_count > callee->binding->value->lambda.param_count)
     return false;
   VECTOR_PUSH(search->scratch, &callee->dependents, search->current);
   return true;
@@ -83,7 +85,7 @@ static bool is_cheap(Search *search, const Expr *expr, bool in_thunk) {
   if (expr->kind == EXPR_ATOM)
     return in_thunk || is_known_value(search, expr->atom);
   if (expr->kind == EXPR_APPLY)
-    return becomes_partial(search, &expr->call);
+    return becomes_partial(search, &expr->call, in_thunk);
   if (expr_is_call(expr))
     return expr->kind == EXPR_JUMP;
   if ((expr->kind == EXPR_JOIN && expr->let.recursive) ||

@@ -6,12 +6,15 @@
 // A default is spelt out as the one constructor that it can be, unless that has more fields.
 enum { MOST_UNCOVERED_FIELDS = 12 };
 
+// How many earlier tests of a variable are recalled; all would make a long chain quadratic.
+enum { MOST_EXCLUSIONS = 64 };
+
 static bool is_default_only(const Case *match) {
   return match->alt_count == 1 && match->alts[0].kind == ALT_DEFAULT;
 }
 
 static bool is_excluded(const Exclusion *exclusions, const Alt *alt) {
-  for (; exclusions; exclusions = exclusions->next)
+  for (int i = 0; exclusions && i < MOST_EXCLUSIONS; i++, exclusions = exclusions->next)
     if (alts_cover(exclusions->alts, exclusions->count, alt))
       return true;
   return false;

@@ -29,8 +29,8 @@ typedef struct {
   ExprVector tail_calls;
   size_t call_arity;   // If it has one use: how many arguments it is sure to be called with, once.
   bool is_constructor; // It is bound to one.
-  uint64_t
-      known_slots; // For a join point: which of its first arguments some jump knows the tag of.
+  // For a join point: which of its first arguments some jump knows the tag of.
+  uint64_t known_slots;
 } Occurrence;
 
 // The alternatives that a value has been found not to match.

@@ -223,25 +223,25 @@ static Expr *beta_reduce(Simplifier *s, Expr *function, const Continuation *next
 
 // \x -> \y -> e  ==>  \x y -> e
 static void merge_lambdas(Simplifier *s, Lambda *outer) {
-  const Lambda *inner = &outer->body->lambda;
-  Var **params = NEW_ARRAY(s->rw.arena, Var *, outer->param_count + inner->param_count);
-  for (size_t i = 0; i < outer->param_count + inner->param_count; i++)
-    params[i] = i < outer->param_count ? outer->params[i] : inner->params[i - outer->param_count];
-  *outer = (Lambda){.params = params,
-                    .param_count = outer->param_count + inner->param_count,
-                    .body = inner->body,
-                    .result = inner->result};
-  s->changed = true;
+  VarVector params = {outer->params, outer->param_count, outer->param_count};
+  while (outer->body->kind == EXPR_LAMBDA) {
+    const Lambda *inner = &outer->body->lambda;
+    for (size_t i = 0; i < inner->param_count; i++)
+      VECTOR_PUSH(s->rw.arena, &params, inner->params[i]);
+    *outer = (Lambda){params.items, params.count, inner->body, inner->result};
+    s->changed = true;
+  }
 }
 
 static Expr *simplify_lambda(Simplifier *s, Expr *expr, const Continuation *next) {
   if (is_application(next))
     return beta_reduce(s, expr, next);
   Lambda *lambda = &expr->lambda;
+  // Merging a deep nest only from the inside would copy its parameters at each level.
+  merge_lambdas(s, lambda);
   lambda->body = simplify_block(s, lambda->body, NULL);
-  if (lambda->body->kind == EXPR_LAMBDA)
-    merge_lambdas(s, lambda);
-  else if (expr_type(s->rw.context->scratch, lambda->body)->kind == TYPE_NEVER)
+  merge_lambdas(s, lambda);
+  if (expr_type(s->rw.context->scratch, lambda->body)->kind == TYPE_NEVER)
     lambda->result = type_never();
   return deliver(s, expr, next);
 }

@@ -1,6 +1,9 @@
 // What can be done to a `case` only once the bodies of its alternatives are canonical.
 #include "passes/canonicalize/simplifier.h"
 
+// Each merge copies the inner alternatives, so a long chain of tests is merged in pieces.
+enum { MOST_MERGED_ALTERNATIVES = 128 };
+
 bool alts_cover(const Alt *alts, size_t count, const Alt *alt) {
   for (const Alt *other = alts; other < alts + count; other++) {
     if (alt->kind == ALT_CONSTRUCTOR && other->constructor == alt->constructor)
@@ -71,7 +74,8 @@ static void merge_default(Simplifier *s, Case *match) {
   const Case *inner = &last->body->match;
   bool same_variable = match->scrutinee->kind == EXPR_ATOM &&
                        is_atom_of(inner->scrutinee, atom_as_var(match->scrutinee->atom));
-  if (!same_variable && !is_atom_of(inner->scrutinee, match->binder))
+  if ((!same_variable && !is_atom_of(inner->scrutinee, match->binder)) ||
+      inner->alt_count > MOST_MERGED_ALTERNATIVES)
     return;
   size_t outer_count = match->alt_count - 1;
   Alt *alts = NEW_ARRAY(s->rw.arena, Alt, outer_count + inner->alt_count);

@@ -19,8 +19,8 @@ typedef struct {
   PassContext *context;
   Map looping; // The top-level variables that may run a loop.
   Map levels;  // For each local variable, how many lambdas are around its binder.
-  VECTOR(BindingVector)
-  hoisted; // For each lambda around this point, what is to go just outside it.
+  // For each lambda around this point, what is to go just outside it.
+  VECTOR(BindingVector) hoisted;
 } Hoister;
 
 // A loop that only builds an error message does not count.

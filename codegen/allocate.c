@@ -10,10 +10,18 @@ static void add_to_counter(Function *function, LLVMValueRef counter, LLVMValueRe
   LLVMBuildStore(function->builder, sum, counter);
 }
 
+// The library's files are named without the folder that corec is installed in.
+static const char *short_path(const SourceFile *file) {
+  const char *path = file->path;
+  for (const char *at = path; file->in_library && (at = strstr(at, "/library/")); at++)
+    path = at + 1;
+  return path;
+}
+
 static LLVMValueRef add_site(Module *module, const char *kind, Span place) {
-  const char *line =
-      place.file ? arena_format(module->arena, "%s:%u", place.file->path, span_position(place).line)
-                 : "<generated>";
+  const char *line = place.file ? arena_format(module->arena, "%s:%u", short_path(place.file),
+                                               span_position(place).line)
+                                : "<generated>";
   LLVMValueRef parts[] = {constant_word(module, 0), constant_word(module, 0),
                           constant_string(module, line, strlen(line)),
                           constant_string(module, kind, strlen(kind))};

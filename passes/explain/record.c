@@ -15,6 +15,15 @@ static ValueRecord *value_record(const Remarks *remarks, const Var *param) {
   return value && value->owner == remarks->current ? value : NULL;
 }
 
+// An instance's method is `$cshow` in Core, and a class's default is `$dmshow`.
+static const char *written_name(const Var *var) {
+  static const char *const PREFIXES[] = {"$c", "$dm"};
+  for (size_t i = 0; i < LENGTH(PREFIXES); i++)
+    if (strncmp(var->name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
+      return intern(var->name + strlen(PREFIXES[i]));
+  return var->name;
+}
+
 static ValueRecord *add_value(Remarks *remarks, const Var *var, const char *name, Span span) {
   ValueRecord *value = NEW(remarks->arena, ValueRecord);
   *value = (ValueRecord){.name = name, .span = span, .type = var->type, .owner = remarks->current};
@@ -50,8 +59,10 @@ static void add_function(Remarks *remarks, const Binding *binding) {
   if (!is_function || var->role != ROLE_WRITTEN || !span_is_users(var->span))
     return;
   FunctionRecord *function = remarks->current = NEW(remarks->arena, FunctionRecord);
-  *function = (FunctionRecord){
-      .name = var->name, .span = var->span, .top_level = var->top_level, .used = var->exported};
+  *function = (FunctionRecord){.name = written_name(var),
+                               .span = var->span,
+                               .top_level = var->top_level,
+                               .used = var->exported};
   function->extent = var->span;
   for_each_expr(binding->value, widen_extent, &function->extent);
   function->result = (ValueRecord){.name = "the result", .span = var->span, .owner = function};

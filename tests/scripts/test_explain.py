@@ -174,6 +174,15 @@ use n text = return (go (* 2) (small n) True [] n)""")
         self.assertEqual(report["small"]["outcome"], "inlined")
         self.assertEqual(report["idle"]["outcome"], "unused")
 
+    def test_methods_have_the_names_that_were_written(self):
+        report = self.report("""class Shape a where
+  area, double :: a -> Int
+  double x = 2 * area x
+instance Shape Bool where area b = fromEnum b
+main = readLn >>= \\n -> print (double (n > (0 :: Int)))
+""")
+        self.assertEqual(sorted(report), ["area", "double"])
+
     def test_text(self):
         self.write("fact.core", FACT)
         self.assertEqual(

@@ -88,7 +88,7 @@ __attribute__((format(printf, 4, 0))) static void report(const Diagnostics *diag
               span.file ? span_describe(&arena, span) : "corec",
               style(diagnostics, severity.colour), severity.label, style(diagnostics, PLAIN),
               style(diagnostics, BOLD), (int)length, rest, style(diagnostics, PLAIN));
-  if (span.file)
+  if (span.file && span.end > 0) // The empty span at the start stands for the whole file.
     append_excerpt(&out, diagnostics, span);
   while (rest[length] && rest[length + 1]) {
     rest += length + 1;

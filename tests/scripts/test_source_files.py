@@ -72,6 +72,10 @@ class SavedFiles(SourceTest):
                 self.write("a.hs", PROGRAM.encode(encoding))
                 self.assertIn(cause, self.refusal_of("a.hs"))
 
+    def test_a_fault_of_the_whole_file_quotes_no_line(self) -> None:
+        self.write("a.hs", PROGRAM.encode("utf-16"))
+        self.assertEqual(len(self.refusal_of("a.hs").splitlines()), 1)
+
     def test_binary_file_is_refused(self) -> None:
         self.write("a.hs", b"\x7fELF\x02\x01\x01\0\0\0")
         self.assertIn("NUL byte", self.refusal_of("a.hs"))

@@ -4,14 +4,16 @@ enum { DEEPEST_SHAPE = 4, MOST_VARIANTS = 4, MOST_TRACKED_FIELDS = 32 };
 
 const Shape NO_SHAPE = {.evaluated = true};
 const Shape FILLER_SHAPE = {.evaluated = true, .may_be_filler = true};
+const Shape DROPPED_SHAPE = {.evaluated = true, .may_be_filler = true, .has_no_tag = true};
 const Shape UNKNOWN_SHAPE = {.inhabited = true};
 const Shape EVALUATED_SHAPE = {.evaluated = true, .inhabited = true};
 
 // Returns `old` if it is already that.
 static const Shape *shape_like(Arena *arena, const Shape *old, Shape shape) {
   bool same = shape.evaluated == old->evaluated && shape.may_be_filler == old->may_be_filler &&
-              shape.inhabited == old->inhabited && shape.data == old->data &&
-              shape.variants == old->variants && shape.literal == old->literal;
+              shape.has_no_tag == old->has_no_tag && shape.inhabited == old->inhabited &&
+              shape.data == old->data && shape.variants == old->variants &&
+              shape.literal == old->literal;
   return same ? old : COPY_ARRAY(arena, Shape, &shape, 1);
 }
 
@@ -124,6 +126,7 @@ static const Shape *either(Arena *arena, const Shape *left, const Shape *right, 
   }
   merged.evaluated = left->evaluated && right->evaluated;
   merged.may_be_filler = left->may_be_filler || right->may_be_filler;
+  merged.has_no_tag = left->has_no_tag || right->has_no_tag;
   return shape_like(arena, left, merged);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 struct Shape {
   bool evaluated;
   bool may_be_filler; // It may be ATOM_ABSENT, so it must not be opened any earlier than it is.
+  bool has_no_tag;    // That filler stands for something dropped, so no test of a tag rules it out.
 
   // The rest describes the value once it is evaluated.
   bool inhabited;          // There is such a value at all.
@@ -25,7 +26,7 @@ struct Shape {
   const Atom *literal; // The one bare number that it can be, or null.
 };
 
-extern const Shape NO_SHAPE, FILLER_SHAPE, UNKNOWN_SHAPE, EVALUATED_SHAPE;
+extern const Shape NO_SHAPE, FILLER_SHAPE, DROPPED_SHAPE, UNKNOWN_SHAPE, EVALUATED_SHAPE;
 
 // Returns the shape of a constructor or tuple, and adopts the array.
 const Shape *shape_built(Arena *arena, Constructor *constructor, const Shape **fields,

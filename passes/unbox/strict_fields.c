@@ -92,9 +92,7 @@ void make_fields_strict(PassContext *context) {
   const Survey *survey = survey_program(context);
   Census census = {.arena = context->scratch,
                    .by_reader = NEW_ARRAY(context->scratch, Candidate *, survey->vars.count)};
-  // Until canonicalize has run, a dropped parameter is a variable that names a filler. It may be
-  // stored in a dead constructor, and unpacking that field would open it.
-  if (context->program->rules.count || !pass_enabled(context, "canonicalize"))
+  if (context->program->rules.count)
     return;
   find_candidates(&census, analyse_values(survey, VALUES_AS_WRITTEN));
   for (size_t i = 0; i < context->program->bindings.count; i++)

@@ -76,18 +76,22 @@ const Shape *shape_of_atom(Values *values, Atom atom) {
 const Shape *shape_of_field(Values *values, const Shape *whole, Constructor *constructor,
                             size_t index) {
   if (!shape_allows(whole, constructor))
-    return whole->may_be_filler ? &FILLER_SHAPE : &NO_SHAPE;
+    return whole->has_no_tag ? &DROPPED_SHAPE : whole->may_be_filler ? &FILLER_SHAPE : &NO_SHAPE;
   const Variant *variant = shape_variant(whole, constructor);
   if (variant)
     return variant->fields[index];
   return constructor ? read_cell(values, &field_cells(values, constructor)[index]) : &UNKNOWN_SHAPE;
 }
 
-// A filler travels only beside its tag, in tuples and jumps, and the tag is tested before anything
-// else is done. So a variable that is stored, passed to a function or used in a thunk is no filler.
+// A filler in a result travels beside its tag, in tuples and jumps, and the tag is tested before
+// anything else is done. So a variable that is stored, passed to a function or used in a thunk is
+// no such filler. One that is written in those places stands for a dropped value, and stays a
+// filler.
 static const Shape *shape_past_tag(Values *values, Atom atom) {
+  if (atom.kind == ATOM_ABSENT)
+    return &DROPPED_SHAPE;
   const Shape *shape = shape_of_atom(values, atom);
-  if (atom.kind != ATOM_VAR || !shape->may_be_filler)
+  if (!shape->may_be_filler || shape->has_no_tag)
     return shape;
   Shape *genuine = COPY_ARRAY(arena_of(values), Shape, shape, 1);
   genuine->may_be_filler = false;
@@ -222,6 +226,8 @@ static const Shape *analyse_case(Values *values, Expr *expr) {
 static const Shape *analyse(Values *values, Expr *expr) {
   switch (expr->kind) {
   case EXPR_ATOM:
+    if (expr->atom.kind == ATOM_ABSENT)
+      return &DROPPED_SHAPE;
     return shape_evaluated(arena_of(values), shape_of_atom(values, expr->atom), true);
   case EXPR_APPLY:
   case EXPR_JUMP:

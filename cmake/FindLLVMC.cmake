@@ -49,6 +49,8 @@ find_package_handle_standard_args(LLVMC
   REASON_FAILURE_MESSAGE "Install llvm-19-dev or later, or pass -DLLVM_CONFIG=PATH.")
 
 if(LLVMC_FOUND AND NOT TARGET LLVMC::LLVMC)
+  # The links that lead to it may belong to a development package, which corec does not need to run.
+  file(REAL_PATH ${LLVMC_LIBRARY} LLVMC_LIBRARY)
   add_library(LLVMC::LLVMC SHARED IMPORTED)
   set_target_properties(LLVMC::LLVMC PROPERTIES
     IMPORTED_LOCATION ${LLVMC_LIBRARY}

@@ -10,9 +10,6 @@ endif()
 # Much of it is called only from Core, and so is declared in no header.
 function(corec_runtime name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.c)
-  if(NOT sources)
-    return()
-  endif()
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PRIVATE ${GMP_HEADERS})
   target_compile_options(${name} PRIVATE

@@ -11,7 +11,7 @@
 
 // Rules run in phases 2, 1 and 0. In PHASE_USERS, which comes first and counts as phase 2 for
 // activations, only the user's own do. In PHASE_FINAL none does.
-enum { PHASE_USERS = 3, PHASE_FINAL = -1 };
+enum { PHASE_USERS = 3, PHASE_FIRST = 2, PHASE_FINAL = -1 };
 
 typedef struct {
   Arena *arena; // The program's.

@@ -143,7 +143,7 @@ static void sweep_large_objects(void) {
 
 // Returns how large the old generation may grow from `live` bytes before it is collected again.
 static size_t major_threshold(size_t live) {
-  size_t growth = DEBUG_RUNTIME ? live / 2 : larger(live, SMALLEST_OLD_GROWTH);
+  size_t growth = DEBUG_RUNTIME ? live / 2 : live + SMALLEST_OLD_GROWTH;
   return smaller(live + growth, larger(policy.limit.bytes, live + live / 8));
 }
 

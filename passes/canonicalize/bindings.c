@@ -72,17 +72,20 @@ static void simplify_binding(Simplifier *s, Expr *expr) {
   }
 }
 
-// The `let`s that float out of a member may use the group, so they join it.
+// The `let`s that float out of a member may use the group, so they join it. There they count as
+// shared, so they wait until lists have had their chance to fuse.
 static void simplify_group(Simplifier *s, Expr *expr) {
   Arena *arena = s->rw.arena;
   Let *let = &expr->let;
   for (size_t i = 0; i < let->count; i++)
     facts_of(&s->rw, let->bindings[i].var)->known.evaluated = is_value(let->bindings[i].value);
+  bool floats = s->rw.phase < PHASE_FIRST;
   BindingVector group = {let->bindings, let->count, let->count};
   for (size_t i = 0; i < let->count; i++) {
     size_t height = s->frames.count;
     Var *var = group.items[i].var;
-    Expr *value = simplify_value(s, group.items[i].value, true);
+    Expr *value = floats ? simplify_value(s, group.items[i].value, true)
+                         : simplify_block(s, group.items[i].value, NULL);
     for (size_t f = height; f < s->frames.count; f++)
       for (size_t j = 0; j < s->frames.items[f].node->let.count; j++)
         VECTOR_PUSH(arena, &group, s->frames.items[f].node->let.bindings[j]);

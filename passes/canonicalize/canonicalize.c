@@ -53,7 +53,9 @@ static void promote_lets(Round *round, Binding *binding) {
   Expr *value = binding->value;
   while (value->kind == EXPR_LET)
     value = value->let.body;
-  if (s->rw.phase == PHASE_USERS || !(is_value(value) || value->kind == EXPR_ATOM))
+  bool is_exposed =
+      is_value(value) || value->kind == EXPR_ATOM || is_partial_application(&s->rw, value);
+  if (s->rw.phase == PHASE_USERS || !is_exposed)
     return;
   for (; binding->value != value; binding->value = binding->value->let.body) {
     const Let *let = &binding->value->let;
@@ -146,7 +148,7 @@ static void run_phase(PassContext *context, int phase) {
 
 static void run_rule_phases(PassContext *context) {
   Program *program = context->program;
-  for (int phase = has_users_rule(program) ? PHASE_USERS : 2; phase >= 0; phase--)
+  for (int phase = has_users_rule(program) ? PHASE_USERS : PHASE_FIRST; phase >= 0; phase--)
     run_phase(context, phase);
   program->rules.count = 0;
 }

@@ -312,7 +312,6 @@ static Allocation allocate_large(Word *hp, Word *sp, size_t bytes, bool promote_
   LargeObject *large = malloc(sizeof *large + bytes);
   if (!large)
     corec_out_of_memory();
-  corec_use_huge_pages(large, large->object + bytes / sizeof(Word));
   *large = (LargeObject){.next = corec_heap.large, .bytes = bytes};
   corec_heap.large = large;
   corec_heap.large_bytes += bytes;

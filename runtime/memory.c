@@ -74,6 +74,8 @@ size_t corec_address_space(void) {
   return smaller(LARGEST_LIMIT, smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
 }
 
+// The mapping suits huge pages, but whether it gets them is left to the system. A virtual machine
+// that returns free ones to its host can take several times as long to supply them as small ones.
 void *corec_map(size_t bytes) {
   bytes = round_up(bytes, HUGE_PAGE);
   char *mapped = mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE,
@@ -84,7 +86,6 @@ void *corec_map(size_t bytes) {
   if (skipped)
     munmap(mapped, skipped);
   munmap(mapped + skipped + bytes, HUGE_PAGE - skipped);
-  madvise(mapped + skipped, bytes, MADV_HUGEPAGE);
   return mapped + skipped;
 }
 
@@ -101,19 +102,11 @@ void corec_move_pages(void *from, void *to, size_t bytes) {
       corec_out_of_memory();
 }
 
-static void advise_on_huge_pages(void *start, void *end, int advice) {
+void corec_release(void *start, void *end) {
   char *first = (char *)start + (round_up((size_t)start, HUGE_PAGE) - (size_t)start);
   char *last = (char *)end - (size_t)end % HUGE_PAGE;
   if (first < last)
-    madvise(first, bytes_between(first, last), advice);
-}
-
-void corec_release(void *start, void *end) {
-  advise_on_huge_pages(start, end, MADV_DONTNEED);
-}
-
-void corec_use_huge_pages(void *start, void *end) {
-  advise_on_huge_pages(start, end, MADV_HUGEPAGE);
+    madvise(first, bytes_between(first, last), MADV_DONTNEED);
 }
 
 void corec_use_small_pages(void *start, size_t bytes) {

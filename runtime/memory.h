@@ -39,9 +39,6 @@ void corec_move_pages(void *from, void *to, size_t bytes);
 // Gives the whole huge pages in a range back to the system; they stay mapped.
 void corec_release(void *start, void *end);
 
-// Asks for huge pages, which cost less per byte, wherever whole ones fit in a range.
-void corec_use_huge_pages(void *start, void *end);
-
 // Asks for small pages in a part of a mapping that most programs barely touch.
 void corec_use_small_pages(void *start, size_t bytes);
 

@@ -9,6 +9,7 @@
 #include "passes/explain/explain.h"
 #include "passes/hoist/hoist.h"
 #include "passes/lift.h"
+#include "passes/outline.h"
 #include "passes/prepare.h"
 #include "passes/rules/rules.h"
 #include "passes/sink/sink.h"
@@ -46,6 +47,7 @@ const Pass PASSES[] = {
     {"lambda-lift", "turn local functions into top-level ones", lift_lambdas, false},
     {"speculate-guarded", "try cheap work at once, and build its thunk only if that gets stuck",
      speculate_guarded, false},
+    {"outline", "cut very long functions into pieces", outline_tails, false},
     {"prepare", "put Core in the form that code generation takes", prepare, true},
 };
 const size_t PASS_COUNT = LENGTH(PASSES);
@@ -68,7 +70,7 @@ typedef struct {
 static const Stage LEVEL_1[] = {
     {1, {"run-once", "unpack", "canonicalize", "arity", "canonicalize"}},
     {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
-    {1, {"lambda-lift", "sink"}},
+    {1, {"lambda-lift", "sink", "outline"}},
 };
 
 static const Stage LEVEL_2[] = {
@@ -84,7 +86,7 @@ static const Stage LEVEL_2[] = {
       "specialise-functions", "specialise-constructors", "canonicalize"}},
     {1, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
     {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
-    {1, {"speculate-guarded"}},
+    {1, {"speculate-guarded", "outline"}},
 };
 
 enum { BASE_GROWTH = 20000, GROWTH_PER_NODE = 4 };

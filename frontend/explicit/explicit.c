@@ -182,5 +182,7 @@ Program *read_explicit_core(Arena *arena, const SourceFile *source, const Fronte
   bool sound = diagnostics->error_count == 0 && library_finish(reader.library) &&
                lint_program(reader.program, diagnostics) &&
                lint_data_types(reader.program, may_be_optimised, diagnostics);
+  if (!sound && strstr(source->text, "= Tidy Core =") && !strstr(source->text, "= CorePrep ="))
+    report_note(diagnostics, (Span){0}, "this is what -ddump-simpl prints; dump with -ddump-prep");
   return sound ? reader.program : NULL;
 }

@@ -109,6 +109,11 @@ class LiveDumps(CorecTest):
         flags = [f"-dsuppress-{name}" for name in harmless]
         self.assertEqual(self.run_dump(self.dump("-ddump-simpl", *flags)), OUTPUT)
 
+    def test_an_earlier_stage_alone_gets_advice(self) -> None:
+        both = self.dump("-ddump-simpl")
+        dump = self.write("dump.core", both[:both.index("==================== CorePrep")])
+        self.assertIn("dump with -ddump-prep", self.corec(dump, status=1).stderr)
+
     def test_harmful_flags_are_named(self) -> None:
         for flags, named in [
             (["-dsuppress-uniques"], "without -dsuppress-uniques ("),

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
   bool major;
   Condemned condemned;
-  Range nursery;
+  Range may_stay; // Objects from here go to the survivor space while it has room.
   Word *survivor_scan, *survivor_next, *survivor_end;
   Word *old_scan, *old_next;
 } Collector;
@@ -124,7 +124,8 @@ static Word resolve(const Condemned *condemned, Word reference, int depth) {
 
 INLINE Word copy(Collector *collector, Word reference, size_t size, bool promote) {
   Word *from = object_of(reference), *to = collector->survivor_next;
-  if (!promote && contains(collector->nursery, reference) && to + size <= collector->survivor_end) {
+  if (!promote && contains(collector->may_stay, reference) &&
+      to + size <= collector->survivor_end) {
     collector->survivor_next += size;
   } else {
     to = collector->old_next;
@@ -233,13 +234,13 @@ INLINE void scan_roots(Collector *collector, const Word *sp) {
       *root = evacuate(collector, *root, false);
 }
 
-INLINE Collector start_collector(const Space *survivors) {
+INLINE Collector start_collector(const Space *survivors, bool ageless) {
   const Space *nursery = &corec_heap.nursery, *aged = &corec_heap.survivors;
   Range young = aged->start < nursery->start ? range_between(aged->start, nursery->end)
                                              : range_between(nursery->start, aged->next);
   return (Collector){
       .condemned = {.young = young},
-      .nursery = range_between(nursery->start, nursery->end),
+      .may_stay = ageless ? (Range){0, SIZE_MAX} : range_between(nursery->start, nursery->end),
       .survivor_scan = survivors->start,
       .survivor_next = survivors->start,
       .survivor_end = survivors->end,
@@ -255,8 +256,8 @@ INLINE void finish_collector(Collector *collector, Space *survivors, const Word 
   corec_heap.old.next = collector->old_next;
 }
 
-void corec_copy_minor(Space *survivors, Word *sp) {
-  Collector collector = start_collector(survivors);
+void corec_copy_minor(Space *survivors, bool ageless, Word *sp) {
+  Collector collector = start_collector(survivors, ageless);
   // No survivor has been copied yet, so each of these slots ends up old and is forgotten.
   Addresses *remembered = &corec_heap.remembered;
   for (size_t i = 0; i < remembered->count; i++)
@@ -265,8 +266,8 @@ void corec_copy_minor(Space *survivors, Word *sp) {
   finish_collector(&collector, survivors, sp);
 }
 
-void corec_copy_major(Space *survivors, Word *sp, Space condemned) {
-  Collector collector = start_collector(survivors);
+void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned) {
+  Collector collector = start_collector(survivors, ageless);
   collector.major = true;
   collector.condemned.old = range_between(condemned.start, condemned.next);
   corec_heap.remembered.count = 0;

@@ -16,10 +16,12 @@
 #define AMPLE_NURSERY (32 * MEGABYTE)   // Only a deep stack calls for more.
 #define LARGEST_NURSERY (512 * MEGABYTE)
 #define SMALLEST_OLD_GROWTH (2 * MEGABYTE)
+#define FEW_SURVIVORS (4 * KILOBYTE)
 #define LARGE_OBJECT (64 * KILOBYTE)
 
 enum {
   SURVIVOR_SHARE = 4,  // A survivor space is this part of the nursery; the overflow becomes old.
+  STAY_SHARE = 16,     // At most this part of it is kept young beyond its age.
   GROW_SHARE = 32,     // The nursery grows when more than this part of it survives,
   SHRINK_SHARE = 512,  // and shrinks when less than this part does.
   MARKER_STRIDE = 128, // In words; see corec_nursery_used.
@@ -41,6 +43,8 @@ static struct {
   size_t nursery_size, nursery_room; // Up to corec_heap_limit: now, and at most.
   size_t live;                       // What the last major collection found.
   size_t next_major;                 // The size of the old generation that calls for the next.
+  size_t last_major;                 // How many collections there had been by then.
+  size_t waste;                      // The old data that it found dead, per collection.
   size_t old_resident;               // How much of the old space is known to be in memory.
   Word *spare;                       // Pages that are in memory and unused.
   size_t spare_bytes;
@@ -184,6 +188,19 @@ static size_t old_space_resident(void) {
   return larger(policy.old_resident, round_up(space_used(corec_heap.old), HUGE_PAGE));
 }
 
+// A thunk that is promoted and later evaluated keeps its value alive until the next major
+// collection, and if that is a lazy list, every cell that follows. So while the data that has
+// survived before is less than what is promoted in vain, copying it again is the cheaper course.
+static bool may_stay_young(size_t bytes) {
+  return bytes <=
+         smaller(larger(policy.waste / 2, FEW_SURVIVORS), policy.nursery_size / STAY_SHARE);
+}
+
+static void measure_waste(size_t dead_bytes) {
+  policy.waste = dead_bytes / (corec_statistics.collections + 1 - policy.last_major);
+  policy.last_major = corec_statistics.collections + 1;
+}
+
 static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
   Space condemned = corec_heap.old;
   size_t resident = old_space_resident();
@@ -191,7 +208,8 @@ static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
   policy.old_resident = 0;
   use_spare_pages(policy.spare_bytes);
   limit_spare_pages(0);
-  corec_copy_major(survivors, sp, condemned);
+  corec_copy_major(survivors, may_stay_young(policy.live), sp, condemned);
+  measure_waste(space_used(condemned) - smaller(space_used(condemned), space_used(corec_heap.old)));
   sweep_large_objects();
   policy.live = old_generation_size() + space_used(*survivors);
   policy.next_major = major_threshold(policy.live) + bytes_between(corec_roots, sp) / 2;
@@ -243,7 +261,7 @@ static Word *collect(Word *hp, Word *sp, size_t extra, bool promote_all) {
     collect_major(&survivors, sp, young_bytes);
     first_copy = heap->old.start;
   } else {
-    corec_copy_minor(&survivors, sp);
+    corec_copy_minor(&survivors, may_stay_young(space_used(heap->survivors)), sp);
   }
   if (DEBUG_RUNTIME) {
     poison(heap->nursery);

@@ -61,8 +61,9 @@ void corec_push_address(Addresses *addresses, Word *address);
 
 // Copies what is alive in the nursery and the survivor space into `survivors`, or into the old
 // space. A major collection also copies `condemned`, the old space before, and marks large objects.
-void corec_copy_minor(Space *survivors, Word *sp);
-void corec_copy_major(Space *survivors, Word *sp, Space condemned);
+// In an `ageless` one, having survived before is no reason to be old.
+void corec_copy_minor(Space *survivors, bool ageless, Word *sp);
+void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned);
 
 // Ends the program if a root, a survivor or an old object from `first_old` on is malformed or
 // refers to freed space. These objects must have just been copied.

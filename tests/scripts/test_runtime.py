@@ -23,6 +23,10 @@ leaf n = if n == 0 then 0 else leaf (n + 1) `quot` 3 + n
 hoard :: Int -> Int
 hoard n = let xs = hide [1 .. n] in length xs + sum xs
 
+spell :: Int -> [String]
+spell 0 = [""]
+spell n = [c : rest | c <- ['a' .. 'z'], rest <- spell (n - 1)]
+
 main :: IO ()
 main = do
   [what, size] <- getArgs
@@ -33,6 +37,7 @@ main = do
     "leaf" -> print (leaf n)
     "hoard" -> print (hoard n)
     "stream" -> print (length (hide [1 .. n]))
+    "spell" -> print (length (hide (concat (spell n))))
     "lines" -> mapM_ print [1 .. n]
     "self" -> let x = hide x + n in print x
     "ring" -> let { a = hide b; b = hide c; c = hide a } in print (a + n)
@@ -77,6 +82,12 @@ class Runtime(CorecTest):
     def test_heap_limit_counts_only_what_is_alive(self):
         result = self.limits("stream", 10**7, env={"COREC_MAX_HEAP": "4M"})
         self.assertEqual(result.stdout, "started 10000000\n")
+
+    def test_long_lived_thunks_do_not_drag_a_stream_into_the_old_space(self):
+        result = self.limits("spell", 5, env={"COREC_STATS": "json"})
+        self.assertEqual(result.stdout, f"started {5 * 26**5}\n")
+        statistics = json.loads(result.stderr)
+        self.assertLess(statistics["copied_bytes"], statistics["allocated_bytes"] / 200)
 
     def test_malformed_limit(self):
         for size in "lots", "-1", "0", "5X":

@@ -104,17 +104,20 @@ static LLVMValueRef is_young(Function *function, LLVMValueRef word, LLVMIntPredi
   return LLVMBuildICmp(function->builder, yes_or_no, offset, load_word(function, size), "");
 }
 
+LLVMValueRef is_old(Function *function, LLVMValueRef word) {
+  return is_young(function, word, LLVMIntUGE);
+}
+
 // An old slot that already held a young reference is already remembered. So a large array costs a
 // minor collection only the elements that were written.
 void store_reference(Function *function, LLVMValueRef slot, LLVMValueRef reference, bool fresh) {
   LLVMBuilderRef builder = function->builder;
   if (!LLVMIsConstant(reference)) {
-    LLVMValueRef old_slot = is_young(function, to_word(function, slot), LLVMIntUGE);
+    LLVMValueRef old_slot = is_old(function, to_word(function, slot));
     LLVMBasicBlockRef store = branch_if(function, old_slot, SELDOM, "old", "store");
     LLVMValueRef crosses = is_young(function, reference, LLVMIntULT);
     if (!fresh)
-      crosses = LLVMBuildAnd(builder, crosses,
-                             is_young(function, load_word(function, slot), LLVMIntUGE), "");
+      crosses = LLVMBuildAnd(builder, crosses, is_old(function, load_word(function, slot)), "");
     LLVMBasicBlockRef known = branch_if(function, crosses, HARDLY_EVER, "remember", "known");
     call_runtime(function, "corec_remember", function->module->void_type, &slot, 1);
     LLVMBuildBr(builder, known);

@@ -105,19 +105,29 @@ static LLVMValueRef open_thunk(Function *function, LLVMValueRef thunk) {
   return reference_address(function, header);
 }
 
+// Runs a thunk's code and returns its value. The thunk waits on the root stack at `sp`.
+static LLVMValueRef run_thunk(Function *function, LLVMValueRef sp, LLVMValueRef thunk,
+                              LLVMValueRef info) {
+  Values args = reference_value(function, thunk);
+  Callee code = code_of_info(function, info);
+  blackhole(function, thunk);
+  LLVMBuildStore(function->builder, thunk, sp);
+  return named(emit_call(function, code, word_address(function, sp, 1), args, args).items->llvm,
+               "value");
+}
+
+// Writes a value into the thunk that waits at the root pointer, and returns it.
+static void generate_update(Function *function, LLVMValueRef value) {
+  LLVMValueRef thunk = named(load_word(function, function->sp), "thunk");
+  store_reference(function, reference_address(function, thunk), value, true);
+  function->frame.unchecked = 1;
+  check_and_return(function, reference_value(function, value));
+}
+
 // The code of a thunk leaves its heap check to this stub, which checks before and after it.
 static void generate_force(Function *function, LLVMValueRef thunk) {
-  Values waiting = reference_value(function, thunk);
-  leave_if_full(function, tail_force_stub(function->module), waiting);
-  Callee code = code_of_info(function, open_thunk(function, thunk));
-  blackhole(function, thunk);
-  LLVMValueRef sp = word_address(function, function->sp, push_references(function, 0, waiting));
-  Values result = emit_call(function, code, sp, waiting, waiting);
-  thunk = pop_references(function, 0, waiting).items->llvm;
-  store_reference(function, reference_address(function, thunk), named(result.items->llvm, "value"),
-                  true);
-  function->frame.unchecked = 1;
-  check_and_return(function, result);
+  leave_if_full(function, tail_force_stub(function->module), reference_value(function, thunk));
+  generate_update(function, run_thunk(function, function->sp, thunk, open_thunk(function, thunk)));
 }
 
 static Callee force_stub(Module *module) {
@@ -127,6 +137,60 @@ static Callee force_stub(Module *module) {
 LLVMValueRef call_force(Function *function, LLVMValueRef sp, LLVMValueRef reference) {
   Values args = reference_value(function, reference);
   return emit_call(function, force_stub(function->module), sp, args, args).items->llvm;
+}
+
+// Where several paths meet, each with a value and a heap pointer.
+typedef struct {
+  LLVMBasicBlockRef block;
+  LLVMValueRef hp, value;
+} Meeting;
+
+static Meeting meeting_new(Function *function, const char *name) {
+  LLVMBasicBlockRef here = LLVMGetInsertBlock(function->builder);
+  Meeting meeting = {.block = add_block(function, name)};
+  LLVMPositionBuilderAtEnd(function->builder, meeting.block);
+  meeting.hp = LLVMBuildPhi(function->builder, function->module->pointer_type, "hp");
+  meeting.value = LLVMBuildPhi(function->builder, function->module->word_type, "value");
+  LLVMPositionBuilderAtEnd(function->builder, here);
+  return meeting;
+}
+
+// Ends the block by going to the meeting, and goes on in `next` with the heap pointer `hp`.
+static void meet(Function *function, Meeting meeting, LLVMValueRef value, LLVMBasicBlockRef next,
+                 LLVMValueRef hp) {
+  LLVMBasicBlockRef here = LLVMGetInsertBlock(function->builder);
+  LLVMAddIncoming(meeting.hp, &function->frame.hp, &here, 1);
+  LLVMAddIncoming(meeting.value, &value, &here, 1);
+  LLVMBuildBr(function->builder, meeting.block);
+  continue_in(function, next);
+  function->frame.hp = hp;
+}
+
+LLVMValueRef force_in_line(Function *function, LLVMValueRef sp, LLVMValueRef thunk) {
+  Module *module = function->module;
+  Meeting forced = meeting_new(function, "forced");
+  LLVMValueRef hp = function->frame.hp;
+  LLVMValueRef header = named(load_word(function, reference_address(function, thunk)), "header");
+  LLVMValueRef done = compare_with(function, LLVMIntNE, read_tag(function, header), TAG_THUNK);
+  meet(function, forced, header, branch_if(function, done, SELDOM, "value", "thunk"), hp);
+
+  LLVMBasicBlockRef run =
+      branch_if(function, nursery_is_full(function), HARDLY_EVER, "full", "run");
+  meet(function, forced, call_force(function, sp, thunk), run, hp);
+
+  LLVMValueRef value = run_thunk(function, sp, thunk, reference_address(function, header));
+  hp = function->frame.hp;
+  thunk = named(load_word(function, sp), "thunk");
+  LLVMValueRef unusual =
+      LLVMBuildOr(function->builder, is_old(function, thunk), nursery_is_full(function), "");
+  LLVMBasicBlockRef usual = branch_if(function, unusual, HARDLY_EVER, "unusual", "update");
+  Callee update = stub(module, "corec.update", module->unary, generate_update);
+  Values args = reference_value(function, value);
+  meet(function, forced, emit_call(function, update, sp, args, args).items->llvm, usual, hp);
+
+  LLVMBuildStore(function->builder, value, reference_address(function, thunk));
+  meet(function, forced, value, forced.block, forced.hp);
+  return forced.value;
 }
 
 static void generate_evaluate(Function *function, LLVMValueRef reference) {

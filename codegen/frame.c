@@ -15,6 +15,9 @@
 // detour and label makes the code quadratic.
 enum { MOST_UNSETTLED = 8 };
 
+// The second bounds compile time, and is spent on the user's code first.
+enum { INLINE_FORCES_PER_THUNK = 2, INLINE_FORCES_PER_PROGRAM = 1000 };
+
 static void add_live(Function *function, Live *live, Var *var, size_t stamp) {
   if (facts_of(var)->stamp != stamp)
     VECTOR_PUSH(function->arena, &live->roots, var);
@@ -335,6 +338,19 @@ void check_heap(Function *function, const Live *live, Values *values) {
   end_detour(function, &detour, *values);
 }
 
+// A thunk that evaluates a variable is often one link of a long chain. The processor predicts only
+// so many returns, so there it pays to make one call for each link and not two.
+static bool claims_inline_force(Function *function, const Var *var) {
+  Module *module = function->module;
+  if (module->options->level < 2 || function->code->lambda || var->top_level ||
+      function->inline_forces == INLINE_FORCES_PER_THUNK ||
+      module->inline_forces == INLINE_FORCES_PER_PROGRAM)
+    return false;
+  function->inline_forces++;
+  module->inline_forces++;
+  return true;
+}
+
 LLVMValueRef evaluate(Function *function, const Var *var, const Live *live) {
   LLVMValueRef reference = read_var(function, var), usual = reference;
   // Unoptimised code gives each phi a word of the native frame, which deep recursion cannot afford.
@@ -344,7 +360,9 @@ LLVMValueRef evaluate(Function *function, const Var *var, const Live *live) {
     usual = load_word(function, reference_address(function, reference));
   LLVMValueRef is_thunk = compare_with(function, LLVMIntEQ, read_tag(function, usual), TAG_THUNK);
   Detour detour = begin_detour(function, is_thunk, SELDOM, "evaluate", live, (Values){0});
-  LLVMValueRef value = call_force(function, detour.sp, reference);
+  LLVMValueRef value = claims_inline_force(function, var)
+                           ? force_in_line(function, detour.sp, reference)
+                           : call_force(function, detour.sp, reference);
   return rejoin(function, &detour, end_detour(function, &detour, (Values){0}), usual, value);
 }
 

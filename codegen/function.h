@@ -29,7 +29,8 @@ typedef struct {
   const Code *code; // Null in a stub.
   LLVMValueRef sp;  // The first free slot of the root stack on entry.
   Frame frame;
-  Span place; // Where --profile-alloc charges what is allocated now.
+  size_t inline_forces; // How often force_in_line has been used in it.
+  Span place;           // Where --profile-alloc charges what is allocated now.
 } Function;
 
 // Starts on the body of a function. Without a convention it is a C function.

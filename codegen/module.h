@@ -35,6 +35,7 @@ typedef struct {
   LLVMValueRef overflow; // Arguments and results for which there are no registers.
   size_t overflow_count;
   size_t most_unchecked; // The most bytes that any function allocates between two heap checks.
+  size_t inline_forces;  // How often force_in_line has been used.
 
   Map kernels; // The set of LLVM functions that are worth all of LLVM's passes.
   Map layouts; // From a Constructor to its ConstructorLayout.

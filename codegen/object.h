@@ -83,6 +83,9 @@ Span better_place(Span outer, Span inner);
 // Charges an allocation of so many bytes to the current place, if the build is for profiling.
 void profile_allocation(Function *function, const char *kind, LLVMValueRef bytes, Span place);
 
+// Tells whether an address is outside the young generation.
+LLVMValueRef is_old(Function *function, LLVMValueRef word);
+
 // Stores a reference into an object that may be old. A `fresh` slot held no reference before.
 void store_reference(Function *function, LLVMValueRef slot, LLVMValueRef reference, bool fresh);
 

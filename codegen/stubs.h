@@ -11,7 +11,10 @@ void check_and_return(Function *function, Values results);
 // Evaluates a reference with no tag, with the root pointer at `sp`, and returns its value.
 LLVMValueRef call_force(Function *function, LLVMValueRef sp, LLVMValueRef reference);
 
-// The same for a reference that may have a tag.
+// The same, with the usual path in line: more code, but one call in place of two.
+LLVMValueRef force_in_line(Function *function, LLVMValueRef sp, LLVMValueRef thunk);
+
+// Like call_force, for a reference that may have a tag.
 LLVMValueRef call_evaluate(Function *function, LLVMValueRef sp, LLVMValueRef reference);
 
 // Returns the function that evaluates a reference in tail position.

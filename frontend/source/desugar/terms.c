@@ -50,8 +50,29 @@ void desugar_operand(Desugarer *desugarer, Block *block, const Node *node, AtomV
               intern(node->kind == NODE_LAMBDA ? "lambda" : "t"), out);
 }
 
+// Tells whether the lambda only hands its dictionaries to a local function, which can stand for it.
+// Otherwise this would wrap `f` once more each time round, and take quadratic time:
+//
+//   loop :: (forall a. Num a => a -> a) -> Int -> Int
+//   loop f n = loop f (f n)
+static bool only_forwards(const Node *node) {
+  const Node *body = node->lambda.body;
+  if (body->kind != NODE_SYMBOL || body->symbol->kind != SYMBOL_LOCAL ||
+      body->dictionaries.count != node->lambda.params.count)
+    return false;
+  for (size_t i = 0; i < body->dictionaries.count; i++) {
+    const Evidence *passed = evidence_follow(body->dictionaries.items[i]);
+    if (passed->kind != EVIDENCE_PARAMETER ||
+        passed->parameter.symbol != node->lambda.params.items[i])
+      return false;
+  }
+  return true;
+}
+
 static Expr *desugar_lambda(Desugarer *desugarer, const Node *node) {
   Arena *arena = desugarer->arena;
+  if (only_forwards(node))
+    return expr_atom(arena, node->lambda.body->symbol->operand.atoms[0]);
   VarVector params = bind_parameters(desugarer, node->lambda.params);
   const Node *body = node->lambda.body;
   return expr_lambda(arena, params.items, params.count, desugar(desugarer, body, NULL),

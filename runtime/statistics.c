@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
 extern AllocationSite sites_start[] __asm__("__start_" SITES_SECTION) __attribute__((weak));
@@ -75,9 +74,22 @@ static void report_profile(AllocationSite *sites, size_t count) {
   print_sites("allocation by kind", sites, merge_sites(sites, count));
 }
 
+// Not from getrusage, which also counts the program that this process ran before: `corec run`.
+static size_t peak_memory(void) {
+  static const char LABEL[] = "VmHWM:";
+  size_t kilobytes = 0;
+  char line[128];
+  FILE *status = fopen("/proc/self/status", "re");
+  if (!status)
+    return 0;
+  while (fgets(line, sizeof line, status))
+    if (strncmp(line, LABEL, sizeof LABEL - 1) == 0)
+      kilobytes = strtoull(line + sizeof LABEL - 1, NULL, 10);
+  fclose(status);
+  return kilobytes * KILOBYTE;
+}
+
 static void report_totals(const Statistics *totals) {
-  struct rusage usage = {0};
-  getrusage(RUSAGE_SELF, &usage);
   fprintf(stderr,
           totals->as_json
               ? "{\"allocated_bytes\": %zu, \"copied_bytes\": %zu, \"max_live_bytes\": %zu, "
@@ -87,8 +99,8 @@ static void report_totals(const Statistics *totals) {
                 "%15zu bytes of memory at most\n%15zu collections, %zu of them major\n"
                 "%15.3f seconds collecting\n%15.3f seconds in all\n",
           totals->allocated_bytes + corec_nursery_used(), totals->copied_bytes,
-          totals->max_live_bytes, (size_t)usage.ru_maxrss * KILOBYTE, totals->collections,
-          totals->major_collections, totals->gc_seconds, corec_seconds());
+          totals->max_live_bytes, peak_memory(), totals->collections, totals->major_collections,
+          totals->gc_seconds, corec_seconds());
 }
 
 void corec_report_statistics(void) {

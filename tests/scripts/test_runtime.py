@@ -128,6 +128,12 @@ class Runtime(CorecTest):
         self.assertGreater(figures["collections"], figures["major_collections"])
         self.assertGreater(figures["gc_seconds"], 0)
 
+    def test_peak_memory_leaves_out_the_compiler(self):
+        result = self.corec("run", self.write("small.core", "main = print 1\n"),
+                            env={"COREC_STATS": "json"})
+        self.assertLess(json.loads(result.stderr)["max_rss_bytes"], 16 << 20)
+        self.assertGreater(json.loads(result.stderr)["max_rss_bytes"], 0)
+
     def test_statistics_after_a_failure(self):
         for size in 1000, 100000:
             finished = self.statistics("stream", size)["allocated_bytes"]

@@ -10,6 +10,7 @@
 #include "passes/canonicalize/loop_breakers.h"
 #include "passes/canonicalize/occurrences.h"
 #include "passes/rules/rules.h"
+#include "support/map.h"
 
 enum {
   // A chain of bindings can yield one link to each sweep, so a large binding gets few of them.
@@ -113,6 +114,33 @@ static bool canonicalize_binding(Round *round, Binding binding) {
   return sweeps > 0 && sweeps < most;
 }
 
+typedef struct {
+  Arena *arena;
+  Map set;
+} Mentions;
+
+static void note_mention(void *context, Var *var) {
+  Mentions *mentions = context;
+  map_add(mentions->arena, &mentions->set, var);
+}
+
+// A rule can put a call of what its right side names anywhere, so those functions come before all
+// others, the library's first. Otherwise the call could not be inlined until the rule's phase is
+// over.
+static Binding *order_for_rules(Arena *arena, const Program *program) {
+  Mentions mentions = {.arena = arena};
+  for (size_t i = 0; i < program->rules.count; i++)
+    for_each_use(program->rules.items[i]->right, note_mention, &mentions);
+  Binding *ordered = NEW_ARRAY(arena, Binding, program->bindings.count), *next = ordered;
+  for (int turn = 0; turn < 3; turn++)
+    for (size_t i = 0; i < program->bindings.count; i++) {
+      const Var *var = program->bindings.items[i].var;
+      if (turn == (map_has(&mentions.set, var) ? span_is_users(var->span) : 2))
+        *next++ = program->bindings.items[i];
+    }
+  return ordered;
+}
+
 // Tells whether another round may find more.
 static bool run_round(PassContext *context, int phase) {
   Program *program = context->program;
@@ -120,8 +148,8 @@ static bool run_round(PassContext *context, int phase) {
                                 .speculate = pass_enabled(context, "speculate")}};
   drop_unreachable(program);
   start_facts(&round.simplifier, program);
-  BindingGroups groups =
-      group_bindings(context->scratch, program->bindings.items, program->bindings.count);
+  BindingGroups groups = group_bindings(
+      context->scratch, order_for_rules(context->scratch, program), program->bindings.count);
   for (const BindingGroup *group = groups.items; group < groups.items + groups.count; group++) {
     if (group->recursive)
       break_loops(&round.simplifier.rw, group->bindings, group->count);

@@ -239,7 +239,8 @@ static LLVMValueRef alias_target(Function *function, LLVMValueRef alias) {
 }
 
 // Goes to the end of a chain of aliases without entering those on the way, so that a cycle of them
-// still meets its blackhole.
+// still meets its blackhole. Each link on the way is made to skip the next, or reading every thunk
+// of a chain would take quadratic time.
 static void generate_alias(Function *function, LLVMValueRef alias) {
   Module *module = function->module;
   LLVMValueRef target = named(load_word(function, alias_target(function, alias)), "target");
@@ -249,6 +250,8 @@ static void generate_alias(Function *function, LLVMValueRef alias) {
   LLVMValueRef again =
       LLVMBuildICmp(function->builder, LLVMIntEQ, header, to_word(function, own), "");
   LLVMBasicBlockRef end = branch_if(function, again, 0, "again", "end");
+  LLVMValueRef beyond = named(load_word(function, alias_target(function, target)), "beyond");
+  store_reference(function, alias_target(function, alias), beyond, false);
   Values args = reference_value(function, target);
   emit_tail_call(function, (Callee){function->llvm, module->generic}, args);
   continue_in(function, end);

@@ -12,7 +12,7 @@ typedef struct {
   Checker *checker;
   Arena *arena;
   const Symbol *entry;
-  Span span;
+  Span span;  // Empty, so that dumps do not show this code as the user's.
   Ty *action; // IO ()
 } Glue;
 
@@ -22,13 +22,14 @@ static Evidence *want_for(const Glue *glue, Known function, Ty *type, const char
   TyCon *class_tycon = known_symbol(checker, function)->type->context.items[0]->head;
   size_t fault_count = checker->faults.count;
   Evidence *evidence =
-      want(checker, ty_constructor(glue->arena, class_tycon, &type, 1), glue->span, "main");
+      want(checker, ty_constructor(glue->arena, class_tycon, &type, 1), glue->entry->span, "main");
   if (!ty_is_unlifted(glue->arena, type))
     settle_wanted(checker);
   if (checker->faults.count > fault_count || ty_is_unlifted(glue->arena, type)) {
     checker->faults.count = fault_count;
-    fault(checker, glue->span, "cannot run '%s': %s '%s'\nhint: write a 'main' that calls it",
-          glue->entry->name, complaint, show_one_ty(glue->arena, type));
+    fault(checker, glue->entry->span,
+          "cannot run '%s': %s '%s'\nhint: write a 'main' that calls it", glue->entry->name,
+          complaint, show_one_ty(glue->arena, type));
   }
   return evidence;
 }
@@ -116,9 +117,8 @@ static Node *use_entry(Checker *checker, Symbol *entry, Span span) {
 Node *entry_action(Checker *checker, Symbol *entry) {
   Arena *arena = checker->arena;
   Ty *unit = ty_constructor(arena, tycon_of(checker, tuple_type(checker->modules, 0)), NULL, 0);
-  Glue glue = {checker, arena, entry, entry->span,
-               ty_apply(arena, known_type(checker, KNOWN_IO), unit)};
-  Node *function = use_entry(checker, entry, glue.span);
+  Glue glue = {checker, arena, entry, {0}, ty_apply(arena, known_type(checker, KNOWN_IO), unit)};
+  Node *function = use_entry(checker, entry, entry->span);
   Ty *type = function->type;
   NodeVector args = {0};
   Text usage = {.arena = arena};

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.tools import Usage, require
@@ -86,7 +87,8 @@ SHAPES: dict[str, tuple[Callable[[int], Large], int]] = {
 def compile_and_check(bench: Workbench, program: Large) -> Usage:
     source, executable = bench.folder / "large.core", bench.folder / "large"
     source.write_text(PRELUDE + program.source)
-    _, usage = bench.measure([bench.corec, "-O2", source, "-o", executable])
+    command: list[str | Path] = [bench.corec, "-O2", source, "-o", executable]
+    usage = min(bench.measure(command)[1] for _ in range(bench.rounds))
     output, _ = bench.measure([executable])
     require(output.decode() == program.output, f"a large program printed {output[:200]!r}")
     return usage

@@ -1,7 +1,8 @@
 // The heap's spaces, shared by the allocator (heap.c), the collector and the checker.
 //
 // Objects are born in the nursery. One that outlives a collection moves to a survivor space, and
-// after a second to the old space. Large arrays have memory of their own, never move, and are old.
+// after a second to the old space, unless the survivors are few. Large arrays have memory of their
+// own, never move, and are old.
 #ifndef RUNTIME_HEAP_H
 #define RUNTIME_HEAP_H
 

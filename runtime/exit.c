@@ -2,6 +2,7 @@
 #include "runtime/exit.h"
 #include "runtime/statistics.h"
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,12 +13,14 @@ enum { STATUS_FAILED = 1, STATUS_STOPPED = 2, STATUS_LARGEST = 255 };
 int corec_argument_count;
 char **corec_arguments;
 void (*corec_flush_hook)(void);
+void (*corec_failure_hook)(int64_t kind, const char *message);
 
 static bool exiting;
 
 static void flush_output(void) {
   void (*hook)(void) = corec_flush_hook;
   corec_flush_hook = NULL;
+  corec_failure_hook = NULL; // The program is ending: no handler may resume it.
   if (hook)
     hook();
 }
@@ -39,32 +42,41 @@ void corec_exit(int64_t status) {
   exit(code);
 }
 
-__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments) {
+static void begin_message(void) {
   flush_output();
   fflush(stdout);
   fprintf(stderr, "%s: ", program_invocation_short_name);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
 }
 
-void corec_fail_format(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  complain(format, arguments);
-  va_end(arguments);
+void corec_fail_as(int64_t kind, const char *message) {
+  if (corec_failure_hook)
+    corec_failure_hook(kind, message);
+  begin_message();
+  fprintf(stderr, "%s\n", message);
   corec_exit(STATUS_FAILED);
 }
 
-void corec_stop(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  complain(format, arguments);
-  va_end(arguments);
-  corec_exit(STATUS_STOPPED);
+void corec_fail(const char *message) {
+  corec_fail_as(2, message);
 }
 
-void corec_fail(const char *message) {
-  corec_fail_format("%s", message);
+void corec_fail_format(const char *format, ...) {
+  char message[PATH_MAX + 256];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  corec_fail(message);
+}
+
+void corec_stop(const char *format, ...) {
+  begin_message();
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+  corec_exit(STATUS_STOPPED);
 }
 
 void corec_out_of_memory(void) {

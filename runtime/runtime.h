@@ -15,7 +15,13 @@ extern void (*corec_flush_hook)(void);
 // Flushes the output, prints statistics if they were asked for, and ends the program.
 _Noreturn void corec_exit(int64_t status);
 
-// Flushes the output, prints "PROGRAM: MESSAGE" and a newline on standard error, and exits with 1.
+// Set in a program that has handlers. If one is active, this passes it the failure and does not
+// return. The kind is a FailureKind.
+extern void (*corec_failure_hook)(int64_t kind, const char *message);
+
+// Unless a handler takes the failure, these flush the output, print "PROGRAM: MESSAGE" and a
+// newline on standard error, and exit with 1. Where no kind is given it is that of `error`.
+_Noreturn void corec_fail_as(int64_t kind, const char *message);
 _Noreturn void corec_fail(const char *message);
 _Noreturn void corec_fail_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -28,6 +28,7 @@ typedef struct {
   Arena *arena;
   bool in_message; // One line, and no types.
   size_t depth;    // Of indentation.
+  PrintedPlaces *places;
 
   Namespace values, types;
   Map spellings;                       // Of data types, constructors and foreign functions.

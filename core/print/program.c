@@ -67,16 +67,15 @@ static void name_bindings(Printer *printer, const Program *program, Sections sec
       }
 }
 
-static bool is_named(const Printer *printer, const Var *var, const char *name) {
-  size_t qualifier = qualifier_length(name);
-  for (; var; var = var->origin) {
-    bool in_module = !qualifier || (var->module && strlen(var->module) == qualifier - 1 &&
-                                    strncmp(var->module, name, qualifier - 1) == 0);
-    if ((in_module && strcmp(var->name, name + qualifier) == 0) ||
-        (var->top_level && strcmp(printed_variable(printer, var).spelling, name) == 0))
-      return true;
+// A function also answers to its name in the dump, such as `go_1`.
+static bool is_selected(const Printer *printer, const Selection *selection, const Var *var) {
+  for (size_t i = 0; i < selection->count; i++) {
+    SelectedName selected = selection->names[i];
+    for (const Var *made = var; made && !selected.is_users; made = made->origin)
+      if (made->top_level && strcmp(printed_variable(printer, made).spelling, selected.name) == 0)
+        return true;
   }
-  return false;
+  return selection_has(selection, var);
 }
 
 static void put_about(Printer *printer, const char *pragma, const Var *var) {
@@ -105,6 +104,7 @@ static const Expr *printable_instance(const Printer *printer, const Var *var) {
 
 static void put_top_level(Printer *printer, const Program *program, Binding binding) {
   const Var *var = binding.var;
+  size_t start = printer->out->length;
   bool is_main = var == program->main;
   if (is_main ? printed_variable(printer, var).spelling != intern("main") : var->exported) {
     put_about(printer, is_main ? "MAIN" : "EXPORT", var);
@@ -119,14 +119,17 @@ static void put_top_level(Printer *printer, const Program *program, Binding bind
     text_append(printer->out, " #-}\n");
   }
   put_definition(printer, binding);
+  if (printer->places)
+    VECTOR_PUSH(printer->out->arena, &printer->places->bindings,
+                (PrintedBinding){binding, start, printer->out->length});
   text_append(printer->out, "\n");
 }
 
 static void put_group(Printer *printer, const Program *program, BindingGroup group,
-                      const char *only) {
+                      const Selection *only) {
   bool started = false;
   for (size_t i = 0; i < group.count; i++) {
-    if (only && !is_named(printer, group.bindings[i].var, only))
+    if (only && !is_selected(printer, only, group.bindings[i].var))
       continue;
     text_append(printer->out, group.recursive && !started ? "\nRec {\n" : "\n");
     put_top_level(printer, program, group.bindings[i]);
@@ -195,26 +198,41 @@ static void release(Printer *printer) {
 
 void print_program(Text *text, const Program *program, PrintOptions options) {
   Arena arena = {0};
-  Printer printer = {.out = text, .arena = &arena};
+  Printer printer = {.out = text, .arena = &arena, .places = options.places};
+  if (options.only)
+    options.selection = select_functions(&arena, program, &options.only, 1);
   Sections sections = sort_bindings(&arena, program);
   name_bindings(&printer, program, sections);
 
-  if (!options.only && !options.users_only)
+  if (!options.selection && !options.users_only)
     text_format(text, "{-# CORE %d #-}\n", CORE_NOTATION_VERSION);
   for (size_t i = 0; i < sections.count; i++) {
     const Section *section = &sections.items[i];
     if (!section->is_users && options.users_only)
       break;
-    if (!section->is_users && i > 0 && section[-1].is_users && !options.only)
+    if (!section->is_users && i > 0 && section[-1].is_users && !options.selection)
       text_append(text, "\n-- From the library\n");
-    put_group(&printer, program, section->group, options.only);
+    put_group(&printer, program, section->group, options.selection);
   }
-  for (size_t i = 0; i < program->rules.count && !options.only; i++)
+  for (size_t i = 0; i < program->rules.count && !options.selection; i++)
     if (!options.users_only || span_is_users(program->rules.items[i]->span))
       put_rule(&printer, program->rules.items[i]);
-  if (!options.only)
+  if (!options.selection)
     put_declarations(&printer, program, options.users_only);
   release(&printer);
+}
+
+Map top_level_names(Arena *arena, const Program *program) {
+  Arena scratch = {0};
+  Printer printer = {.arena = &scratch};
+  name_bindings(&printer, program, sort_bindings(&scratch, program));
+  Map names = {0};
+  for (size_t i = 0; i < program->bindings.count; i++) {
+    const Var *var = program->bindings.items[i].var;
+    map_put(arena, &names, var, printed_variable(&printer, var).spelling);
+  }
+  release(&printer);
+  return names;
 }
 
 void print_expr(Text *text, const Expr *expr) {

@@ -22,6 +22,12 @@ static void new_line(Printer *printer) {
     text_format(printer->out, "\n%*s", 2 * depth, "");
 }
 
+static void note_place(Printer *printer, const Expr *expr) {
+  if (printer->places)
+    VECTOR_PUSH(printer->out->arena, &printer->places->exprs,
+                (PrintedExpr){expr, printer->out->length});
+}
+
 static bool is_simple(const Expr *expr) {
   return expr->kind == EXPR_ATOM || expr_is_call(expr);
 }
@@ -234,6 +240,7 @@ void put_definition(Printer *printer, Binding binding) {
   put(printer, " =");
   if (binding.value->kind == EXPR_LAMBDA) {
     put(printer, " ");
+    note_place(printer, binding.value);
     put_lambda(printer, &binding.value->lambda, type);
   } else {
     put_body(printer, binding.value);
@@ -243,6 +250,7 @@ void put_definition(Printer *printer, Binding binding) {
 static void put_join_point(Printer *printer, Binding binding) {
   const Lambda *code = &binding.value->lambda;
   size_t mark = printer->scope.count;
+  note_place(printer, binding.value);
   put_variable(printer, binding.var);
   for (size_t i = 0; i < code->param_count; i++) {
     put(printer, " ");
@@ -423,6 +431,7 @@ static void put_last_step(Printer *printer, const Expr *expr) {
 void put_expr(Printer *printer, const Expr *expr) {
   size_t mark = printer->scope.count, open_braces = 0;
   for (;; new_line(printer)) {
+    note_place(printer, expr);
     if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) {
       put_bindings(printer, expr);
       expr = expr->let.body;

@@ -4,6 +4,7 @@
 #include "driver/files.h"
 #include "driver/header.h"
 #include "driver/link.h"
+#include "driver/load.h"
 #include "driver/observer.h"
 #include "driver/paths.h"
 #include "driver/process.h"
@@ -22,15 +23,9 @@ typedef struct {
   Diagnostics *diagnostics;
   Observer observer;
   Program *program;
+  Inputs inputs;
   Bytes output;
 } Compilation;
-
-Program *load_program(Arena *arena, const Options *options, Diagnostics *diagnostics) {
-  FrontendOptions frontend = options->frontend;
-  frontend.library_folder = installed_path(arena, "library", diagnostics);
-  set_current_stage("the frontend");
-  return frontend.library_folder ? read_program(arena, &frontend, diagnostics) : NULL;
-}
 
 static bool knows_disabled_rules(const Compilation *compilation) {
   StringVector names = compilation->options->passes.disabled_rules;
@@ -52,13 +47,9 @@ static bool output_is_input(const Compilation *compilation) {
   for (size_t i = 0; i < options->link_files.count; i++)
     if (is_same_file(options->output, options->link_files.items[i]))
       return true;
-  const SourceFile *checked = NULL;
-  for (size_t i = 0; i < compilation->program->bindings.count; i++) {
-    const SourceFile *file = compilation->program->bindings.items[i].var->span.file;
-    if (file && file != checked && is_same_file(options->output, file->path))
+  for (size_t i = 0; i < compilation->inputs.entries.count; i++)
+    if (is_same_file(options->output, compilation->inputs.entries.items[i].key))
       return true;
-    checked = file;
-  }
   return false;
 }
 
@@ -100,8 +91,8 @@ static bool link_files_exist(const Compilation *compilation) {
 
 static bool read_stage(Compilation *compilation) {
   double start = wall_seconds();
-  compilation->program =
-      load_program(compilation->arena, compilation->options, compilation->diagnostics);
+  compilation->program = load_program(compilation->arena, compilation->options,
+                                      &compilation->inputs, compilation->diagnostics);
   observe_time(&compilation->observer, "frontend", wall_seconds() - start);
   return compilation->program != NULL;
 }

@@ -4,9 +4,6 @@
 
 #include "driver/options.h"
 
-// Reads the program that the options name. Returns null after reporting errors.
-Program *load_program(Arena *arena, const Options *options, Diagnostics *diagnostics);
-
 // Compiles, and writes the output file.
 Status compile_command(Arena *arena, const Options *options, Diagnostics *diagnostics);
 

@@ -1,32 +1,19 @@
 #include "driver/link.h"
+#include "driver/cc.h"
 #include "driver/cleanup.h"
 #include "driver/files.h"
 #include "driver/paths.h"
-#include "driver/process.h"
-#include <stdlib.h>
 
 const char *runtime_path(Arena *arena, const Options *options, Diagnostics *diagnostics) {
   const char *name = options->debug_runtime ? "libcorec_runtime_debug.a" : "libcorec_runtime.a";
   return installed_path(arena, name, diagnostics);
 }
 
-static Process c_compiler(Arena *arena, const Options *options) {
-  Process cc = {
-      .arena = arena,
-      .input = "/dev/null",
-      .advice = "corec links with a C compiler: install gcc or clang, or set COREC_CC",
-      .verbose = options->verbose,
-  };
-  const char *chosen = getenv("COREC_CC");
-  process_add_words(&cc, chosen ? chosen : "");
-  if (!cc.arguments.count)
-    process_add(&cc, "cc");
-  return cc;
-}
-
 static void add_users_inputs(Process *cc, const Options *options) {
-  if (options->link_files.count)
+  if (options->link_files.count) {
     process_add(cc, arena_format(cc->arena, "-O%d", options->passes.level));
+    add_preprocessor_flags(cc, options);
+  }
   process_add_all(cc, options->link_files);
   process_add_all(cc, options->link_flags);
 }

@@ -4,12 +4,13 @@
 #include "driver/files.h"
 #include "driver/help.h"
 #include "driver/link.h"
+#include "driver/load.h"
 #include "driver/supervise.h"
 #include "passes/patterns/patterns.h"
 
 static bool append_rule_list(Text *text, const Options *options, Diagnostics *diagnostics) {
   const Program *program = NULL;
-  if (options->frontend.path && !(program = load_program(text->arena, options, diagnostics)))
+  if (options->frontend.path && !(program = load_program(text->arena, options, NULL, diagnostics)))
     return false;
   list_rewrites(text, program);
   return true;

@@ -15,10 +15,12 @@ enum { DEFAULT_RUNS = 5, MAX_RUNS = 100000 };
 enum {
   OPTION_OPERAND = 1,
   OPTION_DEBUG_RUNTIME = 256,
+  OPTION_CPP,
   OPTION_DISABLE_RULE,
   OPTION_DUMP_AFTER,
   OPTION_DUMP_DIFF,
   OPTION_EMIT,
+  OPTION_EMIT_LLVM,
   OPTION_ENTRY,
   OPTION_EXPLAIN,
   OPTION_GHC,
@@ -39,7 +41,7 @@ enum {
 };
 
 // The "-" keeps operands in their place; the ":" tells a missing value from an unknown option.
-static const char SHORT_OPTIONS[] = "-:ce::f::hI:l:L:m::o:O::Svx:";
+static const char SHORT_OPTIONS[] = "-:cD:f::hI:l:L:m::o:O::SU:vwW:x:X:";
 
 static const struct option LONG_OPTIONS[] = {
     {"debug-runtime", no_argument, NULL, OPTION_DEBUG_RUNTIME},
@@ -69,6 +71,14 @@ static const struct option LONG_OPTIONS[] = {
 };
 
 static const struct {
+  const char *word;
+  int option;
+} ONE_DASH_WORDS[] = {
+    {"-cpp", OPTION_CPP},
+    {"-emit-llvm", OPTION_EMIT_LLVM},
+};
+
+static const struct {
   const char *name;
   const char *extension; // Of the default output; null for standard output.
 } EMITS[] = {
@@ -82,7 +92,7 @@ typedef struct {
   Diagnostics *diagnostics;
   Command subcommand; // What the first word asked for; --help and its like override it.
   const char *word;   // The option being read, as it was typed.
-  StringVector import_folders;
+  StringVector import_folders, extensions;
   bool emit_llvm;
 } Parser;
 
@@ -270,6 +280,21 @@ static bool set_command(Parser *parser, Command command) {
   return true;
 }
 
+static bool read_extension(Parser *parser, const char *name) {
+  if (!equal(name, "CPP") && !equal(name, "NoCPP"))
+    return append(parser, &parser->extensions, name);
+  parser->options->frontend.cpp = equal(name, "CPP");
+  return true;
+}
+
+static bool read_warnings(Parser *parser, const char *value) {
+  if (!equal(value, "all"))
+    return refuse(parser, "unknown option '%s'; -Wall turns on all warnings, and -w none",
+                  parser->word);
+  parser->options->frontend.warnings = WARNINGS_ALL;
+  return true;
+}
+
 static bool read_option(Parser *parser, int option, const char *value) {
   Options *options = parser->options;
   switch (option) {
@@ -277,9 +302,10 @@ static bool read_option(Parser *parser, int option, const char *value) {
     return read_operand(parser, value);
   case 'c':
     return read_emit(parser, "obj");
-  case 'e':
-    return equal(parser->word, "-emit-llvm") ? set(&parser->emit_llvm)
-                                             : refuse_unknown_option(parser);
+  case 'D':
+  case 'U':
+    return append(parser, &options->macro_flags,
+                  arena_format(parser->arena, "-%c%s", option, value));
   case 'f':
     return read_switch(parser, value);
   case 'h':
@@ -300,8 +326,18 @@ static bool read_option(Parser *parser, int option, const char *value) {
     return read_emit(parser, "asm");
   case 'v':
     return set(&options->verbose);
+  case 'w':
+    return set(&parser->diagnostics->no_warnings);
+  case 'W':
+    return read_warnings(parser, value);
+  case 'X':
+    return read_extension(parser, value);
   case 'x':
     return read_notation(parser, value);
+  case OPTION_CPP:
+    return set(&options->frontend.cpp);
+  case OPTION_EMIT_LLVM:
+    return set(&parser->emit_llvm);
   case OPTION_DEBUG_RUNTIME:
     return set(&options->debug_runtime);
   case OPTION_DISABLE_RULE:
@@ -391,11 +427,22 @@ static bool read_remainder(Parser *parser, char **words, bool saw_separator) {
   return true;
 }
 
+// As getopt_long, but it first looks for a whole word that getopt would take for several letters.
+static int next_option(int argc, char **argv, int *index) {
+  for (size_t i = 0; optind < argc && i < LENGTH(ONE_DASH_WORDS); i++)
+    if (equal(argv[optind], ONE_DASH_WORDS[i].word)) {
+      optind++;
+      optarg = NULL;
+      return ONE_DASH_WORDS[i].option;
+    }
+  return getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, index);
+}
+
 static bool read_words(Parser *parser, int argc, char **argv) {
   Options *options = parser->options;
   while (parser->subcommand != COMMAND_RUN || !options->frontend.path) {
     int first = optind, index = -1;
-    int option = getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, &index);
+    int option = next_option(argc, argv, &index);
     if (option == -1)
       return read_remainder(parser, argv + optind, options->frontend.path != NULL);
     parser->word = argv[first];
@@ -440,6 +487,8 @@ static void complete(Parser *parser) {
     options->emit = EMIT_LLVM;
   options->frontend.import_folders = parser->import_folders.items;
   options->frontend.import_folder_count = parser->import_folders.count;
+  options->frontend.extensions = parser->extensions.items;
+  options->frontend.extension_count = parser->extensions.count;
   options->frontend.entry_optional =
       options->emit != EMIT_EXECUTABLE || options->command == COMMAND_LIST_RULES;
   options->codegen.level = options->passes.level;

@@ -44,8 +44,9 @@ typedef struct {
   DumpOptions dumps;
   BenchOptions bench;
 
-  StringVector link_files; // C sources, objects and archives.
-  StringVector link_flags; // -l and -L.
+  StringVector macro_flags; // -D and -U.
+  StringVector link_files;  // C sources, objects and archives.
+  StringVector link_flags;  // -l and -L.
   bool debug_runtime;
   bool verbose;
 

@@ -111,3 +111,19 @@ SourceFile *read_source_file(Arena *arena, const char *path, Span wanted_at,
     fclose(stream);
   return file;
 }
+
+const char *end_of_block_comment(const char *at) {
+  for (size_t depth = 0; *at;) {
+    if (at[0] == '{' && at[1] == '-') {
+      depth++;
+      at += 2;
+    } else if (at[0] == '-' && at[1] == '}') {
+      at += 2;
+      if (--depth == 0)
+        return at;
+    } else {
+      at++;
+    }
+  }
+  return NULL;
+}

@@ -19,4 +19,7 @@ SourceFile *read_source_file(Arena *arena, const char *path, Span wanted_at,
 SourceFile *decode_source_file(Arena *arena, const char *path, const char *bytes, size_t length,
                                Diagnostics *diagnostics);
 
+// Returns the end of the comment that opens with "{-" at `at`, or null if it has none.
+const char *end_of_block_comment(const char *at);
+
 #endif

@@ -33,9 +33,9 @@ static const char *style(const Diagnostics *diagnostics, const char *escape) {
 }
 
 // Returns the part of the span's first line that is worth showing.
-static Span excerpt_of(Span span, uint32_t line) {
+static Span excerpt_of(Span span) {
   const SourceFile *file = span.file;
-  Span excerpt = {file, file->line_starts[line - 1], span.start};
+  Span excerpt = {file, file->line_starts[span_line_index(span)], span.start};
   if (span.start - excerpt.start > CONTEXT_BYTES)
     excerpt.start = span.start - CONTEXT_BYTES;
   while (excerpt.start < span.start && is_utf8_continuation(file->text[excerpt.start]))
@@ -50,10 +50,9 @@ static Span excerpt_of(Span span, uint32_t line) {
 }
 
 static void append_excerpt(Text *out, const Diagnostics *diagnostics, Span span) {
-  uint32_t line = span_position(span).line;
-  Span excerpt = excerpt_of(span, line);
+  Span excerpt = excerpt_of(span);
   Text underline = {.arena = out->arena};
-  text_format(out, "%5u | ", line);
+  text_format(out, "%5u | ", span_position(span).line);
   uint32_t column = 1;
   for (uint32_t at = excerpt.start; at < excerpt.end; at++) {
     char byte = span.file->text[at];
@@ -75,7 +74,7 @@ static void append_excerpt(Text *out, const Diagnostics *diagnostics, Span span)
 __attribute__((format(printf, 4, 0))) static void report(const Diagnostics *diagnostics,
                                                          Severity severity, Span span,
                                                          const char *format, va_list arguments) {
-  if (!diagnostics->stream)
+  if (!diagnostics->stream || diagnostics->last_was_dropped)
     return;
   if (span.file && span.start > span.file->length)
     span.start = span.file->length;
@@ -101,6 +100,7 @@ __attribute__((format(printf, 4, 0))) static void report(const Diagnostics *diag
 
 void report_error(Diagnostics *diagnostics, Span span, const char *format, ...) {
   diagnostics->error_count++;
+  diagnostics->last_was_dropped = false;
   va_list arguments;
   va_start(arguments, format);
   report(diagnostics, ERROR, span, format, arguments);
@@ -108,7 +108,8 @@ void report_error(Diagnostics *diagnostics, Span span, const char *format, ...) 
 }
 
 void report_warning(Diagnostics *diagnostics, Span span, const char *format, ...) {
-  diagnostics->warning_count++;
+  diagnostics->last_was_dropped = diagnostics->no_warnings;
+  diagnostics->warning_count += !diagnostics->no_warnings;
   va_list arguments;
   va_start(arguments, format);
   report(diagnostics, WARNING, span, format, arguments);

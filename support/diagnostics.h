@@ -8,6 +8,7 @@
 typedef struct {
   FILE *stream; // Null counts messages without printing them.
   bool colour;
+  bool no_warnings, last_was_dropped; // A warning that is dropped takes its notes with it.
   unsigned error_count, warning_count;
 } Diagnostics;
 

@@ -6,13 +6,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// From the line at index `first` on, the text claims to come from `path`, starting at `line`.
+typedef struct {
+  uint32_t first, line;
+  const char *path;
+} LineMark;
+
 typedef struct {
   const char *path; // As the user would write it.
   const char *text; // With a NUL after the last byte.
   uint32_t length;
   uint32_t *line_starts;
   uint32_t line_count;
-  bool in_library; // Part of corec's own library, not of the user's program.
+  const LineMark *marks; // In order.
+  size_t mark_count;
+  const char *shown_path; // What positions name until the first mark.
+  bool in_library;        // Part of corec's own library, not of the user's program.
+  bool preprocessed;      // The text is what the C preprocessor made of the file.
 } SourceFile;
 
 // The bytes from `start` up to `end`. A zeroed Span is no place at all.
@@ -21,12 +31,17 @@ typedef struct {
   uint32_t start, end;
 } Span;
 
-// Both count from 1. Columns count characters, and tabs stop every 8.
+// A place as people are told of it. Columns count characters, and tabs stop every 8.
 typedef struct {
-  uint32_t line, column;
+  uint32_t line, column; // Both count from 1.
+  const char *path;
 } Position;
 
 // Makes a source file of text that is already in memory; the text is copied.
+//
+// A generator or a preprocessor says where the next line came from with any of these lines:
+//
+//   {-# LINE 40 "prog.scm" #-}        # 40 "prog.scm"        #line 40 "prog.scm"
 SourceFile *source_from_text(Arena *arena, const char *path, const char *text, size_t length);
 
 // Returns the column that follows a byte of text in `column`.
@@ -35,7 +50,10 @@ uint32_t column_after(uint32_t column, char byte);
 // Tells whether a byte is the second or a later one of its character.
 bool is_utf8_continuation(char byte);
 
-// Returns where a span starts; it must have a file.
+// Returns the index in `line_starts` of the line where a span starts; it must have a file.
+uint32_t span_line_index(Span span);
+
+// Returns where a span starts, going by the file's line marks; it must have a file.
 Position span_position(Span span);
 
 // Returns "FILE:LINE:COLUMN", or "<generated>" for a span with no file.

@@ -3,8 +3,8 @@
 #include "driver/bench/bench.h"
 #include "driver/bench/steps.h"
 #include "driver/cleanup.h"
-#include "driver/compile.h"
 #include "driver/files.h"
+#include "driver/load.h"
 #include "driver/paths.h"
 #include <string.h>
 #include <sys/stat.h>
@@ -139,7 +139,7 @@ static bool run_builds(Bench *bench) {
 
 Status bench_command(Arena *arena, const Options *options, Diagnostics *diagnostics) {
   Bench bench = {.arena = arena, .options = options, .diagnostics = diagnostics};
-  bench.program = load_program(arena, options, diagnostics);
+  bench.program = load_program(arena, options, NULL, diagnostics);
   set_current_stage("corec bench");
   if (!bench.program || !choose_arguments(&bench) || !bench_file(&bench, "errors"))
     return STATUS_FAULTY_INPUT;

@@ -4,6 +4,7 @@
 #include "core/lint.h"
 #include "core/traverse.h"
 #include "frontend/explicit/reader.h"
+#include "frontend/prepare.h"
 #include "support/text.h"
 #include <string.h>
 
@@ -163,6 +164,9 @@ static void translate_file(Reader *reader) {
 
 Program *read_explicit_core(Arena *arena, const SourceFile *source, const FrontendOptions *options,
                             Diagnostics *diagnostics) {
+  source = prepare_source(arena, source, options, diagnostics);
+  if (!source)
+    return NULL;
   Arena scratch = {0};
   Reader reader = {.arena = arena,
                    .scratch = &scratch,

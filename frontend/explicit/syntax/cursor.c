@@ -65,6 +65,10 @@ bool at_spelt(const CoreParser *parser, const char *word) {
   return parser->cursor.next.kind == LEXEME_NAME && strcmp(parser->cursor.next.text, word) == 0;
 }
 
+bool at_pragma(const CoreParser *parser, const char *word) {
+  return parser->cursor.next.kind == LEXEME_PRAGMA && strcmp(parser->cursor.next.text, word) == 0;
+}
+
 bool accept_mark(CoreParser *parser, const char *mark) {
   bool found = at_mark(parser, mark);
   if (found)

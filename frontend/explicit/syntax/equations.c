@@ -110,14 +110,19 @@ static void parse_value(CoreParser *parser, Equation *equation, Spelling name) {
   }
 }
 
-// item ::= pragma | name '::' type ['=' form] | name {binder} '=' form
+// item ::= pragma | ['{-# SOFT #-}'] name ('::' type ['=' form] | {binder} '=' form)
 static void parse_item(CoreParser *parser, Equations *group) {
-  if (parser->cursor.next.kind == LEXEME_PRAGMA) {
+  bool soft = at_pragma(parser, "SOFT");
+  if (soft) {
+    take_lexeme(parser);
+    expect_mark(parser, "#-}");
+  } else if (parser->cursor.next.kind == LEXEME_PRAGMA) {
     parse_pragma(parser, group);
     return;
   }
   Spelling name = parse_spelling(parser, "a definition");
   Equation *equation = equation_for(parser, group, name);
+  equation->soft |= soft;
   while (at_mark(parser, "[") && continues(parser))
     parse_annotation(parser, equation);
   if (!accept_mark(parser, "::")) {

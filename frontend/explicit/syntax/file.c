@@ -208,10 +208,6 @@ static bool at_chatter(const CoreParser *parser) {
          at_text(parser, "Loaded package environment ");
 }
 
-static bool at_pragma(const CoreParser *parser, const char *word) {
-  return parser->cursor.next.kind == LEXEME_PRAGMA && strcmp(parser->cursor.next.text, word) == 0;
-}
-
 static void parse_item(CoreParser *parser, bool has_prep) {
   if (parser->cursor.next.line_indent != 1)
     unexpected_lexeme(parser, "a new definition, in the first column");

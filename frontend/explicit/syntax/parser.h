@@ -41,7 +41,10 @@ Lexeme peek_lexeme(const CoreParser *parser, size_t distance);
 bool at_mark(const CoreParser *parser, const char *mark);
 bool at_spelt(const CoreParser *parser, const char *word);
 
-// The same, passing it if so.
+// Tells whether the next token opens the pragma with this word.
+bool at_pragma(const CoreParser *parser, const char *word);
+
+// As at_mark and at_spelt, passing the token if so.
 bool accept_mark(CoreParser *parser, const char *mark);
 bool accept_spelt(CoreParser *parser, const char *word);
 

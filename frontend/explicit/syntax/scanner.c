@@ -1,6 +1,7 @@
 #include "frontend/explicit/syntax/scanner.h"
 
 #include "core/spelling.h"
+#include "frontend/file.h"
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
 #include "frontend/source/syntax/literals.h"
@@ -14,8 +15,8 @@ static const char *const RESERVED[] = {"case", "of", "let", "letrec", "in", "_",
                                        "=",    "::", "->",  "=>",     "|",  "\\"};
 
 // Any other pragma is a comment.
-static const char *const PRAGMAS[] = {"CORE", "INLINE", "NOINLINE", "NOALLOC",
-                                      "MAIN", "EXPORT", "RULES",    "INSTANCE"};
+static const char *const PRAGMAS[] = {"CORE",   "INLINE", "NOINLINE", "NOALLOC", "MAIN",
+                                      "EXPORT", "RULES",  "INSTANCE", "SOFT"};
 
 Lexer scanner_start(Arena *arena, const SourceFile *file) {
   return (Lexer){.arena = arena,
@@ -49,23 +50,6 @@ static const char *pragma_word(const char *at) {
   return is_among(word, name_length(word), PRAGMAS, LENGTH(PRAGMAS)) ? word : NULL;
 }
 
-// Returns the end of the block comment at `at`, or null if it has none.
-static const char *end_of_comment(const char *at) {
-  for (size_t depth = 0; *at;) {
-    if (at[0] == '{' && at[1] == '-') {
-      depth++;
-      at += 2;
-    } else if (at[0] == '-' && at[1] == '}') {
-      at += 2;
-      if (--depth == 0)
-        return at;
-    } else {
-      at++;
-    }
-  }
-  return NULL;
-}
-
 // With -g, GHC notes source positions: src<A.hs:1:2-5>.
 static const char *end_of_source_note(const char *at) {
   if (at[0] != 's' || !starts_with(at, "src<"))
@@ -84,15 +68,22 @@ static const char *end_of_size_note(const char *at) {
   return *end == '}' ? end + 1 : NULL;
 }
 
+// What the C preprocessor leaves, such as `# 12 "file"`, counts as one.
+static bool is_line_comment(const Lexer *lexer, const char *at) {
+  if (at[0] == '#' && (at == lexer->text || at[-1] == '\n'))
+    return starts_with(at, "#line ") || (at[1] == ' ' && isdigit((unsigned char)at[2]));
+  return at[0] == '-' && at[1] == '-' && !is_symbol_byte(at[strspn(at, "-")]);
+}
+
 static void skip_space(Lexer *lexer) {
   for (const char *at = lexer->at, *end;; lexer->at = at) {
     if (isspace((unsigned char)*at))
       lexer->on_new_line |= *at++ == '\n';
     else if ((end = end_of_size_note(at)) || (end = end_of_source_note(at)))
       at = end;
-    else if (at[0] == '-' && at[1] == '-' && !is_symbol_byte(at[strspn(at, "-")]))
+    else if (is_line_comment(lexer, at))
       at += strcspn(at, "\n");
-    else if (at[0] == '{' && at[1] == '-' && !pragma_word(at) && (end = end_of_comment(at)))
+    else if (at[0] == '{' && at[1] == '-' && !pragma_word(at) && (end = end_of_block_comment(at)))
       at = end;
     else
       return;

@@ -47,7 +47,7 @@ typedef struct {
   Form *stands_for; // Or null.
   Inlining inlining;
   Activation activation;
-  bool no_alloc, exported, is_main;
+  bool no_alloc, soft, exported, is_main;
   bool is_method, is_instance, diverges; // GHC marked it ClassOp, DFunId, or Str=b.
 } Equation;
 

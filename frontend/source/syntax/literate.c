@@ -7,12 +7,21 @@ typedef enum { LINE_BLANK, LINE_PROSE, LINE_BIRD, LINE_BEGIN, LINE_CODE, LINE_EN
 
 static bool is_literate(const SourceFile *file) {
   const char *dot = strrchr(file->path, '.');
-  return dot && strcmp(dot, ".lhs") == 0;
+  return !file->preprocessed && dot && strcmp(dot, ".lhs") == 0;
 }
 
-// A line for the C preprocessor is passed on, so that the lexer refuses it by name.
+// Tells whether a line outside the code is for the C preprocessor, and not a heading of the prose.
 static bool is_directive(const char *line) {
-  return has_prefix(line, "#if") || has_prefix(line, "#include") || has_prefix(line, "#define");
+  static const char *const WORDS[] = {"if",    "ifdef",   "ifndef", "elif",  "else",    "endif",
+                                      "undef", "include", "define", "error", "warning", "line"};
+  if (*line != '#')
+    return false;
+  const char *word = line + 1 + strspn(line + 1, " \t");
+  size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
+  for (size_t i = 0; i < LENGTH(WORDS); i++)
+    if (strlen(WORDS[i]) == length && has_prefix(word, WORDS[i]))
+      return true;
+  return false;
 }
 
 static LineKind classify_line(const char *line, bool in_block) {

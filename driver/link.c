@@ -3,6 +3,7 @@
 #include "driver/cleanup.h"
 #include "driver/files.h"
 #include "driver/paths.h"
+#include <stdlib.h>
 
 const char *runtime_path(Arena *arena, const Options *options, Diagnostics *diagnostics) {
   const char *name = options->debug_runtime ? "libcorec_runtime_debug.a" : "libcorec_runtime.a";
@@ -32,6 +33,8 @@ bool link_executable(Arena *arena, const Options *options, Bytes object, Bytes *
   process_add(&cc, object_path);
   add_users_inputs(&cc, options);
   process_add(&cc, runtime);
+  if (!getenv("COREC_CC")) // This saves a page of padding, but not every linker knows it.
+    process_add(&cc, "-Wl,-z,noseparate-code");
   process_add_words(&cc, "-Wl,--gc-sections -Wl,--as-needed -lgmp -lm");
 
   int status;

@@ -1,5 +1,6 @@
 #include "support/diagnostics.h"
 
+#include "support/map.h"
 #include "support/text.h"
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,20 @@ static const Severity ERROR = {"error", "\033[1;31m"};
 static const Severity WARNING = {"warning", "\033[1;35m"};
 static const Severity NOTE = {"note", "\033[1;36m"};
 static const char BOLD[] = "\033[1m", GREEN[] = "\033[1;32m", PLAIN[] = "\033[0m";
+
+// An error or a warning, with its notes.
+typedef struct {
+  size_t file, arrival; // Files are numbered as they are first mentioned.
+  uint32_t offset;
+  Text text;
+} HeldMessage;
+
+struct HeldMessages {
+  Arena arena;
+  unsigned depth;
+  Map first_mentions; // From a SourceFile to the `arrival` of its first message.
+  VECTOR(HeldMessage) messages;
+};
 
 static const char *stage = "start-up";
 
@@ -71,6 +86,50 @@ static void append_excerpt(Text *out, const Diagnostics *diagnostics, Span span)
               style(diagnostics, PLAIN));
 }
 
+static void hold_message(HeldMessages *held, Span span, bool is_note, const char *text) {
+  size_t arrival = held->messages.count;
+  if (!is_note || arrival == 0) {
+    if (span.file && !map_has(&held->first_mentions, span.file))
+      map_put(&held->arena, &held->first_mentions, span.file,
+              COPY_ARRAY(&held->arena, size_t, &arrival, 1));
+    size_t file = span.file ? *(size_t *)map_get(&held->first_mentions, span.file) : arrival;
+    VECTOR_PUSH(&held->arena, &held->messages,
+                (HeldMessage){file, arrival, span.start, {.arena = &held->arena}});
+  }
+  text_append(&held->messages.items[held->messages.count - 1].text, text);
+}
+
+void hold_diagnostics(Diagnostics *diagnostics) {
+  if (!diagnostics->held) {
+    Arena arena = {0};
+    diagnostics->held = NEW(&arena, HeldMessages);
+    diagnostics->held->arena = arena;
+  }
+  diagnostics->held->depth++;
+}
+
+static int compare_messages(const void *left, const void *right) {
+  const HeldMessage *a = left, *b = right;
+  if (a->file != b->file)
+    return a->file < b->file ? -1 : 1;
+  if (a->offset != b->offset)
+    return a->offset < b->offset ? -1 : 1;
+  return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+void release_diagnostics(Diagnostics *diagnostics) {
+  HeldMessages *held = diagnostics->held;
+  if (--held->depth > 0)
+    return;
+  if (held->messages.count)
+    qsort(held->messages.items, held->messages.count, sizeof(HeldMessage), compare_messages);
+  for (size_t i = 0; i < held->messages.count; i++)
+    fputs(text_string(&held->messages.items[i].text), diagnostics->stream);
+  diagnostics->held = NULL;
+  Arena arena = held->arena;
+  arena_release(&arena);
+}
+
 __attribute__((format(printf, 4, 0))) static void report(const Diagnostics *diagnostics,
                                                          Severity severity, Span span,
                                                          const char *format, va_list arguments) {
@@ -94,7 +153,10 @@ __attribute__((format(printf, 4, 0))) static void report(const Diagnostics *diag
     length = strcspn(rest, "\n");
     text_format(&out, "      %.*s\n", (int)length, rest);
   }
-  fputs(text_string(&out), diagnostics->stream);
+  if (diagnostics->held)
+    hold_message(diagnostics->held, span, severity.label == NOTE.label, text_string(&out));
+  else
+    fputs(text_string(&out), diagnostics->stream);
   arena_release(&arena);
 }
 

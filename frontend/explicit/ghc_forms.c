@@ -207,7 +207,11 @@ const Foreign *translate_c_signature(Reader *reader, const Form *call) {
     return NULL;
   }
   Foreign *foreign = NEW(reader->arena, Foreign);
-  *foreign = (Foreign){call->c_call.symbol, params.items, params.count, result, true};
+  *foreign = (Foreign){.symbol = call->c_call.symbol,
+                       .params = params.items,
+                       .param_count = params.count,
+                       .result = result,
+                       .has_effects = true};
   return foreign;
 }
 

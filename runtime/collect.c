@@ -41,8 +41,10 @@ static const Info MOVED = {.kind = OBJECT_ALIAS};
 // What a selection that the collector has performed becomes.
 static const Info SELECTED = {.kind = OBJECT_ALIAS};
 
-static bool *traced_marks;  // One for each word of the traced section.
-static Addresses unscanned; // Static and large objects that are marked but not yet scanned.
+static bool *traced_marks; // One for each word of the traced section.
+
+// The collector once it has traced the roots, for the sake of weak references.
+static Collector traced;
 
 static Range range_between(const Word *start, const Word *end) {
   return (Range){(Word)start, bytes_between(start, end)};
@@ -56,33 +58,24 @@ INLINE bool is_condemned(Condemned condemned, Word reference) {
   return contains(condemned.young, reference) || contains(condemned.old, reference);
 }
 
-// Marks an object that does not move, if it is one that can die or can lead to one.
-static void mark(Word reference) {
+// Returns the mark of an object that does not move, if it is one that can die or can lead to one.
+INLINE bool *mark_of(Word reference) {
   Word *object = object_of(reference);
-  bool *marked = NULL;
   if (tag_of(reference) == TAG_IMMEDIATE)
-    return;
+    return NULL;
   if (contains(range_between(traced_start, traced_end), reference))
-    marked = &traced_marks[object - traced_start];
-  else if (info_of(object) == &corec_large_array_info || info_of(object) == &corec_large_bytes_info)
-    marked = &((LargeObject *)((char *)object - offsetof(LargeObject, object)))->marked;
-  if (marked && !*marked) {
-    *marked = true;
-    corec_push_address(&unscanned, object);
-  }
+    return &traced_marks[object - traced_start];
+  if (info_of(object) == &corec_large_array_info || info_of(object) == &corec_large_bytes_info)
+    return &((LargeObject *)((char *)object - offsetof(LargeObject, object)))->marked;
+  return NULL;
 }
 
-// Returns the value or the real thunk that a reference stands for.
-static Word follow(Word reference) {
-  while (tag_of(reference) == TAG_THUNK) {
-    const Word *thunk = object_of(reference);
-    if (tag_of(thunk[0]))
-      return thunk[0];
-    if (info_of(thunk)->kind != OBJECT_ALIAS)
-      break;
-    reference = thunk[THUNK_TARGET];
+static void mark(Word reference) {
+  bool *marked = mark_of(reference);
+  if (marked && !*marked) {
+    *marked = true;
+    corec_push_address(&corec_heap.unscanned, object_of(reference));
   }
-  return reference;
 }
 
 // Points a chain of aliases straight at its end, so that no chain is walked twice.
@@ -217,8 +210,8 @@ INLINE void scan_all(Collector *collector) {
   for (;;) {
     while (collector->old_scan < collector->old_next)
       collector->old_scan = scan_copy(collector, collector->old_scan, true);
-    if (collector->major && unscanned.count) {
-      scan_unmoving(collector, unscanned.items[--unscanned.count]);
+    if (collector->major && corec_heap.unscanned.count) {
+      scan_unmoving(collector, corec_heap.unscanned.items[--corec_heap.unscanned.count]);
       continue;
     }
     if (collector->survivor_scan == collector->survivor_next)
@@ -249,33 +242,66 @@ INLINE Collector start_collector(const Space *survivors, bool ageless) {
   };
 }
 
-INLINE void finish_collector(Collector *collector, Space *survivors, const Word *sp) {
+Word corec_survivor(Word reference) {
+  if (!is_condemned(traced.condemned, reference)) {
+    const bool *marked = traced.major ? mark_of(reference) : NULL;
+    return marked && !*marked ? 0 : reference;
+  }
+  const Word *object = object_of(reference);
+  if (tag_of(reference) == TAG_THUNK)
+    return info_of(object) == &MOVED ? object[THUNK_TARGET] : 0;
+  return tag_of(object[0]) ? object[0] : 0;
+}
+
+Word corec_revive(Word reference) {
+  Collector collector = traced;
+  reference = evacuate(&collector, reference, false);
+  scan_all(&collector);
+  traced = collector;
+  return reference;
+}
+
+static void finish_collection(Space *survivors) {
+  if (corec_judge_soft_values)
+    corec_judge_soft_values(traced.major, bytes_between(corec_heap.old.start, traced.old_next));
+  if (corec_finalise_dead)
+    corec_finalise_dead(traced.major);
+  survivors->next = traced.survivor_next;
+  corec_heap.old.next = traced.old_next;
+}
+
+INLINE void trace(Collector *collector, Space *survivors, const Word *sp) {
   scan_roots(collector, sp);
   scan_all(collector);
-  survivors->next = collector->survivor_next;
-  corec_heap.old.next = collector->old_next;
+  traced = *collector;
+  finish_collection(survivors);
 }
 
 void corec_copy_minor(Space *survivors, bool ageless, Word *sp) {
   Collector collector = start_collector(survivors, ageless);
   // No survivor has been copied yet, so each of these slots ends up old and is forgotten.
-  Addresses *remembered = &corec_heap.remembered;
-  for (size_t i = 0; i < remembered->count; i++)
-    *remembered->items[i] = evacuate(&collector, *remembered->items[i], true);
-  remembered->count = 0;
-  finish_collector(&collector, survivors, sp);
+  Addresses *remembered = &corec_heap.remembered, *arrays = &corec_heap.unscanned;
+  for (size_t i = 0; i < remembered->count + arrays->count; i++) {
+    bool whole = i >= remembered->count;
+    Word *slot =
+        whole ? arrays->items[i - remembered->count] + ARRAY_ELEMENTS : remembered->items[i];
+    for (Word *end = slot + (whole ? slot[ARRAY_LENGTH - ARRAY_ELEMENTS] : 1); slot < end; slot++)
+      *slot = evacuate(&collector, *slot, true);
+  }
+  remembered->count = arrays->count = 0;
+  trace(&collector, survivors, sp);
 }
 
 void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned) {
   Collector collector = start_collector(survivors, ageless);
   collector.major = true;
   collector.condemned.old = range_between(condemned.start, condemned.next);
-  corec_heap.remembered.count = 0;
+  corec_heap.remembered.count = corec_heap.unscanned.count = 0;
   traced_marks = calloc(bytes_between(traced_start, traced_end) / sizeof(Word) + 1, sizeof(bool));
   if (!traced_marks)
     corec_out_of_memory();
   for (Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
-    corec_push_address(&unscanned, thunk);
-  finish_collector(&collector, survivors, sp);
+    corec_push_address(&corec_heap.unscanned, thunk);
+  trace(&collector, survivors, sp);
   free(traced_marks);
 }

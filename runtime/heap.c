@@ -38,7 +38,6 @@ const Info corec_large_bytes_info = {.kind = OBJECT_BYTES};
 static const Info BYTES_INFO = {.kind = OBJECT_BYTES};
 
 static struct {
-  Limit limit;
   Word *survivor_starts[2];
   size_t nursery_size, nursery_room; // Up to corec_heap_limit: now, and at most.
   size_t live;                       // What the last major collection found.
@@ -89,9 +88,9 @@ size_t corec_nursery_used(void) {
 }
 
 void corec_start_heap(void) {
-  policy.limit = corec_read_limit("COREC_MAX_HEAP", corec_machine_memory() / 8 * 3);
+  corec_heap.limit = corec_read_limit("COREC_MAX_HEAP", corec_machine_memory() / 8 * 3);
   size_t room = smaller(LARGEST_NURSERY, corec_address_space() / 32);
-  policy.nursery_room = larger(SMALLEST_NURSERY, smaller(room, policy.limit.bytes / 4));
+  policy.nursery_room = larger(SMALLEST_NURSERY, smaller(room, corec_heap.limit.bytes / 4));
   policy.next_major = SMALLEST_OLD_GROWTH;
 
   size_t nursery = round_up(2 * policy.nursery_room + AMPLE_NURSERY, HUGE_PAGE);
@@ -124,11 +123,10 @@ void corec_pause_heap(Word *hp) {
   corec_heap.nursery.next = hp;
 }
 
-// Returns the empty survivor space. With no room in it, all that survives becomes old.
-static Space next_survivors(bool promote_all) {
+// Returns the empty survivor space.
+static Space next_survivors(void) {
   Word *start = policy.survivor_starts[corec_heap.survivors.start == policy.survivor_starts[0]];
-  size_t room = promote_all ? 0 : policy.nursery_size / SURVIVOR_SHARE;
-  return (Space){start, start, words_after(start, room)};
+  return (Space){start, start, words_after(start, policy.nursery_size / SURVIVOR_SHARE)};
 }
 
 static void sweep_large_objects(void) {
@@ -148,7 +146,7 @@ static void sweep_large_objects(void) {
 // Returns how large the old generation may grow from `live` bytes before it is collected again.
 static size_t major_threshold(size_t live) {
   size_t growth = DEBUG_RUNTIME ? live / 2 : live + SMALLEST_OLD_GROWTH;
-  return smaller(live + growth, larger(policy.limit.bytes, live + live / 8));
+  return smaller(live + growth, larger(corec_heap.limit.bytes, live + live / 8));
 }
 
 // Maps an old space that holds `needed` bytes and, if the system allows, what will be promoted.
@@ -223,8 +221,8 @@ static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
 
   corec_statistics.major_collections++;
   corec_statistics.max_live_bytes = larger(corec_statistics.max_live_bytes, policy.live);
-  if (policy.live > policy.limit.bytes)
-    corec_exceed_limit("heap exhausted", policy.limit);
+  if (policy.live > corec_heap.limit.bytes)
+    corec_exceed_limit("heap exhausted", corec_heap.limit);
 }
 
 // Chooses the nursery's next size. Every collection reads all the roots, so it grows with them:
@@ -248,14 +246,14 @@ static void poison(Space space) {
 }
 
 // Collects the young generation, and the old one too if `extra` more bytes would overfill it.
-static Word *collect(Word *hp, Word *sp, size_t extra, bool promote_all) {
+static Word *collect(Word *hp, Word *sp, size_t extra) {
   Heap *heap = &corec_heap;
   double started = corec_seconds();
   corec_pause_heap(hp);
   size_t young_bytes = space_used(heap->nursery) + space_used(heap->survivors);
-  bool major = old_generation_size() + extra > policy.next_major ||
+  bool major = old_generation_size() + extra >= policy.next_major ||
                young_bytes + KILOBYTE > bytes_between(heap->old.next, heap->old.end);
-  Space survivors = next_survivors(promote_all);
+  Space survivors = next_survivors();
   const Word *first_copy = heap->old.next;
   if (major) {
     collect_major(&survivors, sp, young_bytes);
@@ -284,7 +282,13 @@ static Word *collect(Word *hp, Word *sp, size_t extra, bool promote_all) {
 }
 
 Word *corec_collect(Word *hp, Word *sp) {
-  return collect(hp, sp, 0, false);
+  return collect(hp, sp, 0);
+}
+
+void corec_request_collection(int64_t major) {
+  corec_heap_limit = corec_heap.nursery.start;
+  if (major)
+    policy.next_major = 0;
 }
 
 void corec_push_address(Addresses *addresses, Word *address) {
@@ -319,21 +323,22 @@ void corec_remember(Word *slot) {
   corec_push_address(set, slot);
 }
 
-static Allocation allocate_large(Word *hp, Word *sp, size_t bytes, bool promote_all) {
-  if (promote_all || old_generation_size() + bytes > policy.next_major)
-    hp = collect(hp, sp, bytes, promote_all);
+static Allocation allocate_large(Word *hp, Word *sp, size_t bytes) {
+  corec_statistics.allocated_bytes += bytes;
+  bytes += sizeof(LargeObject);
+  if (old_generation_size() + bytes > policy.next_major)
+    hp = collect(hp, sp, bytes);
   if (old_generation_size() + bytes > policy.next_major) {
-    if (policy.live + bytes > policy.limit.bytes)
-      corec_exceed_limit("heap exhausted", policy.limit);
+    if (policy.live + bytes > corec_heap.limit.bytes)
+      corec_exceed_limit("heap exhausted", corec_heap.limit);
     policy.next_major += bytes; // Or else the next minor collection would be a major one again.
   }
-  LargeObject *large = malloc(sizeof *large + bytes);
+  LargeObject *large = malloc(bytes);
   if (!large)
     corec_out_of_memory();
   *large = (LargeObject){.next = corec_heap.large, .bytes = bytes};
   corec_heap.large = large;
   corec_heap.large_bytes += bytes;
-  corec_statistics.allocated_bytes += bytes;
   return (Allocation){hp, (Word)large->object | TAG_FIRST};
 }
 
@@ -347,33 +352,39 @@ static Allocation allocate_small(Word *hp, Word *sp, size_t bytes) {
 static size_t array_bytes(int64_t length, size_t element_size) {
   if (length < 0)
     corec_fail("an array cannot have a negative size");
-  if ((size_t)length > policy.limit.bytes / element_size)
-    corec_exceed_limit("heap exhausted", policy.limit);
+  if ((size_t)length > corec_heap.limit.bytes / element_size)
+    corec_exceed_limit("heap exhausted", corec_heap.limit);
   return ARRAY_ELEMENTS * sizeof(Word) + round_up((size_t)length * element_size, sizeof(Word));
+}
+
+static Allocation with_header(Allocation made, const Info *info, int64_t length) {
+  object_of(made.object)[0] = (Word)info;
+  object_of(made.object)[ARRAY_LENGTH] = (Word)length;
+  return made;
 }
 
 Allocation corec_new_array(Word *hp, Word *sp, int64_t length, Word element) {
   size_t bytes = array_bytes(length, sizeof(Word));
   bool large = bytes > LARGE_OBJECT;
-  // A large array is old at once. Making the element old as well saves remembering every slot.
   *sp = element;
-  Allocation made = large ? allocate_large(hp, sp + 1, bytes, is_young(element))
-                          : allocate_small(hp, sp + 1, bytes);
+  Allocation made = large ? allocate_large(hp, sp + 1, bytes) : allocate_small(hp, sp + 1, bytes);
   element = *sp;
   Word *array = object_of(made.object);
-  array[0] = (Word)(large ? &corec_large_array_info : &corec_array_info);
-  array[ARRAY_LENGTH] = (Word)length;
   for (int64_t i = 0; i < length; i++)
     array[ARRAY_ELEMENTS + i] = element;
-  return made;
+  if (large && is_young(element)) // One entry saves remembering every slot.
+    corec_push_address(&corec_heap.unscanned, array);
+  return with_header(made, large ? &corec_large_array_info : &corec_array_info, length);
+}
+
+Allocation corec_new_pinned_bytes(Word *hp, Word *sp, int64_t length) {
+  Allocation made = allocate_large(hp, sp, array_bytes(length, 1));
+  return with_header(made, &corec_large_bytes_info, length);
 }
 
 Allocation corec_new_bytes(Word *hp, Word *sp, int64_t length) {
   size_t bytes = array_bytes(length, 1);
-  bool large = bytes > LARGE_OBJECT;
-  Allocation made = large ? allocate_large(hp, sp, bytes, false) : allocate_small(hp, sp, bytes);
-  Word *array = object_of(made.object);
-  array[0] = (Word)(large ? &corec_large_bytes_info : &BYTES_INFO);
-  array[ARRAY_LENGTH] = (Word)length;
-  return made;
+  if (bytes > LARGE_OBJECT)
+    return corec_new_pinned_bytes(hp, sp, length);
+  return with_header(allocate_small(hp, sp, bytes), &BYTES_INFO, length);
 }

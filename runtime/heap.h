@@ -1,8 +1,8 @@
 // The heap's spaces, shared by the allocator (heap.c), the collector and the checker.
 //
 // Objects are born in the nursery. One that outlives a collection moves to a survivor space, and
-// after a second to the old space, unless the survivors are few. Large arrays have memory of their
-// own, never move, and are old.
+// after a second to the old space, unless the survivors are few. Large and pinned arrays have
+// memory of their own, never move, and are old.
 #ifndef RUNTIME_HEAP_H
 #define RUNTIME_HEAP_H
 
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct LargeObject {
   struct LargeObject *next;
-  size_t bytes;
+  size_t bytes : 56;
   bool marked;
   Word object[];
 } LargeObject;
@@ -40,7 +40,9 @@ typedef struct {
   Space nursery, survivors, old;
   LargeObject *large;
   size_t large_bytes;
-  Addresses remembered; // Every slot outside the young generation that refers into it, and others.
+  Addresses remembered; // Every slot outside the young generation that refers into it, and others,
+  Addresses unscanned;  // but for those of these static and large objects.
+  Limit limit;
 } Heap;
 
 extern Heap corec_heap;
@@ -66,6 +68,17 @@ void corec_push_address(Addresses *addresses, Word *address);
 void corec_copy_minor(Space *survivors, bool ageless, Word *sp);
 void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned);
 
+// References that keep nothing alive. Each is linked only into a program that makes one, and is
+// null in others. They run once the roots are traced, with `live` bytes in the old space.
+__attribute__((weak)) void corec_judge_soft_values(bool major, size_t live);
+__attribute__((weak)) void corec_finalise_dead(bool major);
+
+// For those two: returns what a reference has become, or 0 if nothing has reached its object yet.
+Word corec_survivor(Word reference);
+
+// Keeps an object and all that it leads to after all, and returns what the reference becomes.
+Word corec_revive(Word reference);
+
 // Ends the program if a root, a survivor or an old object from `first_old` on is malformed or
 // refers to freed space. These objects must have just been copied.
 void corec_check_heap(const Word *sp, const Word *first_old);
@@ -80,6 +93,19 @@ static inline Word *object_of(Word reference) {
 
 static inline const Info *info_of(const Word *object) {
   return (const Info *)object[0];
+}
+
+// Returns the value or the real thunk that a reference stands for.
+static inline Word follow(Word reference) {
+  while (tag_of(reference) == TAG_THUNK) {
+    const Word *thunk = object_of(reference);
+    if (tag_of(thunk[0]))
+      return thunk[0];
+    if (info_of(thunk)->kind != OBJECT_ALIAS)
+      break;
+    reference = thunk[THUNK_TARGET];
+  }
+  return reference;
 }
 
 static inline bool is_young(Word reference) {

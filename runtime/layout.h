@@ -55,6 +55,10 @@ enum {
   ARRAY_ELEMENTS = 2,
 };
 
+// A soft variable is an OBJECT_VALUE whose VARIABLE_VALUE counts as a raw word. It is this when
+// empty.
+enum { SOFT_EMPTY = (1 << (IMMEDIATE_BITS + TAG_BITS)) - 1 };
+
 // Static objects that the collector must see are gathered by the linker.
 #define TRACED_SECTION "corec_traced" // Top-level thunks that may die, and what leads to them.
 #define PINNED_SECTION "corec_pinned" // Top-level thunks that are always alive.
@@ -88,12 +92,44 @@ typedef struct {
 Allocation corec_new_array(Word *hp, Word *sp, int64_t length, Word element);
 Allocation corec_new_bytes(Word *hp, Word *sp, int64_t length);
 
+// These bytes never move, and start at a multiple of 16.
+Allocation corec_new_pinned_bytes(Word *hp, Word *sp, int64_t length);
+
+// Fills a soft variable with an evaluated value, unless it is full; see soft.c. `drops` is a word
+// for each such write in the program, which starts as 0. It neither allocates nor collects.
+void corec_write_soft(Word variable, Word value, Word *drops);
+
 // Generated code that C can call. It returns the heap pointer.
 typedef Word *Entry(Word *hp, Word *sp, Word *arguments);
 
 // Starts the runtime if need be, and runs the entry on the program's stack. `slack` bounds the
 // bytes that the code allocates between two comparisons with the limit.
 void corec_enter(Entry *entry, Word *arguments, size_t slack);
+
+// How a `try#` ends. All but the first two are failures, which carry a message. The library has
+// further kinds of failure, which pass through unread.
+typedef enum {
+  OUTCOME_RETURNED,
+  OUTCOME_THROWN,
+  FAILURE_ERROR,
+  FAILURE_DIVIDE_BY_ZERO,
+  FAILURE_OVERFLOW,
+  FAILURE_LOOP,
+  FAILURE_PATTERN_MATCH,
+  FAILURE_RECORD_SELECTOR,
+  FAILURE_RECORD_CONSTRUCTION,
+  FAILURE_RECORD_UPDATE,
+  FAILURE_NO_METHOD,
+  FAILURE_RATIO,
+} FailureKind;
+
+// In a program with handlers, this immediate follows each thunk that waits on the root stack for
+// its value. An exception in flight is an array with these elements.
+enum { UPDATE_MARK = (CHARACTER_BASE - 1) << TAG_BITS | TAG_IMMEDIATE };
+enum { THROWN_KIND, THROWN_PAYLOAD, THROWN_RETHROW, THROWN_LENGTH };
+
+// Set while a foreign import that may call back is running: how corec_enter then runs an entry.
+extern void (*corec_reenter)(Entry *entry, Word *arguments);
 
 // Runs the program. Generated code defines it.
 void corec_main(void);

@@ -25,6 +25,13 @@ _Noreturn void corec_fail_as(int64_t kind, const char *message);
 _Noreturn void corec_fail(const char *message);
 _Noreturn void corec_fail_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// Calls finalise(data) once, in the collection that finds a byte array dead. `bytes` is the address
+// of its contents. The function must not call the program.
+void corec_when_dead(void *bytes, void (*finalise)(void *), void *data);
+
+// Makes the program collect garbage when it next allocates a byte array, if not sooner.
+void corec_request_collection(int64_t major);
+
 // Fails because the machine gives no more memory.
 _Noreturn void corec_out_of_memory(void);
 

@@ -18,6 +18,7 @@
 #define WORTH_TRIMMING (8 * MEGABYTE)
 
 Word *corec_roots;
+void (*corec_reenter)(Entry *entry, Word *arguments);
 
 static Limit stack_limit;
 static char *deepest_frame;
@@ -126,8 +127,13 @@ void corec_enter(Entry *entry, Word *arguments, size_t slack) {
   } state __attribute__((tls_model("initial-exec")));
   if (state == STRANGER)
     start_runtime();
-  if (state == RUNNING)
-    corec_stop("an exported function was called from within a foreign import; it cannot re-enter");
+  if (state == RUNNING) {
+    if (!corec_reenter)
+      corec_stop("an exported function was called from within an unsafe foreign import, so it "
+                 "cannot re-enter");
+    corec_reenter(entry, arguments);
+    return;
+  }
   state = RUNNING;
   Word *hp = corec_resume_heap(slack);
   corec_pause_heap(corec_call_on_stack(hp, corec_roots, arguments, entry, corec_roots));

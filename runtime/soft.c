@@ -1,0 +1,130 @@
+// Soft sharing: a value that the optimiser shares, and the program did not, is kept only while it
+// is small enough.
+//
+//   score n = table ! n                    where table = ...    -- should be built once
+//   count k = length (filter (> k) noise)  where noise = ...    -- too long to keep
+//
+// Either value waits between calls in a *soft variable*, which the collector does not trace. When
+// all else is traced, it measures what only that variable leads to, and if that is too much it
+// empties the variable. The next call then computes the value again, as the program said.
+#include "runtime/heap.h"
+#include <stdlib.h>
+
+// What all soft values together may hold, besides twice the most that the program has needed.
+#define ALLOWANCE (DEBUG_RUNTIME ? 16 * KILOBYTE : 4 * MEGABYTE)
+
+// A value that grows by this much between two collections costs more to copy than to compute.
+#define FAST_GROWTH (ALLOWANCE / 32)
+
+// The full variables, each followed by its count of drops, in the order in which they were filled.
+// A minor collection reads only those that are young or have a young value.
+static Addresses old_variables, young_variables;
+
+// The most that a major collection has found alive without the soft values.
+static size_t peak;
+
+typedef struct {
+  bool major;
+  size_t room; // What the limit on the heap leaves for soft values.
+  size_t kept;
+  const Word *first_counted, *last_counted;
+  Addresses visited; // Each object is followed by its header, which is a mark for the while.
+} Judge;
+
+static void fill(Word *variable, Word value, Word *drops) {
+  bool young = is_young((Word)variable) || is_young(value);
+  variable[VARIABLE_VALUE] = value;
+  corec_push_address(young ? &young_variables : &old_variables, variable);
+  corec_push_address(young ? &young_variables : &old_variables, drops);
+}
+
+void corec_write_soft(Word variable, Word value, Word *drops) {
+  if (object_of(variable)[VARIABLE_VALUE] == SOFT_EMPTY)
+    fill(object_of(variable), value, drops);
+}
+
+// Queues an object that nothing has reached yet, and returns the bytes to count for it.
+static size_t visit(Judge *judge, Word reference) {
+  static const Info VISITED = {.kind = OBJECT_THUNK};
+  reference = follow(reference);
+  Word *object = object_of(reference);
+  if (corec_survivor(reference) || info_of(object) == &VISITED)
+    return 0;
+  size_t bytes = object_size(object, info_of(object)) * sizeof(Word);
+  corec_push_address(&judge->visited, object);
+  corec_push_address(&judge->visited, (Word *)object[0]);
+  object[0] = (Word)&VISITED;
+  return judge->major || (object >= judge->first_counted && object < judge->last_counted) ? bytes
+                                                                                          : 0;
+}
+
+// Returns the bytes that keeping a value would add, and stops soon after `most`. A minor collection
+// counts only what the value has gained since it was made, or since the last collection.
+static size_t measure(Judge *judge, Word value, size_t most) {
+  const Space *nursery = &corec_heap.nursery;
+  bool fresh = object_of(value) > nursery->start && object_of(value) < nursery->next;
+  judge->first_counted = fresh ? object_of(value) : nursery->start;
+  judge->last_counted = nursery->next;
+  Addresses *visited = &judge->visited;
+  size_t bytes = visit(judge, value);
+  for (size_t i = 0; i < visited->count && bytes <= most; i += 2) {
+    const Word *object = visited->items[i];
+    const Info *info = (const Info *)visited->items[i + 1];
+    const Word *end = object + object_size(object, info);
+    for (const Word *slot = end - object_pointer_count(object, info); slot < end; slot++)
+      bytes += visit(judge, *slot);
+  }
+  for (; visited->count; visited->count -= 2)
+    *visited->items[visited->count - 2] = (Word)visited->items[visited->count - 1];
+  return bytes;
+}
+
+// Returns how much a value may hold at a major collection. The peak is measured each time the heap
+// doubles, so twice the peak covers any table that the program has held whole. One that is only
+// ever walked looks like a stream, and earns more room by being dropped and built again.
+static size_t major_allowance(const Judge *judge, Word drops) {
+  size_t all = smaller((drops > 1 ? 3 : 1) * ALLOWANCE + 2 * peak, judge->room);
+  return all - smaller(all, judge->kept);
+}
+
+// A minor collection ends a stream before it is promoted. But a value is left to grow until a major
+// one after 2, 4, 8... drops, and at first too if the heap is so small that this will be soon.
+static size_t minor_allowance(Word drops) {
+  bool on_trial = drops ? drops > 1 && (drops & (drops - 1)) == 0 : peak < ALLOWANCE;
+  return on_trial ? SIZE_MAX : FAST_GROWTH;
+}
+
+static void judge_variable(Judge *judge, Word *before, Word *drops) {
+  Word *after = object_of(corec_survivor((Word)before | TAG_FIRST));
+  Word value = before[VARIABLE_VALUE];
+  // One that seems dead is emptied too, since a value that is kept later may lead to it.
+  (after ? after : before)[VARIABLE_VALUE] = SOFT_EMPTY;
+  if (!after)
+    return;
+  size_t most = judge->major ? major_allowance(judge, *drops) : minor_allowance(*drops);
+  size_t bytes = most == SIZE_MAX ? 0 : measure(judge, value, most);
+  if (bytes > most) {
+    ++*drops;
+    return;
+  }
+  judge->kept += bytes;
+  fill(after, corec_revive(value), drops);
+}
+
+void corec_judge_soft_values(bool major, size_t live) {
+  Addresses lists[] = {major ? old_variables : (Addresses){0}, young_variables};
+  young_variables = (Addresses){0};
+  if (major) {
+    old_variables = (Addresses){0};
+    for (const LargeObject *large = corec_heap.large; large; large = large->next)
+      live += large->marked ? large->bytes : 0;
+    peak = larger(peak, live);
+  }
+  Judge judge = {.major = major, .room = (larger(corec_heap.limit.bytes, live) - live) / 2};
+  for (const Addresses *list = lists; list < lists + 2; list++) {
+    for (size_t i = 0; i < list->count; i += 2)
+      judge_variable(&judge, list->items[i], list->items[i + 1]);
+    free((void *)list->items);
+  }
+  free((void *)judge.visited.items);
+}

@@ -3,14 +3,18 @@
 
 #include <string.h>
 
+static size_t variable_count;
+
 Var *var_new(Arena *arena, Name name, const Type *type, Span span) {
   Var *var = NEW(arena, Var);
-  *var = (Var){.name = name, .type = type, .span = span, .role = ROLE_GENERATED};
+  *var = (Var){
+      .id = variable_count++, .name = name, .type = type, .span = span, .role = ROLE_GENERATED};
   return var;
 }
 
 Var *var_copy(Arena *arena, const Var *var) {
   Var *copy = COPY_ARRAY(arena, Var, var, 1);
+  copy->id = variable_count++;
   copy->origin = var->origin ? var->origin : (Var *)var;
   copy->exported = false;
   copy->scratch = NULL;

@@ -34,6 +34,7 @@ typedef enum {
 } Role;
 
 struct Var {
+  size_t id;   // Dense and unique; it is the variable's place in a side table (core/table.h).
   Name name;   // As written, and not unique: the printer adds a suffix where it must.
   Name module; // Null for a local variable.
   Span span;
@@ -49,6 +50,10 @@ struct Var {
   bool top_level;
   bool exported; // Kept though nothing uses it, and its callers are unknown.
   bool no_alloc; // Has a NOALLOC pragma.
+
+  // A function that ignores its one argument, and whose result is kept between calls for as long as
+  // the collector finds that cheap. `prepare` spells this out; see passes/prepare/soft.c.
+  bool soft;
 
   // Known to be a value. Once `prepare` has run, this is set exactly on the lifted variables that
   // hold a tagged pointer to their value, so that code generation need not test them.
@@ -167,7 +172,8 @@ typedef struct {
 
 struct Expr {
   ExprKind kind;
-  Span span; // Where it came from; may be empty.
+  Span span;                         // Where it came from; may be empty.
+  const struct InlineFrame *inlined; // Null unless inlining brought it here; see core/inlined.h.
   union {
     Atom atom;
     Call call;

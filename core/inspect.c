@@ -8,31 +8,24 @@ bool is_value(const Expr *expr) {
          (expr->kind == EXPR_ATOM && expr->atom.kind != ATOM_VAR);
 }
 
-static bool is_division(Primop primop) {
-  return primop == PRIM_INT_QUOT || primop == PRIM_INT_REM || primop == PRIM_INT_DIV ||
-         primop == PRIM_INT_MOD || primop == PRIM_WORD_QUOT || primop == PRIM_WORD_REM;
-}
-
 // Failure is judged per call: only a divisor of 0 or -1 can cause it.
-static Effect effect_of(const Call *call) {
-  if (is_division(call->primop)) {
-    Atom divisor = call->args[1];
-    bool is_number = divisor.kind == ATOM_INT || divisor.kind == ATOM_WORD;
-    if (is_number && divisor.integer != 0 && divisor.integer != -1)
-      return EFFECT_PURE;
-  }
-  return primop_info(call->primop)->effect;
+static Effects effect_of(const Call *call) {
+  Effects effects = primop_info(call->primop)->effects;
+  if (effects != DIVIDES)
+    return effects;
+  Atom divisor = call->args[1];
+  bool is_number = divisor.kind == ATOM_INT || divisor.kind == ATOM_WORD;
+  return is_number && divisor.integer != 0 && divisor.integer != -1 ? PURE : effects;
 }
 
 bool is_droppable(const Expr *expr) {
   if (expr->kind == EXPR_FOREIGN)
     return !expr->call.foreign->has_effects;
-  return expr->kind == EXPR_PRIMOP &&
-         (effect_of(&expr->call) == EFFECT_PURE || effect_of(&expr->call) == EFFECT_UNCHECKED);
+  return expr->kind == EXPR_PRIMOP && !(effect_of(&expr->call) & ~EFFECT_UNCHECKED);
 }
 
 bool is_speculable(const Expr *expr) {
-  return expr->kind == EXPR_PRIMOP && effect_of(&expr->call) == EFFECT_PURE;
+  return expr->kind == EXPR_PRIMOP && effect_of(&expr->call) == PURE;
 }
 
 bool is_dead_end(const Expr *expr) {
@@ -43,7 +36,8 @@ bool is_dead_end(const Expr *expr) {
       expr = expr->match.alts[0].body;
     else
       return (expr->kind == EXPR_CASE && expr->match.alt_count == 0) ||
-             (expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_FAIL) ||
+             (expr->kind == EXPR_PRIMOP &&
+              primop_info(expr->call.primop)->result->kind == TYPE_NEVER) ||
              (expr->kind == EXPR_APPLY && expr->call.result->kind == TYPE_NEVER);
   }
   return false;

@@ -10,8 +10,8 @@ static struct {
   Map by_name;
   PrimopInfo rows[PRIMOP_COUNT];
 } table = {.rows = {
-#define PRIMOP(id, spelling, its_effect, its_signature)                                            \
-  {.name = (spelling), .effect = EFFECT_##its_effect, .signature = (its_signature)},
+#define PRIMOP(id, spelling, type, ...)                                                            \
+  {.name = (spelling), .signature = (type), .effects = __VA_ARGS__},
 #include "core/primops.def"
 #undef PRIMOP
            }};

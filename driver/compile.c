@@ -8,7 +8,7 @@
 #include "driver/observer.h"
 #include "driver/paths.h"
 #include "driver/process.h"
-#include "passes/patterns/patterns.h"
+#include "passes/canonicalize/patterns/patterns.h"
 #include "passes/pipeline.h"
 #include <ctype.h>
 #include <errno.h>

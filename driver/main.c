@@ -6,7 +6,7 @@
 #include "driver/link.h"
 #include "driver/load.h"
 #include "driver/supervise.h"
-#include "passes/patterns/patterns.h"
+#include "passes/canonicalize/patterns/patterns.h"
 
 static bool append_rule_list(Text *text, const Options *options, Diagnostics *diagnostics) {
   const Program *program = NULL;

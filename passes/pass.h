@@ -16,6 +16,7 @@ typedef struct {
   StringVector disabled_rules; // Patterns and rules.
   bool lint;                   // Checks the program after each pass.
   bool trace_rewrites;         // Prints to standard error.
+  bool note_inlining;          // Fills in Expr.inlined.
   ExplainFormat explain;       // Prints to standard output.
 
   // If set, called after each pass that ran.

@@ -2,9 +2,9 @@
 //
 //   let x = (let y = e in Just y) in body  ==>  let y = e in let x = Just y in body
 #include "core/inspect.h"
+#include "passes/canonicalize/rules/rules.h"
 #include "passes/canonicalize/simplifier.h"
 #include "passes/explain/explain.h"
-#include "passes/rules/rules.h"
 
 // How many cheap operations may run early so that a thunk becomes a value.
 enum { MOST_SPECULATED = 6 };

@@ -9,7 +9,7 @@
 #include "core/traverse.h"
 #include "passes/canonicalize/loop_breakers.h"
 #include "passes/canonicalize/occurrences.h"
-#include "passes/rules/rules.h"
+#include "passes/canonicalize/rules/rules.h"
 #include "support/map.h"
 
 enum {

@@ -1,7 +1,7 @@
 // The sweep at a `case`: which alternatives can be taken, and what each of them teaches.
 #include "core/inspect.h"
+#include "passes/canonicalize/patterns/patterns.h"
 #include "passes/canonicalize/simplifier.h"
-#include "passes/patterns/patterns.h"
 
 // A default is spelt out as the one constructor that it can be, unless that has more fields.
 enum { MOST_UNCOVERED_FIELDS = 12 };

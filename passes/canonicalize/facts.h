@@ -2,7 +2,7 @@
 #ifndef PASSES_CANONICALIZE_FACTS_H
 #define PASSES_CANONICALIZE_FACTS_H
 
-#include "passes/rewriter.h"
+#include "passes/canonicalize/rewriter.h"
 
 typedef VECTOR(Expr *) ExprVector;
 

@@ -3,11 +3,12 @@
 // The estimate is of the code that would be left at this call: where an argument is a known
 // constructor, only the alternative that it selects is counted. Sizes are roughly instructions.
 #include "core/clone.h"
+#include "core/inlined.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/occurrences.h"
+#include "passes/canonicalize/rules/rules.h"
 #include "passes/explain/explain.h"
-#include "passes/rules/rules.h"
 
 enum {
   CALL_SIZE = 2,
@@ -261,6 +262,8 @@ Expr *inline_callee(Simplifier *s, const Expr *site, const Continuation *next) {
     return NULL;
 
   Expr *copy = clone_expr(s->rw.arena, definition);
+  if (site->kind == EXPR_APPLY && s->rw.context->options->note_inlining)
+    note_inlining(s->rw.arena, copy, function, site);
   for_each_expr(copy, adopt_node, &(Inlined){s, site});
   remark_inlined(s->rw.context->remarks, function);
   s->host_size += size_of(s, function);

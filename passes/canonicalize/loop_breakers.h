@@ -2,7 +2,7 @@
 #ifndef PASSES_CANONICALIZE_LOOP_BREAKERS_H
 #define PASSES_CANONICALIZE_LOOP_BREAKERS_H
 
-#include "passes/rewriter.h"
+#include "passes/canonicalize/rewriter.h"
 
 // Marks loop breakers so that every cycle has one, and reorders the group so that every other
 // binding comes before its users.

@@ -7,8 +7,8 @@
 #include "core/clone.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
+#include "passes/canonicalize/rules/rules.h"
 #include "passes/canonicalize/simplifier.h"
-#include "passes/rules/rules.h"
 
 enum {
   MOST_ENDS = 4, // The call is copied to each.

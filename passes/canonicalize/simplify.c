@@ -2,8 +2,8 @@
 #include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/occurrences.h"
-#include "passes/patterns/patterns.h"
-#include "passes/rules/rules.h"
+#include "passes/canonicalize/patterns/patterns.h"
+#include "passes/canonicalize/rules/rules.h"
 #include <string.h>
 
 Mark mark_piles(const Simplifier *s) {

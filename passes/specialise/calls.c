@@ -15,7 +15,7 @@
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "passes/explain/explain.h"
-#include "passes/lift.h"
+#include "passes/float/lift.h"
 #include "passes/specialise/interest.h"
 #include "passes/specialise/specialise.h"
 #include <string.h>

@@ -14,8 +14,8 @@
 #include "core/inspect.h"
 #include "core/reach.h"
 #include "core/traverse.h"
+#include "passes/canonicalize/rules/rules.h"
 #include "passes/explain/explain.h"
-#include "passes/rules/rules.h"
 #include "passes/specialise/specialise.h"
 
 enum {

@@ -5,9 +5,9 @@
 #ifndef PASSES_UNBOX_LAYOUT_H
 #define PASSES_UNBOX_LAYOUT_H
 
+#include "passes/analysis/strictness.h"
+#include "passes/analysis/values.h"
 #include "passes/explain/remarks.h"
-#include "passes/unbox/strictness.h"
-#include "passes/unbox/values.h"
 
 typedef struct Layout Layout;
 typedef struct Traffic Traffic;

@@ -6,8 +6,8 @@
 //
 // Leaves: boxes for canonicalize to cancel.
 #include "core/traverse.h"
+#include "passes/analysis/values.h"
 #include "passes/unbox/unbox.h"
-#include "passes/unbox/values.h"
 
 typedef struct {
   Primitive primitive;

@@ -6,8 +6,8 @@
 // Code that takes the field out and hands it on whole will have to build a box, so a field is left
 // alone unless most of its uses open it or store it back.
 #include "core/traverse.h"
+#include "passes/analysis/values.h"
 #include "passes/unbox/unbox.h"
-#include "passes/unbox/values.h"
 
 // How many uses that gain it takes to outweigh one that needs the box.
 enum { GAINS_PER_LOSS = 3 };

@@ -26,7 +26,7 @@ C_TYPES = {
 
 def numeric_primops():
     table = (ROOT / "core" / "primops.def").read_text()
-    for name, signature in re.findall(r'^PRIMOP\(\w+, "(.*?)", \w+, "(.*?)"', table, re.MULTILINE):
+    for name, signature in re.findall(r'^PRIMOP\(\w+, "(.*?)", "(.*?)"', table, re.MULTILINE):
         *params, result = signature.split(" -> ")
         if all(kind in EDGES for kind in [*params, result]):
             yield name, params, result

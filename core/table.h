@@ -1,0 +1,23 @@
+// Side tables: what one analysis or pass knows of each variable, kept outside the program. Any
+// number of them can exist at once, and each goes when its arena does.
+//
+//   VarTable levels = VAR_TABLE(scratch, size_t);
+//   *(size_t *)table_entry(&levels, var) = 3;
+#ifndef CORE_TABLE_H
+#define CORE_TABLE_H
+
+#include "core/expr.h"
+
+// An array that Var.id indexes, in pages that are made on first use.
+typedef struct {
+  Arena *arena;
+  size_t entry_size;
+  VECTOR(char *) pages;
+} VarTable;
+
+#define VAR_TABLE(its_arena, Type) ((VarTable){.arena = (its_arena), .entry_size = sizeof(Type)})
+
+// Returns the variable's entry, which starts out zeroed and never moves.
+void *table_entry(VarTable *table, const Var *var);
+
+#endif

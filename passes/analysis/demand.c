@@ -1,0 +1,183 @@
+#include "passes/analysis/demand.h"
+
+enum {
+  // Recursion over a recursive type would otherwise deepen a demand for ever.
+  DEEPEST_DEMAND = 5,
+  // Forgetting a demand is always safe, and keeps each step's cost bounded in a huge function.
+  MOST_NEEDS = 400,
+};
+
+const Demand VALUE_DEMAND = {.kind = DEMAND_VALUE};
+const Demand DOOMED_DEMAND = {.kind = DEMAND_DOOMED};
+
+const Demand *demand_call(Arena *arena, size_t arg_count) {
+  Demand *demand = NEW(arena, Demand);
+  *demand = (Demand){.kind = DEMAND_CALL, .count = arg_count};
+  return demand;
+}
+
+const Demand *demand_fields(Arena *arena, Constructor *constructor, const Demand **fields,
+                            size_t count) {
+  Demand *demand = NEW(arena, Demand);
+  *demand = (Demand){DEMAND_FIELDS, constructor, count, fields};
+  return demand;
+}
+
+const Demand *demand_on_field(const Demand *whole, const Constructor *constructor, size_t index) {
+  if (!whole || whole->kind == DEMAND_DOOMED)
+    return whole;
+  bool matches = whole->kind == DEMAND_FIELDS && whole->constructor == constructor;
+  return matches && index < whole->count ? whole->fields[index] : NULL;
+}
+
+bool demand_is_strict(const Demand *demand) {
+  return demand && demand->kind != DEMAND_DOOMED;
+}
+
+static bool have_same_fields(const Demand *left, const Demand *right) {
+  return left->kind == DEMAND_FIELDS && right->kind == DEMAND_FIELDS &&
+         left->constructor == right->constructor && left->count == right->count;
+}
+
+const Demand *demand_both(Arena *arena, const Demand *left, const Demand *right) {
+  if (!left || !right || left == right)
+    return left ? left : right;
+  if (right->kind == DEMAND_DOOMED || left->kind == DEMAND_VALUE)
+    return right;
+  if (!have_same_fields(left, right))
+    return left;
+  const Demand **fields = NEW_ARRAY(arena, const Demand *, left->count);
+  for (size_t i = 0; i < left->count; i++)
+    fields[i] = demand_both(arena, left->fields[i], right->fields[i]);
+  return demand_fields(arena, left->constructor, fields, left->count);
+}
+
+static const Demand *either(Arena *arena, const Demand *left, const Demand *right, int depth) {
+  if (!left || !right)
+    return NULL;
+  if (left->kind == DEMAND_DOOMED)
+    left = right;
+  if (right->kind == DEMAND_DOOMED)
+    right = left;
+  if (left->kind == DEMAND_DOOMED)
+    return left;
+  if (left->kind == DEMAND_CALL && right->kind == DEMAND_CALL)
+    return left->count <= right->count ? left : right;
+  if (!have_same_fields(left, right) || depth == 0)
+    return &VALUE_DEMAND;
+
+  const Demand **fields = NULL;
+  for (size_t i = 0; i < left->count; i++) {
+    const Demand *field = either(arena, left->fields[i], right->fields[i], depth - 1);
+    if (field != left->fields[i] && !fields)
+      fields = COPY_ARRAY(arena, const Demand *, left->fields, left->count);
+    if (fields)
+      fields[i] = field;
+  }
+  return fields ? demand_fields(arena, left->constructor, fields, left->count) : left;
+}
+
+const Demand *demand_either(Arena *arena, const Demand *left, const Demand *right) {
+  return either(arena, left, right, DEEPEST_DEMAND);
+}
+
+static const Need *need_new(Arena *arena, size_t var, const Demand *demand, const Need *next) {
+  Need *need = NEW(arena, Need);
+  *need = (Need){var, demand, next};
+  return need;
+}
+
+// Returns `need` itself if it is already that.
+static const Need *need_like(Arena *arena, const Need *need, const Demand *demand,
+                             const Need *next) {
+  return demand == need->demand && next == need->next ? need
+                                                      : need_new(arena, need->var, demand, next);
+}
+
+static const Need *needs_both(Arena *arena, const Need *left, const Need *right, int room) {
+  if (!left || !right || left == right || room == 0)
+    return left ? left : right;
+  if (left->var < right->var)
+    return need_like(arena, right, right->demand, needs_both(arena, left, right->next, room - 1));
+  if (left->var > right->var)
+    return need_like(arena, left, left->demand, needs_both(arena, left->next, right, room - 1));
+  return need_like(arena, left, demand_both(arena, left->demand, right->demand),
+                   needs_both(arena, left->next, right->next, room - 1));
+}
+
+static const Need *needs_either(Arena *arena, const Need *left, const Need *right) {
+  while (left && right && left->var != right->var) {
+    if (left->var > right->var)
+      left = left->next;
+    else
+      right = right->next;
+  }
+  if (!left || !right)
+    return NULL;
+  if (left == right)
+    return left;
+  return need_like(arena, left, demand_either(arena, left->demand, right->demand),
+                   needs_either(arena, left->next, right->next));
+}
+
+static const Need *needs_doomed(Arena *arena, const Need *needs) {
+  return needs ? need_like(arena, needs, &DOOMED_DEMAND, needs_doomed(arena, needs->next)) : NULL;
+}
+
+bool behaviour_diverges(Behaviour behaviour) {
+  return !behaviour.returns && !behaviour.has_effects;
+}
+
+const Demand *behaviour_demand(Behaviour behaviour, size_t var) {
+  if (behaviour_diverges(behaviour))
+    return &DOOMED_DEMAND;
+  const Need *need = behaviour_outside(behaviour, var + 1).needs;
+  return need && need->var == var ? need->demand : NULL;
+}
+
+Behaviour behaviour_with(Arena *arena, Behaviour behaviour, size_t var, const Demand *demand) {
+  if (demand && !behaviour_diverges(behaviour))
+    behaviour.needs =
+        needs_both(arena, behaviour.needs, need_new(arena, var, demand, NULL), MOST_NEEDS);
+  return behaviour;
+}
+
+Behaviour behaviour_outside(Behaviour behaviour, size_t var) {
+  while (behaviour.needs && behaviour.needs->var >= var)
+    behaviour.needs = behaviour.needs->next;
+  return behaviour;
+}
+
+// What follows an effect is lazy, since the effect must be seen before any failure:
+//
+//   audit total = putStrLn "page" >> print (total + 1)      -- audit undefined prints "page"
+Behaviour behaviour_then(Arena *arena, Behaviour first, Behaviour second) {
+  if (!first.returns)
+    return first;
+  if (first.has_effects)
+    return (Behaviour){first.needs, second.returns, true};
+  if (!behaviour_diverges(second))
+    second.needs = needs_both(arena, second.needs, first.needs, MOST_NEEDS);
+  return second;
+}
+
+Behaviour behaviour_either(Arena *arena, Behaviour left, Behaviour right) {
+  if (behaviour_diverges(left) || behaviour_diverges(right))
+    return behaviour_diverges(left) ? right : left;
+  return (Behaviour){needs_either(arena, left.needs, right.needs), left.returns || right.returns,
+                     left.has_effects || right.has_effects};
+}
+
+Behaviour behaviour_as_pure(Behaviour behaviour) {
+  return (Behaviour){behaviour.returns ? behaviour.needs : NULL, behaviour.returns, false};
+}
+
+Behaviour behaviour_doomed(Arena *arena, Behaviour behaviour) {
+  behaviour.needs = needs_doomed(arena, behaviour.needs);
+  return behaviour;
+}
+
+bool behaviour_same(Behaviour left, Behaviour right) {
+  return left.needs == right.needs && left.returns == right.returns &&
+         left.has_effects == right.has_effects;
+}

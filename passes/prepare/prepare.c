@@ -1,0 +1,145 @@
+// Prepare: name the lambdas, make the constants static, and evaluate what must be evaluated.
+//
+// Needs: nothing. Leaves: what prepare.h lists.
+#include "passes/prepare/prepare.h"
+
+#include "core/reach.h"
+#include "core/traverse.h"
+#include "passes/float/hoist.h"
+#include "passes/unbox/unbox.h"
+#include "support/map.h"
+
+typedef struct {
+  Arena *arena, *scratch;
+  Map aliases; // From a variable to the Atom that it names.
+} Preparer;
+
+static Atom unalias(const Preparer *p, Atom atom) {
+  const Atom *other = atom.kind == ATOM_VAR ? map_get(&p->aliases, atom.var) : NULL;
+  return other ? *other : atom;
+}
+
+static void unalias_operands(const Preparer *p, Expr *expr) {
+  if (expr->kind == EXPR_ATOM)
+    expr->atom = unalias(p, expr->atom);
+  for (size_t i = 0; expr_is_call(expr) && i < expr->call.arg_count; i++)
+    expr->call.args[i] = unalias(p, expr->call.args[i]);
+  if (expr->kind != EXPR_APPLY)
+    return;
+  Atom function = unalias(p, atom_var(expr->call.function));
+  if (function.kind == ATOM_VAR)
+    expr->call.function = function.var;
+  else
+    *expr = *expr_unreachable(p->arena);
+}
+
+// x  ==>  case x of y -> y, which is a thunk like any other
+static Expr *as_thunk(const Preparer *p, Expr *value) {
+  Var *result = var_new(p->arena, intern("value"), type_any(), value->span);
+  return expr_eval(p->arena, value, result, expr_var(p->arena, result));
+}
+
+static void normalise(Preparer *p, Expr *expr);
+
+static void normalise_value(Preparer *p, Binding *binding) {
+  Expr *value = binding->value;
+  normalise(p, value->kind == EXPR_LAMBDA ? value->lambda.body : value);
+  if (value->kind == EXPR_ATOM &&
+      !(binding->var->top_level && value->atom.kind == ATOM_CONSTRUCTOR))
+    binding->value = as_thunk(p, value);
+}
+
+// Tells whether the `let` only names an atom, which then takes the place of its variable.
+static bool note_alias(Preparer *p, const Let *let) {
+  Expr *value = let->bindings[0].value;
+  if (let->recursive || value->kind != EXPR_ATOM)
+    return false;
+  value->atom = unalias(p, value->atom);
+  map_put(p->scratch, &p->aliases, let->bindings[0].var, &value->atom);
+  return true;
+}
+
+// \x -> e  ==>  let f = \x -> e in f
+static void name_lambda(const Preparer *p, Expr *expr) {
+  Expr *value = COPY_ARRAY(p->arena, Expr, expr, 1);
+  Var *var = var_new(p->arena, intern("lambda"), expr_type(p->arena, value), expr->span);
+  *expr = *expr_at(expr->span, expr_let(p->arena, var, value, expr_var(p->arena, var)));
+}
+
+static void normalise(Preparer *p, Expr *expr) {
+  while (expr->kind == EXPR_LET && note_alias(p, &expr->let))
+    *expr = *expr->let.body;
+  if (expr->kind == EXPR_LAMBDA)
+    name_lambda(p, expr);
+  unalias_operands(p, expr);
+  for (size_t i = 0; expr->kind == EXPR_LET && i < expr->let.count; i++)
+    normalise_value(p, &expr->let.bindings[i]);
+  if (expr->kind == EXPR_CASE)
+    normalise(p, expr->match.scrutinee);
+  for (size_t i = 0; i < expr_tail_count(expr); i++)
+    normalise(p, *expr_tail(expr, i));
+}
+
+// Returns an operand that has to be evaluated and is not known to be, or null.
+static Atom *unevaluated_operand(const Expr *expr) {
+  bool is_tag = expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_DATA_TO_TAG;
+  for (size_t i = 0; (is_tag || expr->kind == EXPR_CONSTRUCT) && i < expr->call.arg_count; i++) {
+    const Var *var = atom_as_var(expr->call.args[i]);
+    if (var && type_is_lifted(var->type) && !var->evaluated &&
+        (is_tag || expr->call.constructor->fields[i].strict))
+      return &expr->call.args[i];
+  }
+  return NULL;
+}
+
+// Evaluates the operand at the start of `expr`.
+static void evaluate_before(const Preparer *p, Atom *operand, Expr *expr) {
+  Expr *rest = COPY_ARRAY(p->arena, Expr, expr, 1);
+  Var *value = var_new(p->arena, operand->var->name, operand->var->type, operand->var->span);
+  value->evaluated = true;
+  *expr = *expr_eval(p->arena, expr_atom(p->arena, *operand), value, rest);
+  *operand = atom_var(value);
+}
+
+typedef struct {
+  const Preparer *p;
+  bool made_thunk;
+} Evaluation;
+
+// In a recursive group there is no earlier place to evaluate, so the constructor becomes a thunk.
+static void evaluate_in_group(Evaluation *evaluation, const Binding *bindings, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    evaluation->made_thunk |=
+        bindings[i].value->kind == EXPR_CONSTRUCT && unevaluated_operand(bindings[i].value) != NULL;
+}
+
+// An earlier pass knew the operand to be a value, so this only fetches its tagged pointer.
+static void evaluate_operands(void *context, Expr *expr) {
+  Evaluation *evaluation = context;
+  if (expr->kind == EXPR_LET && expr->let.recursive) {
+    evaluate_in_group(evaluation, expr->let.bindings, expr->let.count);
+    return;
+  }
+  const Expr *user = expr->kind == EXPR_LET ? expr->let.bindings[0].value : expr;
+  bool is_thunk = user != expr && user->kind != EXPR_CONSTRUCT;
+  Atom *operand = is_thunk ? NULL : unevaluated_operand(user);
+  if (operand)
+    evaluate_before(evaluation->p, operand, expr);
+}
+
+void prepare(PassContext *context) {
+  Program *program = context->program;
+  Preparer p = {.arena = program->arena, .scratch = context->scratch};
+  program->rules.count = 0;
+  drop_unreachable(program);
+  for (size_t i = 0; i < program->bindings.count; i++)
+    normalise_value(&p, &program->bindings.items[i]);
+  hoist_values(context);
+  for (Evaluation evaluation = {&p, true}; evaluation.made_thunk;) {
+    evaluation.made_thunk = false;
+    mark_evaluated(context);
+    evaluate_in_group(&evaluation, program->bindings.items, program->bindings.count);
+    for (size_t i = 0; i < program->bindings.count; i++)
+      for_each_expr(program->bindings.items[i].value, evaluate_operands, &evaluation);
+  }
+}

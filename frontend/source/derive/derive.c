@@ -5,7 +5,7 @@
 #include "frontend/source/suggest.h"
 #include <string.h>
 
-typedef enum { ANY_TYPE, ENUMERATION, ENUMERATION_OR_PRODUCT } Shape;
+typedef enum { ANY_TYPE, ENUMERATION, ENUMERATION_OR_PRODUCT, TYPE_CONSTRUCTOR } Shape;
 
 typedef struct {
   const char *class_name;
@@ -17,9 +17,13 @@ static const Derivation DERIVATIONS[] = {
     {"Eq", ANY_TYPE, derive_eq},
     {"Ord", ANY_TYPE, derive_ord},
     {"Show", ANY_TYPE, derive_show},
+    {"Read", ANY_TYPE, derive_read},
     {"Enum", ENUMERATION, derive_enum},
     {"Bounded", ENUMERATION_OR_PRODUCT, derive_bounded},
     {"Ix", ENUMERATION_OR_PRODUCT, derive_ix},
+    {"Functor", TYPE_CONSTRUCTOR, derive_functor},
+    {"Foldable", TYPE_CONSTRUCTOR, derive_foldable},
+    {"Traversable", TYPE_CONSTRUCTOR, derive_traversable},
 };
 
 static const Derivation *find_derivation(Name class_name) {
@@ -35,20 +39,27 @@ bool is_derivable(Name class_name) {
 
 void report_not_derivable(Diagnostics *diagnostics, const Reference *class_name) {
   NearMiss near = near_miss_start(class_name->name);
-  for (size_t i = 0; i < LENGTH(DERIVATIONS); i++)
-    near_miss_consider(&near, DERIVATIONS[i].class_name);
+  Name all = NULL;
+  for (size_t i = 0; i < LENGTH(DERIVATIONS); i++) {
+    const char *name = DERIVATIONS[i].class_name;
+    near_miss_consider(&near, name);
+    all = !all ? name
+               : intern_format("%s%s %s", all, i + 1 < LENGTH(DERIVATIONS) ? "," : " and", name);
+  }
   if (near.best && !class_name->entity)
     report_error(diagnostics, class_name->span, "cannot derive '%s'; did you mean '%s'?",
                  class_name->name, near.best);
   else
     report_error(diagnostics, class_name->span,
                  "deriving '%s' is not supported\n"
-                 "Eq, Ord, Show, Enum, Bounded and Ix can be derived; write other instances out",
-                 class_name->name);
+                 "%s can be derived; write other instances out",
+                 class_name->name, all);
 }
 
 // Returns what the type must be like and is not, or null.
 static const char *unmet_shape(Shape shape, const DataDecl *data) {
+  if (shape == TYPE_CONSTRUCTOR)
+    return data->params.count ? NULL : "a parameter";
   if (shape == ANY_TYPE || is_enumeration(data))
     return NULL;
   if (shape == ENUMERATION)

@@ -1,5 +1,7 @@
 #include "frontend/source/derive/deriver.h"
 
+#include <string.h>
+
 typedef struct {
   Primitive primitive;
   const char *box, *suffix;
@@ -15,6 +17,11 @@ bool is_enumeration(const DataDecl *data) {
     if (data->constructors.items[i]->fields.count)
       return false;
   return data->constructors.count > 0;
+}
+
+size_t precedence_of(const ConstructorDecl *constructor) {
+  return constructor->is_infix ? (size_t)constructor->entity->fixity.precedence
+                               : APPLICATION_PRECEDENCE;
 }
 
 static Entity *method_named(const Deriver *deriver, const char *name) {
@@ -36,6 +43,11 @@ void add_clause(const Deriver *deriver, ClauseVector *clauses, Pat *first, Pat *
   size_t count = !first ? 0 : !second ? 1 : 2;
   VECTOR_PUSH(deriver->arena, clauses,
               plain_clause(deriver->arena, deriver->span, params, count, body));
+}
+
+void define_method(const Deriver *deriver, const char *method, Pat *first, Pat *second,
+                   Term *body) {
+  add_clause(deriver, &add_method(deriver, method)->clauses, first, second, body);
 }
 
 Entity *known_value(const Deriver *deriver, const char *module, const char *name) {
@@ -96,6 +108,26 @@ Pat *match_number(const Deriver *deriver, size_t number) {
 
 Term *box_int(const Deriver *deriver, Term *unboxed) {
   return call_known(deriver, "GHC.Types", "I#", unboxed, NULL);
+}
+
+Term *boxed_number(const Deriver *deriver, size_t number) {
+  return box_int(deriver, unboxed_number(deriver, number));
+}
+
+Term *string_literal(const Deriver *deriver, const char *text) {
+  Literal *literal = NEW(deriver->arena, Literal);
+  *literal = (Literal){.kind = LITERAL_STRING, .string = {text, strlen(text)}};
+  Term *string = term_new(deriver->arena, TERM_LITERAL, deriver->span);
+  string->literal = literal;
+  return string;
+}
+
+Term *function_of(const Deriver *deriver, Entity *const *variables, size_t count, Term *body) {
+  Pat **params = NEW_ARRAY(deriver->arena, Pat *, count);
+  for (size_t i = 0; i < count; i++)
+    params[i] = pat_variable(deriver->arena, variables[i]);
+  return term_lambda(deriver->arena,
+                     plain_clause(deriver->arena, deriver->span, params, count, body));
 }
 
 Pat *match_anything(const Deriver *deriver) {

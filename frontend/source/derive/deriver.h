@@ -5,6 +5,8 @@
 #include "frontend/source/build.h"
 #include "frontend/source/module_set.h"
 
+enum { APPLICATION_PRECEDENCE = MAX_PRECEDENCE + 1 };
+
 typedef struct {
   Arena *arena;
   ModuleSet *set;
@@ -24,18 +26,28 @@ typedef struct {
 void derive_eq(const Deriver *deriver);
 void derive_ord(const Deriver *deriver);
 void derive_show(const Deriver *deriver);
+void derive_read(const Deriver *deriver);
 void derive_enum(const Deriver *deriver);
 void derive_bounded(const Deriver *deriver);
 void derive_ix(const Deriver *deriver);
+void derive_functor(const Deriver *deriver);
+void derive_foldable(const Deriver *deriver);
+void derive_traversable(const Deriver *deriver);
 
 // Tells whether the type has constructors, and none of them has fields.
 bool is_enumeration(const DataDecl *data);
+
+// Returns the precedence of a constructor with its fields: its own if it is declared infix.
+size_t precedence_of(const ConstructorDecl *constructor);
 
 // Adds a method to the instance, and returns its definition, which has no clauses yet.
 Definition *add_method(const Deriver *deriver, const char *name);
 
 // Adds a clause; its parameters end at the first that is null.
 void add_clause(const Deriver *deriver, ClauseVector *clauses, Pat *first, Pat *second, Term *body);
+
+// Adds a method of one clause.
+void define_method(const Deriver *deriver, const char *method, Pat *first, Pat *second, Term *body);
 
 // Returns an entity that the library must have.
 Entity *known_value(const Deriver *deriver, const char *module, const char *name);
@@ -55,10 +67,18 @@ Entity *fresh(const Deriver *deriver, const char *name);
 Term *use(const Deriver *deriver, Entity *value);
 Term *constant(const Deriver *deriver, const char *name);
 
-// Each returns a number: an Int# literal, the same as a pattern, and an Int around an Int#.
+// Each returns a number: an Int# literal, the same as a pattern, an Int around an Int#, and an Int
+// literal.
 Term *unboxed_number(const Deriver *deriver, size_t number);
 Pat *match_number(const Deriver *deriver, size_t number);
 Term *box_int(const Deriver *deriver, Term *unboxed);
+Term *boxed_number(const Deriver *deriver, size_t number);
+
+// Returns a String.
+Term *string_literal(const Deriver *deriver, const char *text);
+
+// \variables -> body
+Term *function_of(const Deriver *deriver, Entity *const *variables, size_t count, Term *body);
 
 // Each returns a pattern: `_`, `!variable`, and a constructor of GHC.Types that has no fields.
 Pat *match_anything(const Deriver *deriver);

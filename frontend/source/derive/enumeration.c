@@ -16,11 +16,6 @@ static Term *failure(const Deriver *deriver, const char *method, const char *pro
       arena_format(deriver->arena, "%s{%s}: %s", method, deriver->data->entity->name, problem));
 }
 
-static void define(const Deriver *deriver, const char *method, Pat *first, Pat *second,
-                   Term *body) {
-  add_clause(deriver, &add_method(deriver, method)->clauses, first, second, body);
-}
-
 static Term *boxed_tag(const Deriver *deriver, Entity *value) {
   return box_int(deriver, tag_of(deriver, value));
 }
@@ -49,30 +44,33 @@ static void add_step(const Deriver *deriver, const char *method, Primop step, si
       call_primop(deriver, PRIM_INT_EQ, tag_of(deriver, value), unboxed_number(deriver, end_tag));
   Term *tag = call_primop(deriver, step, tag_of(deriver, value), unboxed_number(deriver, 1));
   Term *next = call_method(deriver, "toEnum", box_int(deriver, tag), NULL, NULL);
-  define(deriver, method, match_evaluated(deriver, value), NULL,
-         branch_on(deriver, at_end, failure(deriver, method, problem), next));
+  define_method(deriver, method, match_evaluated(deriver, value), NULL,
+                branch_on(deriver, at_end, failure(deriver, method, problem), next));
 }
 
 // An open range ends at the last constructor, or at the first if it descends.
 static void add_open_ranges(const Deriver *deriver) {
   Entity *from = fresh(deriver, "from");
-  define(deriver, "enumFrom", pat_variable(deriver->arena, from), NULL,
-         call_method(deriver, "enumFromTo", use(deriver, from),
-                     constructor_at(deriver, last_tag(deriver)), NULL));
+  define_method(deriver, "enumFrom", pat_variable(deriver->arena, from), NULL,
+                call_method(deriver, "enumFromTo", use(deriver, from),
+                            constructor_at(deriver, last_tag(deriver)), NULL));
 
   Entity *first = fresh(deriver, "first"), *second = fresh(deriver, "second");
   Term *descends =
       call_primop(deriver, PRIM_INT_GT, tag_of(deriver, first), tag_of(deriver, second));
   Term *end = branch_on(deriver, descends, constructor_at(deriver, 0),
                         constructor_at(deriver, last_tag(deriver)));
-  define(deriver, "enumFromThen", match_evaluated(deriver, first), match_evaluated(deriver, second),
-         call_method(deriver, "enumFromThenTo", use(deriver, first), use(deriver, second), end));
+  define_method(
+      deriver, "enumFromThen", match_evaluated(deriver, first), match_evaluated(deriver, second),
+      call_method(deriver, "enumFromThenTo", use(deriver, first), use(deriver, second), end));
 }
 
 void derive_enum(const Deriver *deriver) {
   Entity *value = fresh(deriver, "a"), *number = fresh(deriver, "number");
-  define(deriver, "fromEnum", match_evaluated(deriver, value), NULL, boxed_tag(deriver, value));
-  define(deriver, "toEnum", pat_variable(deriver->arena, number), NULL, from_tag(deriver, number));
+  define_method(deriver, "fromEnum", match_evaluated(deriver, value), NULL,
+                boxed_tag(deriver, value));
+  define_method(deriver, "toEnum", pat_variable(deriver->arena, number), NULL,
+                from_tag(deriver, number));
   add_step(deriver, "succ", PRIM_INT_ADD, last_tag(deriver),
            "tried to take `succ' of last tag in enumeration");
   add_step(deriver, "pred", PRIM_INT_SUB, 0, "tried to take `pred' of first tag in enumeration");
@@ -85,8 +83,9 @@ static void add_bound(const Deriver *deriver, const char *method, size_t tag) {
   Term **args = NEW_ARRAY(deriver->arena, Term *, count);
   for (size_t i = 0; i < count; i++)
     args[i] = call_method(deriver, method, NULL, NULL, NULL);
-  define(deriver, method, NULL, NULL,
-         term_apply(deriver->arena, deriver->span, constructor_at(deriver, tag), args, count));
+  define_method(
+      deriver, method, NULL, NULL,
+      term_apply(deriver->arena, deriver->span, constructor_at(deriver, tag), args, count));
 }
 
 void derive_bounded(const Deriver *deriver) {
@@ -155,7 +154,7 @@ static void add_range(const Deriver *deriver) {
       is_enumeration(deriver->data)
           ? from_tag(deriver, coordinates[0]->name.entity)
           : term_apply(arena, deriver->span, constructor_at(deriver, 0), coordinates, count);
-  define(deriver, "range", limits.pat, NULL, list);
+  define_method(deriver, "range", limits.pat, NULL, list);
 }
 
 // The last field varies fastest.
@@ -173,7 +172,7 @@ static void add_index(const Deriver *deriver) {
     }
     offset = step;
   }
-  define(deriver, "unsafeIndex", limits.pat, point.pat, offset);
+  define_method(deriver, "unsafeIndex", limits.pat, point.pat, offset);
 }
 
 static void add_in_range(const Deriver *deriver) {
@@ -183,7 +182,7 @@ static void add_in_range(const Deriver *deriver) {
   Term **tests = NEW_ARRAY(deriver->arena, Term *, count);
   for (size_t i = 0; i < count; i++)
     tests[i] = call_on_dimension(deriver, "inRange", &limits, i, coordinate(deriver, point, i));
-  define(deriver, "inRange", limits.pat, point.pat, conjunction(deriver, tests, count));
+  define_method(deriver, "inRange", limits.pat, point.pat, conjunction(deriver, tests, count));
 }
 
 void derive_ix(const Deriver *deriver) {

@@ -5,21 +5,14 @@
 #include "frontend/source/derive/deriver.h"
 
 #include "frontend/source/syntax/characters.h"
-#include <string.h>
 
-enum {
-  APPLICATION_PRECEDENCE = MAX_PRECEDENCE + 1,
-  MOST_NESTED_FIELDS = 16, // Each nested thunk holds all the later fields, which is quadratic.
-};
+// Each nested thunk holds all the later fields, which is quadratic.
+enum { MOST_NESTED_FIELDS = 16 };
 
 static Term *show_text(const Deriver *deriver, const char *text, Term *rest) {
   if (!*text)
     return rest;
-  Literal *literal = NEW(deriver->arena, Literal);
-  *literal = (Literal){.kind = LITERAL_STRING, .string = {text, strlen(text)}};
-  Term *string = term_new(deriver->arena, TERM_LITERAL, deriver->span);
-  string->literal = literal;
-  return call_known(deriver, "GHC.Show", "showString", string, rest);
+  return call_known(deriver, "GHC.Show", "showString", string_literal(deriver, text), rest);
 }
 
 static const char *text_before_field(Arena *arena, const ConstructorDecl *constructor,
@@ -34,24 +27,14 @@ static const char *text_before_field(Arena *arena, const ConstructorDecl *constr
                : arena_format(arena, "%s {%s = ", prefix_form(arena, name), label);
 }
 
-static size_t precedence_of(const ConstructorDecl *constructor) {
-  return constructor->is_infix ? (size_t)constructor->entity->fixity.precedence
-                               : APPLICATION_PRECEDENCE;
-}
-
 static Term *show_field(const Deriver *deriver, const ConstructorDecl *constructor, Opened opened,
                         size_t index, Term *rest) {
   const char *suffix = literal_suffix(&constructor->fields.items[index]);
   size_t precedence = constructor->is_record || suffix ? 0 : precedence_of(constructor) + 1;
-  Term *value = call_method(
-      deriver, "showsPrec", box_int(deriver, unboxed_number(deriver, precedence)),
-      boxed_field(deriver, opened, index), show_text(deriver, suffix ? suffix : "", rest));
+  Term *value = call_method(deriver, "showsPrec", boxed_number(deriver, precedence),
+                            boxed_field(deriver, opened, index),
+                            show_text(deriver, suffix ? suffix : "", rest));
   return show_text(deriver, text_before_field(deriver->arena, constructor, index), value);
-}
-
-static Term *function_of(const Deriver *deriver, Entity *variable, Term *body) {
-  Pat *param = pat_variable(deriver->arena, variable);
-  return term_lambda(deriver->arena, plain_clause(deriver->arena, deriver->span, &param, 1, body));
 }
 
 // foldr id rest [\s -> field1 s, \s -> field2 s, ...]
@@ -61,7 +44,7 @@ static Term *show_many_fields(const Deriver *deriver, const ConstructorDecl *con
   for (size_t i = 0; i < constructor->fields.count; i++) {
     Entity *after = fresh(deriver, "after");
     Term *field = show_field(deriver, constructor, opened, i, use(deriver, after));
-    VECTOR_PUSH(deriver->arena, &pieces->items, function_of(deriver, after, field));
+    VECTOR_PUSH(deriver->arena, &pieces->items, function_of(deriver, &after, 1, field));
   }
   return call(deriver, known_value(deriver, "GHC.Base", "foldr"),
               call_known(deriver, "GHC.Base", "id", NULL, NULL), rest, pieces);
@@ -83,10 +66,10 @@ static Term *show_constructor(const Deriver *deriver, const ConstructorDecl *con
   if (!constructor->fields.count)
     return show_text(deriver, prefix_form(arena, constructor->entity->name), rest);
   Entity *after = fresh(deriver, "after");
-  Term *inner =
-      function_of(deriver, after, show_fields(deriver, constructor, opened, use(deriver, after)));
+  Term *inner = function_of(deriver, &after, 1,
+                            show_fields(deriver, constructor, opened, use(deriver, after)));
   Term *needed = call_known(deriver, "GHC.Classes", ">", use(deriver, precedence),
-                            box_int(deriver, unboxed_number(deriver, precedence_of(constructor))));
+                            boxed_number(deriver, precedence_of(constructor)));
   return call(deriver, known_value(deriver, "GHC.Show", "showParen"), needed, inner, rest);
 }
 

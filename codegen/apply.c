@@ -16,8 +16,6 @@
 #include "codegen/stubs.h"
 #include <string.h>
 
-static Callee stub_for(Module *module, const char *shape);
-
 // Returns placeholders for a function followed by the first `count` arguments of a shape.
 static Values shape_values(Module *module, const char *shape, size_t count) {
   Values values = placeholders(module, type_any());
@@ -120,7 +118,7 @@ static void apply_in_steps(Function *function, const char *shape, Values params,
   else
     next.llvm = call_force(function, sp, next.llvm);
   Values args = prepend(function->arena, next, pop_references(function, 0, rest));
-  emit_tail_call(function, stub_for(module, shape + arity), args);
+  emit_tail_call(function, apply_stub_for(module, shape + arity), args);
 }
 
 static void generate_inexact(Function *function, const char *shape) {
@@ -157,7 +155,7 @@ static void generate_apply(Function *function, const char *shape) {
   function_end(&other);
 }
 
-static Callee stub_for(Module *module, const char *shape) {
+Callee apply_stub_for(Module *module, const char *shape) {
   Name name = intern_format("corec.apply.%s", shape);
   Callee callee = {map_get(&module->shared, name), module->generic};
   if (callee.llvm)
@@ -176,7 +174,7 @@ Callee apply_stub(Module *module, const Atom *args, size_t count) {
     Values parts = placeholders(module, atom_type(args[i]));
     shape[i] = !parts.count ? 'v' : parts.items->traced ? 'p' : 'w';
   }
-  return stub_for(module, shape);
+  return apply_stub_for(module, shape);
 }
 
 LLVMValueRef add_leaf_adaptor(Module *module, const Code *code) {

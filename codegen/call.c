@@ -1,4 +1,5 @@
 #include "codegen/call.h"
+#include "codegen/exception.h"
 
 // Hands out the places of a list of values, in order.
 typedef struct {
@@ -80,6 +81,7 @@ static LLVMValueRef build_call(Function *function, Callee callee, LLVMValueRef s
   unsigned count = LLVMCountParamTypes(convention->type);
   LLVMValueRef *operands = NEW_ARRAY(function->arena, LLVMValueRef, count);
   if (convention->leaf) {
+    save_registers(function);
     for (size_t i = 0; i < count; i++)
       operands[i] = args.items[i].llvm;
   } else {

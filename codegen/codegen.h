@@ -12,6 +12,8 @@ typedef struct {
   int level;               // 0, 1 or 2.
   bool skip_llvm_passes;   // -fno-llvm-opt
   bool profile_alloc;      // --profile-alloc
+  bool debug_info;         // -g
+  const char *triple;      // --target; null for the host.
   const char *cpu;         // -march; null for the target's baseline.
   const char *only;        // --only; for the two text formats.
   const char *source_name; // Names the module.

@@ -191,7 +191,7 @@ static void choose_generic(Module *module, CodeVector generic) {
       module->widest_entry =
           at_least(module->widest_entry, code_params(module, code).count + !takes_closure(code));
   }
-  size_t words = at_least(module->widest_entry, 1 + module->plan->widest_unknown_call);
+  size_t words = at_least(module->widest_entry, 1 + at_least(module->plan->widest_unknown_call, 1));
   for (size_t i = 0; i < generic.count; i++)
     words = at_least(words, code_params(module, generic.items[i]).count);
   module->generic = collecting_convention(module, (Registers){words, 0}, 0);

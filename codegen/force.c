@@ -6,12 +6,12 @@
 // A thunk often ends by evaluating another, as in `and (x : xs) = x && and xs`. Each would wait on
 // the stack for the next. So `tail_force`, when it is about to return straight to `force`, makes
 // the waiting thunk an alias of the new one, which takes its place on the root stack.
-#include "codegen/frame.h"
+#include "codegen/exception.h"
 #include "codegen/object.h"
 #include "codegen/stubs.h"
-#include <string.h>
 
-typedef void Generator(Function *function, LLVMValueRef reference);
+static const Info PLAIN_THUNK = {.size = THUNK_MIN_SIZE, .kind = OBJECT_THUNK};
+static const Info ALIAS = {.size = THUNK_MIN_SIZE, .pointer_count = 1, .kind = OBJECT_ALIAS};
 
 // Returns a function of one reference, and generates it on first use.
 static Callee stub(Module *module, const char *name, const Convention *convention,
@@ -28,14 +28,10 @@ static Callee stub(Module *module, const char *name, const Convention *conventio
   return callee;
 }
 
-// Returns the Info of a thunk whose code is a stub.
-static LLVMValueRef stub_info(Module *module, const char *name, ObjectKind kind,
-                              Generator *generate) {
+LLVMValueRef stub_info(Module *module, const char *name, Info numbers, Generator *generate) {
   LLVMValueRef code = stub(module, name, module->generic, generate).llvm;
-  if (!map_has(&module->shared, code)) {
-    Info numbers = {.size = THUNK_MIN_SIZE, .pointer_count = kind == OBJECT_ALIAS, .kind = kind};
+  if (!map_has(&module->shared, code))
     map_put(module->arena, &module->shared, code, add_info(module, name, code, NULL, numbers));
-  }
   return map_get(&module->shared, code);
 }
 
@@ -50,14 +46,13 @@ Callee code_of_info(Function *function, LLVMValueRef info) {
 }
 
 static void generate_blackhole(Function *function, LLVMValueRef thunk) {
-  static const char MESSAGE[] = "<<loop>>";
   (void)thunk;
-  emit_failure(function, constant_string(function->module, MESSAGE, sizeof MESSAGE - 1));
+  fail_with(function, FAILURE_LOOP, "<<loop>>");
 }
 
 static void blackhole(Function *function, LLVMValueRef thunk) {
   LLVMValueRef info =
-      stub_info(function->module, "corec.blackhole", OBJECT_THUNK, generate_blackhole);
+      stub_info(function->module, "corec.blackhole", PLAIN_THUNK, generate_blackhole);
   LLVMBuildStore(function->builder, info, reference_address(function, thunk));
 }
 
@@ -105,15 +100,24 @@ static LLVMValueRef open_thunk(Function *function, LLVMValueRef thunk) {
   return reference_address(function, header);
 }
 
-// Runs a thunk's code and returns its value. The thunk waits on the root stack at `sp`.
+// An update frame is the thunk that waits for its value, and a mark if the unwinder may look for
+// it.
+static int64_t update_frame_size(const Module *module) {
+  return module->plan->has_handlers ? 2 : 1;
+}
+
+// Runs a thunk's code and returns its value. The update frame starts at `sp`.
 static LLVMValueRef run_thunk(Function *function, LLVMValueRef sp, LLVMValueRef thunk,
                               LLVMValueRef info) {
   Values args = reference_value(function, thunk);
   Callee code = code_of_info(function, info);
   blackhole(function, thunk);
   LLVMBuildStore(function->builder, thunk, sp);
-  return named(emit_call(function, code, word_address(function, sp, 1), args, args).items->llvm,
-               "value");
+  if (function->module->plan->has_handlers)
+    LLVMBuildStore(function->builder, constant_word(function->module, UPDATE_MARK),
+                   word_address(function, sp, 1));
+  LLVMValueRef above = word_address(function, sp, update_frame_size(function->module));
+  return named(emit_call(function, code, above, args, args).items->llvm, "value");
 }
 
 // Writes a value into the thunk that waits at the root pointer, and returns it.
@@ -229,7 +233,7 @@ static void generate_probe(Function *function, LLVMValueRef thunk) {
 
 void emit_force_setup(Function *function) {
   Module *module = function->module;
-  Blueprint probe = {.info = stub_info(module, "corec.probe", OBJECT_THUNK, generate_probe),
+  Blueprint probe = {.info = stub_info(module, "corec.probe", PLAIN_THUNK, generate_probe),
                      .layout = {.size = THUNK_MIN_SIZE}};
   call_force(function, function->sp, add_empty_object(module, "corec.probe.object", probe));
 }
@@ -246,7 +250,7 @@ static void generate_alias(Function *function, LLVMValueRef alias) {
   LLVMValueRef target = named(load_word(function, alias_target(function, alias)), "target");
   return_if_value(function, target, 0);
   LLVMValueRef header = load_word(function, reference_address(function, target));
-  LLVMValueRef own = stub_info(module, "corec.alias", OBJECT_ALIAS, generate_alias);
+  LLVMValueRef own = stub_info(module, "corec.alias", ALIAS, generate_alias);
   LLVMValueRef again =
       LLVMBuildICmp(function->builder, LLVMIntEQ, header, to_word(function, own), "");
   LLVMBasicBlockRef end = branch_if(function, again, 0, "again", "end");
@@ -272,9 +276,9 @@ static void generate_tail_force(Function *function, LLVMValueRef thunk) {
 
   continue_in(function, replace);
   Callee code = code_of_info(function, info);
-  LLVMValueRef waiting = pop_references(function, -1, args).items->llvm;
-  push_references(function, -1, args);
-  LLVMBuildStore(builder, stub_info(module, "corec.alias", OBJECT_ALIAS, generate_alias),
+  LLVMValueRef waiting = pop_references(function, -update_frame_size(module), args).items->llvm;
+  push_references(function, -update_frame_size(module), args);
+  LLVMBuildStore(builder, stub_info(module, "corec.alias", ALIAS, generate_alias),
                  reference_address(function, named(waiting, "waiting")));
   store_reference(function, alias_target(function, waiting), thunk, true);
   blackhole(function, thunk);

@@ -2,8 +2,10 @@
 // an Entry. The runtime calls the Entry on the program's own stack, and the Entry calls Core and
 // leaves the result in the array.
 #include "codegen/foreign.h"
+#include "codegen/exception.h"
 #include "codegen/object.h"
 #include "codegen/stubs.h"
+#include <string.h>
 
 static LLVMTypeRef c_type(const Module *module, CType type) {
   switch (type) {
@@ -37,11 +39,13 @@ static bool is_signed(CType type) {
   return C_TYPES[type].primitive == PRIMITIVE_INT;
 }
 
-static LLVMTypeRef signature_type(Module *module, const Foreign *foreign) {
+static LLVMTypeRef signature_type(Module *module, const Foreign *foreign, bool variadic) {
+  size_t first = foreign->kind == FOREIGN_DYNAMIC;
   LLVMTypeRef *params = NEW_ARRAY(module->arena, LLVMTypeRef, foreign->param_count);
   for (size_t i = 0; i < foreign->param_count; i++)
     params[i] = c_type(module, foreign->params[i]);
-  return LLVMFunctionType(c_type(module, foreign->result), params, foreign->param_count, false);
+  return LLVMFunctionType(c_type(module, foreign->result), params + first,
+                          foreign->param_count - first, variadic);
 }
 
 // C expects whoever passes a short integer to have widened it.
@@ -66,39 +70,79 @@ static LLVMValueRef from_c(Function *function, LLVMValueRef value, CType type) {
              : to_word(function, value);
 }
 
-Values emit_foreign_call(Function *function, const Foreign *foreign, Values args) {
+// Note [Every C function is called as a variadic one]
+//
+//   foreign import ccall "printf" printDouble :: Addr# -> Double -> IO CInt
+//
+// An import does not say whether its function is variadic. On x86-64 one that is reads in %al how
+// many vector registers hold arguments; otherwise both targets pass arguments alike either way.
+static LLVMValueRef call_c(Function *function, const Foreign *foreign, Values args) {
   Module *module = function->module;
+  size_t first = foreign->kind == FOREIGN_DYNAMIC, count = foreign->param_count - first;
   LLVMValueRef *operands = NEW_ARRAY(function->arena, LLVMValueRef, foreign->param_count);
   for (size_t i = 0; i < foreign->param_count; i++)
     operands[i] = to_c(function, args.items[i].llvm, foreign->params[i]);
-  LLVMTypeRef type = signature_type(module, foreign);
-  LLVMValueRef call =
-      LLVMBuildCall2(function->builder, type, c_function(module, foreign->symbol, type), operands,
-                     foreign->param_count, "");
-  for (size_t i = 0; i < foreign->param_count; i++)
-    mark_extension(module, call, i + 1, foreign->params[i]);
+  LLVMTypeRef type = signature_type(module, foreign, true);
+  LLVMValueRef callee = first ? operands[0] : c_function(module, foreign->symbol, type);
+  LLVMValueRef call = LLVMBuildCall2(function->builder, type, callee, operands + first, count, "");
+  for (size_t i = 0; i < count; i++)
+    mark_extension(module, call, i + 1, foreign->params[first + i]);
+  // The program may link a `sqrt` of its own, so LLVM must not take the name for the C library's.
+  add_attribute(module, call, LLVMAttributeFunctionIndex, "nobuiltin");
+  return call;
+}
+
+static LLVMValueRef call_c_safely(Function *function, const Foreign *foreign, Values args,
+                                  const Live *after) {
+  const Module *module = function->module;
+  LLVMValueRef sp = save_roots(function, after, NULL, NULL);
+  for (size_t i = 0; i < args.count; i++) {
+    if (!args.items[i].traced)
+      continue;
+    // A pinned array must outlive the call, though nothing may use it afterwards.
+    LLVMBuildStore(function->builder, args.items[i].llvm, sp);
+    sp = word_address(function, sp, 1);
+  }
+  LLVMValueRef registers[] = {function->frame.hp, sp};
+  call_runtime(function, "corec_begin_safe_call", module->void_type, registers, LENGTH(registers));
+  LLVMValueRef call = call_c(function, foreign, args);
+  function->frame.hp =
+      named(call_runtime(function, "corec_end_safe_call", module->pointer_type, NULL, 0), "hp");
+  return call;
+}
+
+Values emit_foreign_call(Function *function, const Foreign *foreign, Values args,
+                         const Live *after) {
+  Module *module = function->module;
+  LLVMValueRef result = NULL;
+  if (foreign->kind == FOREIGN_ADDRESS) {
+    result =
+        c_function(module, foreign->symbol, LLVMFunctionType(module->void_type, NULL, 0, true));
+  } else if (may_call_back(module->plan, foreign)) {
+    result = call_c_safely(function, foreign, args, after);
+  } else {
+    save_registers(function);
+    result = call_c(function, foreign, args);
+  }
   if (foreign->result == C_VOID)
     return (Values){0};
-  return single_value(function->arena, from_c(function, call, foreign->result), false);
+  return single_value(function->arena, from_c(function, result, foreign->result), false);
 }
 
 void declare_exports(Module *module) {
   const Program *program = module->plan->program;
   for (size_t i = 0; i < program->exports.count; i++) {
     const Foreign *signature = &program->exports.items[i].signature;
-    c_function(module, signature->symbol, signature_type(module, signature));
+    LLVMValueRef exported =
+        c_function(module, signature->symbol, signature_type(module, signature, false));
+    if (strncmp(signature->symbol, WRAPPER_PREFIX, strlen(WRAPPER_PREFIX)) == 0)
+      LLVMSetLinkage(exported, LLVMInternalLinkage);
   }
 }
 
 static LLVMValueRef add_entry(Module *module, const Code *code, const char *symbol) {
-  LLVMTypeRef pointer = module->pointer_type, params[] = {pointer, pointer, pointer};
-  LLVMValueRef entry =
-      add_function(module, LLVMFunctionType(pointer, params, LENGTH(params), false),
-                   arena_format(module->arena, "%s.entry", symbol));
-  Function function = function_begin(module, entry, NULL);
-  function.frame.hp = named(LLVMGetParam(entry, 0), "hp");
-  function.sp = named(LLVMGetParam(entry, 1), "sp");
-  LLVMValueRef array = named(LLVMGetParam(entry, 2), "arguments");
+  Function function = entry_begin(module, arena_format(module->arena, "%s.entry", symbol));
+  LLVMValueRef array = named(LLVMGetParam(function.llvm, 2), "arguments");
   emit_force_setup(&function);
 
   Values args = code_params(module, code);
@@ -109,9 +153,7 @@ static LLVMValueRef add_entry(Module *module, const Code *code, const char *symb
   Values results = emit_call(&function, callee, function.sp, args, code_results(module, code));
   if (results.count)
     LLVMBuildStore(function.builder, results.items->llvm, array);
-  LLVMBuildRet(function.builder, function.frame.hp);
-  function_end(&function);
-  return entry;
+  return entry_end(&function);
 }
 
 static void return_to_c(Function *function, CType type, LLVMValueRef array) {
@@ -127,7 +169,8 @@ static void return_to_c(Function *function, CType type, LLVMValueRef array) {
 
 static void emit_export(Module *module, const Var *var, const Foreign *signature) {
   LLVMValueRef entry = add_entry(module, facts_of(var)->code, signature->symbol);
-  LLVMValueRef exported = c_function(module, signature->symbol, signature_type(module, signature));
+  LLVMValueRef exported =
+      c_function(module, signature->symbol, signature_type(module, signature, false));
   Function function = function_begin(module, exported, NULL);
   LLVMTypeRef words = LLVMArrayType2(module->word_type, signature->param_count + 1);
   LLVMValueRef array = LLVMBuildAlloca(function.builder, words, "arguments");

@@ -2,10 +2,11 @@
 #ifndef CODEGEN_FOREIGN_H
 #define CODEGEN_FOREIGN_H
 
-#include "codegen/function.h"
+#include "codegen/frame.h"
 
-// Calls a C function, and returns its result if it has one.
-Values emit_foreign_call(Function *function, const Foreign *foreign, Values args);
+// Calls a C function, and returns its result if it has one. `after` is what is live then.
+Values emit_foreign_call(Function *function, const Foreign *foreign, Values args,
+                         const Live *after);
 
 // Declares the C functions that the program exports. It must come before any call of C.
 void declare_exports(Module *module);

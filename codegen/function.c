@@ -21,6 +21,21 @@ void function_end(Function *function) {
   LLVMDisposeBuilder(function->builder);
 }
 
+Function entry_begin(Module *module, const char *name) {
+  LLVMTypeRef pointer = module->pointer_type, params[] = {pointer, pointer, pointer};
+  LLVMTypeRef type = LLVMFunctionType(pointer, params, LENGTH(params), false);
+  Function function = function_begin(module, add_function(module, type, name), NULL);
+  function.frame.hp = named(LLVMGetParam(function.llvm, 0), "hp");
+  function.sp = named(LLVMGetParam(function.llvm, 1), "sp");
+  return function;
+}
+
+LLVMValueRef entry_end(Function *function) {
+  LLVMBuildRet(function->builder, function->frame.hp);
+  function_end(function);
+  return function->llvm;
+}
+
 LLVMBasicBlockRef add_block(Function *function, const char *name) {
   return LLVMAppendBasicBlockInContext(function->module->context, function->llvm, name);
 }
@@ -134,23 +149,20 @@ LLVMValueRef call_runtime(Function *function, const char *symbol, LLVMTypeRef re
   return LLVMBuildCall2(function->builder, type, callee, args, count, "");
 }
 
+LLVMValueRef call_allocator(Function *function, const char *symbol, LLVMValueRef *args,
+                            size_t count) {
+  const Module *module = function->module;
+  LLVMTypeRef parts[] = {module->pointer_type, module->word_type};
+  LLVMTypeRef pair = LLVMStructTypeInContext(module->context, parts, LENGTH(parts), false);
+  LLVMValueRef both = call_runtime(function, symbol, pair, args, count);
+  function->frame.hp = LLVMBuildExtractValue(function->builder, both, 0, "hp");
+  return LLVMBuildExtractValue(function->builder, both, 1, "");
+}
+
 LLVMValueRef call_intrinsic(Function *function, const char *name, LLVMTypeRef type,
                             LLVMValueRef *args, size_t count) {
   unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
   LLVMValueRef callee = LLVMGetIntrinsicDeclaration(function->module->llvm, id, &type,
                                                     LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
   return LLVMBuildCall2(function->builder, LLVMGlobalGetValueType(callee), callee, args, count, "");
-}
-
-void emit_failure(Function *function, LLVMValueRef message) {
-  call_runtime(function, "corec_fail", function->module->void_type, &message, 1);
-  LLVMBuildUnreachable(function->builder);
-}
-
-void fail_if(Function *function, LLVMValueRef condition, const char *message) {
-  if (LLVMIsNull(condition))
-    return;
-  LLVMBasicBlockRef valid = branch_if(function, condition, 0, "fail", "valid");
-  emit_failure(function, constant_string(function->module, message, strlen(message)));
-  continue_in(function, valid);
 }

@@ -39,6 +39,10 @@ Function function_begin(Module *module, LLVMValueRef llvm, const Convention *con
 // Finishes the body.
 void function_end(Function *function);
 
+// Start and finish a new function of the runtime's type Entry.
+Function entry_begin(Module *module, const char *name);
+LLVMValueRef entry_end(Function *function);
+
 // Appends an empty block to the function.
 LLVMBasicBlockRef add_block(Function *function, const char *name);
 
@@ -94,14 +98,12 @@ LLVMValueRef from_word(Function *function, LLVMValueRef word, LLVMTypeRef type);
 LLVMValueRef call_runtime(Function *function, const char *symbol, LLVMTypeRef result,
                           LLVMValueRef *args, size_t count);
 
+// The same for one that returns the heap pointer and a word. Returns the word.
+LLVMValueRef call_allocator(Function *function, const char *symbol, LLVMValueRef *args,
+                            size_t count);
+
 // Calls an LLVM intrinsic. If it is overloaded, that is on `type`.
 LLVMValueRef call_intrinsic(Function *function, const char *name, LLVMTypeRef type,
                             LLVMValueRef *args, size_t count);
-
-// Ends the block by failing with a message.
-void emit_failure(Function *function, LLVMValueRef message);
-
-// Fails with a message if the condition holds.
-void fail_if(Function *function, LLVMValueRef condition, const char *message);
 
 #endif

@@ -121,11 +121,11 @@ static bool compute(Function *function, const Expr *expr, const Live *after, Val
   if (expr->kind == EXPR_PRIMOP)
     *results = emit_primop(function, call->primop, *results, after);
   else if (expr->kind == EXPR_FOREIGN)
-    *results = emit_foreign_call(function, call->foreign, *results);
+    *results = emit_foreign_call(function, call->foreign, *results, after);
   else if (expr->kind == EXPR_CONSTRUCT)
     *results = single_value(function->arena,
                             build_constructor(function, call->constructor, *results), true);
-  return expr->kind != EXPR_PRIMOP || call->primop != PRIM_FAIL;
+  return expr->kind != EXPR_PRIMOP || primop_info(call->primop)->result->kind != TYPE_NEVER;
 }
 
 static void lower_simple(Function *function, const Expr *expr, Label *next) {

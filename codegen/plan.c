@@ -40,6 +40,10 @@ bool needs_evaluation(Atom atom) {
   return atom.kind == ATOM_VAR && type_is_lifted(atom.var->type) && !atom.var->evaluated;
 }
 
+bool may_call_back(const Plan *plan, const Foreign *foreign) {
+  return plan->program->exports.count && !foreign->unsafe && foreign->kind != FOREIGN_ADDRESS;
+}
+
 static Mark mark(const Walker *walker) {
   return (Mark){walker->vars.count, walker->keeps.count};
 }
@@ -190,19 +194,17 @@ static void walk_join(Walker *walker, const Let *join, bool tail) {
   walk(walker, join->body, tail);
 }
 
-static bool primop_collects(Primop primop) {
-  return primop == PRIM_ARRAY_NEW || primop == PRIM_BYTES_NEW;
-}
-
 // Tells whether lowering a `case` asks what is live after its scrutinee.
-static bool wants_uses(const Case *match) {
+static bool wants_uses(const Plan *plan, const Case *match) {
   const Expr *scrutinee = match->scrutinee;
   if (match->alt_count > 1)
     return true;
   if (scrutinee->kind == EXPR_ATOM)
     return needs_evaluation(scrutinee->atom);
   if (scrutinee->kind == EXPR_PRIMOP)
-    return primop_collects(scrutinee->call.primop);
+    return primop_info(scrutinee->call.primop)->effects & EFFECT_COLLECTS;
+  if (scrutinee->kind == EXPR_FOREIGN)
+    return may_call_back(plan, scrutinee->call.foreign);
   return scrutinee->kind == EXPR_APPLY || !expr_is_call(scrutinee);
 }
 
@@ -212,7 +214,7 @@ static void walk_case(Walker *walker, const Expr *expr, bool tail) {
   for (size_t i = 0; i < match->alt_count; i++)
     walk(walker, match->alts[i].body, tail);
   for_each_binder(expr, close_scope, NULL);
-  if (wants_uses(match)) {
+  if (wants_uses(walker->plan, match)) {
     Uses uses = uses_since(walker, start);
     Arena *arena = walker->plan->arena;
     map_put(arena, &walker->plan->after_case, match, COPY_ARRAY(arena, Uses, &uses, 1));
@@ -254,13 +256,15 @@ static void walk(Walker *walker, const Expr *expr, bool tail) {
     walk_apply(walker, &expr->call, tail);
     break;
   case EXPR_PRIMOP:
-    walker->code->collects |=
-        primop_collects(expr->call.primop) || expr->call.primop == PRIM_MUT_VAR_NEW;
+    walker->code->collects |= (primop_info(expr->call.primop)->effects & EFFECT_ALLOCATES) != 0;
+    walker->plan->has_handlers |= expr->call.primop == PRIM_TRY;
     break;
   case EXPR_CONSTRUCT:
     walker->code->collects |= !is_character_box(expr->call.constructor);
     break;
   case EXPR_FOREIGN:
+    walker->code->collects |= may_call_back(walker->plan, expr->call.foreign);
+    break;
   case EXPR_TUPLE:
     break;
   case EXPR_JUMP:

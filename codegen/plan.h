@@ -70,6 +70,7 @@ typedef struct {
   CodeVector codes;           // The user's first; nested ones follow their owner.
   Map after_case;             // From a Case to the Uses of its alternatives, if it needs them.
   size_t widest_unknown_call; // In arguments.
+  bool has_handlers;          // Some code has a `try#`.
   size_t stamp;               // The last mark handed out.
 } Plan;
 
@@ -103,6 +104,9 @@ bool is_root(const Var *var);
 
 // Tells whether the `let` that binds a variable takes room on the heap.
 bool allocates(const Var *var);
+
+// Tells whether C may run the program's own code, and so collect, before the call returns.
+bool may_call_back(const Plan *plan, const Foreign *foreign);
 
 // Tells whether using the atom's value means testing its tag first.
 bool needs_evaluation(Atom atom);

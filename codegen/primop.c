@@ -1,6 +1,7 @@
 // Arithmetic, comparison and conversion. Those primops that are one LLVM instruction or intrinsic
 // are rows of a table. None has a flag that would let LLVM assume there is no overflow or NaN.
 #include "codegen/primop.h"
+#include "codegen/exception.h"
 #include "codegen/object.h"
 
 typedef enum {
@@ -94,6 +95,7 @@ static const Lowering LOWERINGS[PRIMOP_COUNT] = {
     [PRIM_ARRAY_FREEZE] = {FORM_CAST, .detail = LLVMBitCast},
     [PRIM_ARRAY_THAW] = {FORM_CAST, .detail = LLVMBitCast},
     [PRIM_BYTES_FREEZE] = {FORM_CAST, .detail = LLVMBitCast},
+    [PRIM_BYTES_THAW] = {FORM_CAST, .detail = LLVMBitCast},
     [PRIM_INT_TO_DOUBLE] = {FORM_CAST, .detail = LLVMSIToFP},
     [PRIM_INT_TO_FLOAT] = {FORM_CAST, .detail = LLVMSIToFP},
     [PRIM_WORD_TO_DOUBLE] = {FORM_CAST, .detail = LLVMUIToFP},
@@ -124,19 +126,23 @@ static const Lowering LOWERINGS[PRIMOP_COUNT] = {
     [PRIM_BYTES_SAME] = {FORM_COMPARE, .detail = LLVMIntEQ},
 };
 
-static const char DIVIDE_BY_ZERO[] = "divide by zero";
+static void check_divisor(Function *function, LLVMValueRef divisor) {
+  fail_if(function, compare_with(function, LLVMIntEQ, divisor, 0), FAILURE_DIVIDE_BY_ZERO,
+          "divide by zero");
+}
 
 // Returns a divisor that the machine's signed division is safe with, and fails if there is none.
 static LLVMValueRef signed_divisor(Function *function, const LLVMValueRef *args, bool quotient) {
   LLVMBuilderRef builder = function->builder;
-  fail_if(function, compare_with(function, LLVMIntEQ, args[1], 0), DIVIDE_BY_ZERO);
+  check_divisor(function, args[1]);
   LLVMValueRef minus_one = compare_with(function, LLVMIntEQ, args[1], -1);
   if (LLVMIsNull(minus_one))
     return args[1];
   if (!quotient) // Dividing by 1 leaves the same remainder, and cannot overflow.
     return LLVMBuildSelect(builder, minus_one, constant_word(function->module, 1), args[1], "");
   LLVMValueRef smallest = compare_with(function, LLVMIntEQ, args[0], INT64_MIN);
-  fail_if(function, LLVMBuildAnd(builder, minus_one, smallest, ""), "arithmetic overflow");
+  fail_if(function, LLVMBuildAnd(builder, minus_one, smallest, ""), FAILURE_OVERFLOW,
+          "arithmetic overflow");
   return args[1];
 }
 
@@ -197,7 +203,7 @@ static LLVMValueRef floor_division(Function *function, const LLVMValueRef *args,
 }
 
 static LLVMValueRef unsigned_division(Function *function, const LLVMValueRef *args, LLVMOpcode op) {
-  fail_if(function, compare_with(function, LLVMIntEQ, args[1], 0), DIVIDE_BY_ZERO);
+  check_divisor(function, args[1]);
   return LLVMBuildBinOp(function->builder, op, args[0], args[1], "");
 }
 
@@ -260,7 +266,14 @@ static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValu
     return to_word(function,
                    compare_with(function, LLVMIntNE, read_tag(function, args[0]), TAG_THUNK));
   case PRIM_FAIL:
-    emit_failure(function, reference_address(function, args[0]));
+    emit_failure(function, constant_word(function->module, FAILURE_ERROR),
+                 reference_address(function, args[0]));
+    return NULL;
+  case PRIM_FAIL_AS:
+    emit_failure(function, args[0], reference_address(function, args[1]));
+    return NULL;
+  case PRIM_THROW:
+    emit_throw(function, args[0]);
     return NULL;
   default:
     return emit_memory_primop(function, primop, args, after);
@@ -307,12 +320,18 @@ Values emit_primop(Function *function, Primop primop, Values operands, const Liv
   for (size_t i = 0; i < operands.count; i++)
     args[i] = operands.items[i].llvm;
   Values results = placeholders(function->module, primop_info(primop)->result);
+  if (primop == PRIM_TRY) {
+    emit_try(function, operands, after, results);
+    return results;
+  }
   Lowering lowering = LOWERINGS[primop];
   LLVMValueRef result =
       lowering.form == FORM_OTHER
           ? emit_other(function, primop, args, after)
           : emit_by_table(function, lowering, args, LLVMTypeOf(results.items->llvm));
   if (result)
-    results.items->llvm = result;
+    results.items[results.count - 1].llvm = result;
+  if (primop == PRIM_SOFT_READ)
+    results.items->llvm = to_word(function, compare_with(function, LLVMIntNE, result, SOFT_EMPTY));
   return results;
 }

@@ -4,8 +4,8 @@
 
 #include "codegen/frame.h"
 
-// Emits a primop and returns its results. `after` is what is live if it collects. `fail#` ends the
-// block.
+// Emits a primop and returns its results. `after` is what is live if it collects. One that never
+// returns ends the block.
 Values emit_primop(Function *function, Primop primop, Values operands, const Live *after);
 
 // The same for just the primops on arrays and mutable variables. Returns null if it has no result.

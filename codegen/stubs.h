@@ -5,6 +5,12 @@
 
 #include "codegen/call.h"
 
+// Emits the body of a stub that takes one reference.
+typedef void Generator(Function *function, LLVMValueRef reference);
+
+// Returns the Info of a thunk whose code is a stub, and generates both on first use.
+LLVMValueRef stub_info(Module *module, const char *name, Info numbers, Generator *generate);
+
 // Checks the heap if anything was allocated since the last check, and returns the results.
 void check_and_return(Function *function, Values results);
 
@@ -28,6 +34,9 @@ Callee code_of_info(Function *function, LLVMValueRef info);
 
 // Returns the function that applies its first argument, of unknown arity, to these.
 Callee apply_stub(Module *module, const Atom *args, size_t count);
+
+// The same, given the shape of the arguments; see apply.c.
+Callee apply_stub_for(Module *module, const char *shape);
 
 // Adds a function of the generic convention that calls a leaf.
 LLVMValueRef add_leaf_adaptor(Module *module, const Code *code);

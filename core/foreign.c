@@ -23,3 +23,11 @@ const Type *foreign_result_type(Arena *arena, const Foreign *foreign) {
     return value;
   return type_tuple(arena, (const Type *[]){type_primitive(PRIMITIVE_STATE), value}, 2);
 }
+
+const char *foreign_entity(Arena *arena, const Foreign *foreign) {
+  const char *safety = foreign->unsafe ? "unsafe " : "";
+  if (foreign->kind == FOREIGN_DYNAMIC)
+    return arena_format(arena, "%sdynamic", safety);
+  return arena_format(arena, "%s\"%s%s\"", safety, foreign->kind == FOREIGN_ADDRESS ? "&" : "",
+                      foreign->symbol);
+}

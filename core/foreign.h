@@ -30,8 +30,12 @@ typedef struct {
 
 extern const CTypeInfo C_TYPES[C_TYPE_COUNT];
 
-// A C function never collects and never calls back.
-//
+typedef enum {
+  FOREIGN_STATIC,  // Calls the function that `symbol` names.
+  FOREIGN_ADDRESS, // Gives the address of `symbol`. It has no parameters and no effects.
+  FOREIGN_DYNAMIC, // Calls the function that its first argument, a C_POINTER, points to.
+} ForeignKind;
+
 // Without effects, a call takes `params` and returns the result. With effects it takes a State#
 // after them, and returns (# State#, result #), or a bare State# if the result is C_VOID.
 typedef struct {
@@ -40,7 +44,15 @@ typedef struct {
   size_t param_count;
   CType result;
   bool has_effects;
+  ForeignKind kind;
+  bool unsafe; // It never calls back into the program, so no collection can happen during it.
 } Foreign;
+
+// An export whose symbol starts so serves a "wrapper" import, and is not visible to the linker.
+#define WRAPPER_PREFIX "corec_wrapper_"
+
+// Returns what explicit Core writes between `ccall` and the import's name.
+const char *foreign_entity(Arena *arena, const Foreign *foreign);
 
 // Returns the Core type of what a call returns.
 const Type *foreign_result_type(Arena *arena, const Foreign *foreign);

@@ -1,0 +1,139 @@
+// Exceptions, and calls from C back into the program: the two ways in which control leaves
+// generated code and comes back to it at another place.
+//
+// A handler is a `jmp_buf` on the native stack, and the height that the root stack had then. Each
+// thunk whose evaluation has begun since then lies above that height, under an UPDATE_MARK:
+//
+//   | ... | rethrow | result | ... thunk MARK ... thunk MARK ... |
+//         ^ Handler.sp                                           ^ corec_saved_sp
+//
+// Note [An interrupted thunk throws again]
+//
+//   let x = 1 `div` 0 in try (evaluate x) >> try (evaluate x)
+//
+// Entering `x` made it a blackhole and let go of its variables, so it cannot start over, and left
+// alone it would report a loop. The unwinder makes it a thunk that throws the same exception.
+#include "runtime/heap.h"
+#include "runtime/runtime.h"
+#include <setjmp.h>
+#include <string.h>
+
+typedef struct Handler {
+  jmp_buf resume;
+  Word *sp;
+  const Info *interrupted; // What a thunk becomes. Its THUNK_TARGET is the exception in flight.
+  struct Handler *outer;
+} Handler;
+
+enum { SLOT_RETHROW, SLOT_RESULT };
+
+// Neither C nor a leaf knows these two registers, so generated code stores them before it calls
+// one.
+Word *corec_saved_hp, *corec_saved_sp;
+
+static Handler *innermost;
+
+// Returns the exception in flight. It may collect, so the payload waits on the root stack.
+static Word new_thrown(int64_t kind, Word payload) {
+  *corec_saved_sp = payload;
+  Word number = (Word)kind << TAG_BITS | TAG_IMMEDIATE;
+  Allocation made = corec_new_array(corec_saved_hp, corec_saved_sp + 1, THROWN_LENGTH, number);
+  corec_saved_hp = made.hp;
+  Word *elements = object_of(made.object) + ARRAY_ELEMENTS;
+  elements[THROWN_PAYLOAD] = *corec_saved_sp;
+  elements[THROWN_RETHROW] = innermost->sp[SLOT_RETHROW];
+  return made.object;
+}
+
+static void interrupt_thunk(Word thunk, Word thrown) {
+  Word *object = object_of(thunk);
+  object[0] = (Word)innermost->interrupted;
+  object[THUNK_TARGET] = thrown;
+  if (!is_young(thunk))
+    corec_remember(&object[THUNK_TARGET]);
+}
+
+static _Noreturn void unwind(int64_t kind, Word payload) {
+  Word thrown = new_thrown(kind, payload);
+  for (const Word *slot = innermost->sp; slot < corec_saved_sp; slot++)
+    if (*slot == UPDATE_MARK)
+      interrupt_thunk(slot[-1], thrown);
+  innermost->sp[SLOT_RESULT] = object_of(thrown)[ARRAY_ELEMENTS + THROWN_PAYLOAD];
+  innermost->sp[SLOT_RETHROW] = (Word)kind;
+  corec_reenter = NULL;
+  _longjmp(innermost->resume, 1);
+}
+
+// `throw#`. Returns if there is no handler.
+void corec_throw(Word exception) {
+  if (innermost)
+    unwind(OUTCOME_THROWN, exception);
+}
+
+static void throw_failure(int64_t kind, const char *message) {
+  if (!innermost)
+    return;
+  size_t length = strlen(message);
+  Allocation made = corec_new_bytes(corec_saved_hp, corec_saved_sp, (int64_t)length);
+  corec_saved_hp = made.hp;
+  memcpy(object_of(made.object) + ARRAY_ELEMENTS, message, length);
+  unwind(kind, made.object);
+}
+
+// What a thunk does that a failure has interrupted. The message is a byte array.
+_Noreturn void corec_fail_again(int64_t kind, Word message) {
+  if (innermost)
+    unwind(kind, message);
+  const Word *bytes = object_of(message);
+  const char *text = strndup((const char *)(bytes + ARRAY_ELEMENTS), bytes[ARRAY_LENGTH]);
+  if (!text)
+    corec_out_of_memory();
+  corec_fail_as(kind, text);
+}
+
+typedef struct {
+  Word *hp;
+  Word kind; // A FailureKind.
+} Outcome;
+
+// `try#`. The two slots at `sp` hold `rethrow` and the action. `run` runs the action in the slot
+// that it is given. The second slot ends up with the result, the exception or the message.
+Outcome corec_try(Word *hp, Word *sp, Entry *run, const Info *interrupted) {
+  Handler handler;
+  handler.sp = sp;
+  handler.interrupted = interrupted;
+  handler.outer = innermost;
+  corec_failure_hook = throw_failure;
+  if (_setjmp(handler.resume)) {
+    innermost = handler.outer;
+    return (Outcome){corec_saved_hp, handler.sp[SLOT_RETHROW]};
+  }
+  innermost = &handler;
+  Word *after = run(hp, sp + SLOT_RESULT, NULL);
+  innermost = handler.outer;
+  return (Outcome){after, OUTCOME_RETURNED};
+}
+
+// C's frames cannot be unwound, so a callback starts with no handler.
+static void call_back(Entry *entry, Word *arguments) {
+  Handler *handler = innermost;
+  Word *sp = corec_saved_sp;
+  innermost = NULL;
+  corec_reenter = NULL;
+  corec_saved_hp = entry(corec_saved_hp, sp, arguments);
+  corec_saved_sp = sp;
+  corec_reenter = call_back;
+  innermost = handler;
+}
+
+// These two stand around a foreign call that may call back. The second returns the heap pointer.
+void corec_begin_safe_call(Word *hp, Word *sp) {
+  corec_saved_hp = hp;
+  corec_saved_sp = sp;
+  corec_reenter = call_back;
+}
+
+Word *corec_end_safe_call(void) {
+  corec_reenter = NULL;
+  return corec_saved_hp;
+}

@@ -34,16 +34,15 @@ static void *elsewhere(void *unused) { prime(1); return unused; }
 int main(int argc, char **argv) {
   for (int n = 3000; n > 0; n -= 1000)
     printf("%ld ", (long)prime(n));
+  printf("%ld ", (long)relay(10));
   printf("%.1f", mixed(0.25f, 3000000, 0.5));
   pthread_t thread;
-  if (argc > 1 && argv[1][0] == 'r')
-    relay(1);
   if (argc > 1 && pthread_create(&thread, NULL, elsewhere, NULL) == 0)
     pthread_join(thread, NULL);
 }
 """
 
-OUTPUT = "27457 17393 7927 4500001500001.5"
+OUTPUT = "27457 17393 7927 31 4500001500001.5"
 
 
 class Exports(CorecTest):
@@ -53,7 +52,6 @@ class Exports(CorecTest):
         self.write("main.c", CALLER)
         self.execute("cc", "-pthread", "main.c", "library.o", runtime, "-lgmp", "-lm")
         self.assertEqual(self.execute("./a.out").stdout, OUTPUT)
-        for misuse, message in ("re-enter", "cannot re-enter"), ("thread", "second thread"):
-            result = self.execute("./a.out", misuse, status=2)
-            self.assertEqual(result.stdout, OUTPUT)
-            self.assertIn(message, result.stderr)
+        result = self.execute("./a.out", "thread", status=2)
+        self.assertEqual(result.stdout, OUTPUT)
+        self.assertIn("second thread", result.stderr)

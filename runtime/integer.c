@@ -1,16 +1,20 @@
 // Arithmetic on integers that do not fit in a word.
 //
 // A magnitude is an array of limbs, and its size is their count with the number's sign. The library
-// allocates each result, large enough for any outcome. Numbers of up to 127 bits are dealt with
-// here. GMP is loaded when a larger one is first met, so most programs run without it.
+// allocates each result, large enough for any outcome. Short numbers are dealt with here, since a
+// call of GMP would cost more than the work, and so most programs never load it.
+#include "runtime/gmp.h"
+#include "runtime/layout.h"
 #include "runtime/runtime.h"
 
-#include <dlfcn.h>
-#include <gmp.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+enum { SHORT = 3 }; // In limbs.
 
 typedef mp_limb_t Limb;
 __extension__ typedef __int128 Wide;
@@ -38,40 +42,39 @@ typedef enum {
   SHIFT_RIGHT,
 } Operation;
 
-// clang-format off
-#define GMP_FUNCTIONS(X)                                                                           \
-  X(n_add) X(n_sub) X(n_mul) X(n_sqr) X(n_mod_1) X(z_init) X(z_tdiv_q) X(z_tdiv_r) X(z_fdiv_q)     \
-  X(z_fdiv_r) X(z_gcd) X(z_and) X(z_ior) X(z_xor) X(z_mul_2exp) X(z_fdiv_q_2exp) X(z_get_d_2exp)   \
-  X(z_set_str) X(z_get_str)
-// clang-format on
-
-typedef struct {
-#define DECLARE(name) __typeof__(__gmp##name) *mp##name##_;
-  GMP_FUNCTIONS(DECLARE)
-#undef DECLARE
-  mpz_t result; // Where GMP's signed operations leave a result, to be copied.
-} Gmp;
+// Where GMP's signed operations leave a result, to be copied.
+static mpz_t result;
 
 static Gmp loaded;
 
-static void find(void *library, const char *name, void *function) {
-  void *address = library ? dlsym(library, name) : NULL;
-  if (!address)
-    corec_fail_format("a large Integer needs GMP, which is not available: %s", dlerror());
-  memcpy(function, (const void *)&address, sizeof address);
+static void *reallocate(void *block, size_t old_size, size_t size) {
+  (void)old_size;
+  block = realloc(block, size);
+  if (!block)
+    corec_out_of_memory();
+  return block;
 }
 
-__attribute__((noinline)) static void load(void) {
-  void *library = dlopen("libgmp.so.10", RTLD_LAZY);
-#define FIND(name) find(library, "__gmp" #name, (void *)&loaded.mp##name##_);
-  GMP_FUNCTIONS(FIND)
-#undef FIND
-  loaded.mpz_init_(loaded.result);
+static void *allocate(size_t size) {
+  return reallocate(NULL, 0, size);
 }
 
-static Gmp *gmp(void) {
-  if (!loaded.mpz_init_)
-    load();
+// GMP's own allocator aborts when it fails, so ours replaces it. One that a host has set stays.
+__attribute__((cold, noinline)) static void start_gmp(void) {
+  void *(*chosen)(size_t), *(*usual)(size_t), *(*resize)(void *, size_t, size_t);
+  void (*release)(void *, size_t);
+  corec_load_gmp(&loaded);
+  loaded.mp_get_memory_functions_(&chosen, &resize, &release);
+  loaded.mp_set_memory_functions_(NULL, resize, release);
+  loaded.mp_get_memory_functions_(&usual, NULL, NULL);
+  bool ours = chosen == usual;
+  loaded.mp_set_memory_functions_(ours ? allocate : chosen, ours ? reallocate : resize, release);
+  loaded.mpz_init_(result);
+}
+
+INLINE const Gmp *gmp(void) {
+  if (__builtin_expect(!loaded.mpz_init_, false))
+    start_gmp();
   return &loaded;
 }
 
@@ -89,78 +92,177 @@ int64_t corec_integer_compare(const Limb *a, const Limb *b, int64_t size) {
   return 0;
 }
 
+// Drops the zeros at the top. A number that fits in a signed word is left as that, with size 0.
+INLINE int64_t trim(Limb *out, int64_t size) {
+  int64_t count = labs(size);
+  while (count > 0 && out[count - 1] == 0)
+    count--;
+  if (count > 1 || (count == 1 && out[0] > (Limb)INT64_MAX + (size < 0)))
+    return with_sign_of(size, count);
+  out[0] = count == 0 ? 0 : size < 0 ? -out[0] : out[0];
+  return 0;
+}
+
+int64_t corec_integer_trim(Limb *out, int64_t size) {
+  return trim(out, size);
+}
+
+// An operand that fits in a word comes as `out` in place of limbs, and its value in place of a
+// size.
+INLINE Number operand(const Limb *out, const Limb *limbs, int64_t size, Limb *storage) {
+  if (limbs != out)
+    return (Number){limbs, size};
+  *storage = size < 0 ? -(Limb)size : (Limb)size;
+  return (Number){storage, (size > 0) - (size < 0)};
+}
+
+INLINE void swap(Number *a, Number *b) {
+  Number first = *a;
+  *a = *b;
+  *b = first;
+}
+
 // The operations return the size of what they wrote, whose highest limbs may be zero.
 
-static int64_t add(Limb *out, Number a, Number b) {
-  int64_t size = labs(a.size);
-  if (size < labs(b.size) ||
-      (a.size == -b.size && corec_integer_compare(a.limbs, b.limbs, size) < 0))
-    return add(out, b, a);
-  if ((a.size < 0) == (b.size < 0))
-    out[size] = gmp()->mpn_add_(out, a.limbs, size, b.limbs, labs(b.size));
-  else
-    out[size] = gmp()->mpn_sub_(out, a.limbs, size, b.limbs, labs(b.size));
+INLINE int64_t add(Limb *out, Number a, Number b) {
+  if (labs(a.size) < labs(b.size) ||
+      (a.size == -b.size && corec_integer_compare(a.limbs, b.limbs, labs(a.size)) < 0))
+    swap(&a, &b);
+  int64_t size = labs(a.size), shorter = labs(b.size);
+  bool same_sign = (a.size ^ b.size) >= 0;
+  if (size > SHORT && size == shorter) {
+    out[size] = (same_sign ? gmp()->mpn_add_n_ : gmp()->mpn_sub_n_)(out, a.limbs, b.limbs, size);
+  } else if (size > SHORT) {
+    out[size] =
+        (same_sign ? gmp()->mpn_add_ : gmp()->mpn_sub_)(out, a.limbs, size, b.limbs, shorter);
+  } else {
+    Wide carry = 0;
+    for (int64_t i = 0; i < size; i++, carry >>= 64) {
+      Limb other = i < shorter ? b.limbs[i] : 0;
+      carry += same_sign ? (Wide)a.limbs[i] + other : (Wide)a.limbs[i] - other;
+      out[i] = (Limb)carry;
+    }
+    out[size] = (Limb)carry;
+  }
   return with_sign_of(a.size, size + 1);
 }
 
-static int64_t multiply(Limb *out, Number a, Number b) {
+INLINE int64_t multiply(Limb *out, Number a, Number b) {
   if (labs(a.size) < labs(b.size))
-    return multiply(out, b, a);
-  if (b.size == 0)
+    swap(&a, &b);
+  int64_t size = labs(a.size), shorter = labs(b.size);
+  if (shorter == 0)
     return 0;
-  if (a.limbs == b.limbs)
-    gmp()->mpn_sqr_(out, a.limbs, labs(a.size));
-  else
-    gmp()->mpn_mul_(out, a.limbs, labs(a.size), b.limbs, labs(b.size));
-  return with_sign_of(a.size ^ b.size, labs(a.size) + labs(b.size));
+  if (shorter == 1 && size <= SHORT) {
+    WideMagnitude carry = 0;
+    for (int64_t i = 0; i < size; i++, carry >>= 64)
+      out[i] = (Limb)(carry += (WideMagnitude)a.limbs[i] * b.limbs[0]);
+    out[size] = (Limb)carry;
+  } else if (shorter == 1) {
+    out[size] = gmp()->mpn_mul_1_(out, a.limbs, size, b.limbs[0]);
+  } else if (a.limbs == b.limbs) {
+    gmp()->mpn_sqr_(out, a.limbs, size);
+  } else {
+    gmp()->mpn_mul_(out, a.limbs, size, b.limbs, shorter);
+  }
+  return with_sign_of(a.size ^ b.size, size + shorter);
+}
+
+int64_t corec_integer_add(Limb *out, const Limb *a, int64_t a_size, const Limb *b, int64_t b_size,
+                          int64_t b_sign) {
+  Limb storage[2];
+  Number second = operand(out, b, b_size, &storage[1]);
+  second.size *= b_sign;
+  return trim(out, add(out, operand(out, a, a_size, &storage[0]), second));
+}
+
+int64_t corec_integer_multiply(Limb *out, const Limb *a, int64_t a_size, const Limb *b,
+                               int64_t b_size) {
+  Limb storage[2];
+  return trim(out, multiply(out, operand(out, a, a_size, &storage[0]),
+                            operand(out, b, b_size, &storage[1])));
+}
+
+static WideMagnitude two_limbs(const Limb *limbs, int64_t count) {
+  return (WideMagnitude)(count > 1 ? limbs[1] : 0) << 64 | limbs[0];
+}
+
+// The remainder of a magnitude by a word, which is not zero.
+Limb corec_integer_remainder(const Limb *a, int64_t count, Limb divisor) {
+  if ((divisor & (divisor - 1)) == 0)
+    return a[0] & (divisor - 1);
+  return count > 2 ? gmp()->mpn_mod_1_(a, count, divisor) : (Limb)(two_limbs(a, count) % divisor);
+}
+
+// Writes the magnitudes of the quotient and the remainder, untrimmed. Each has room for two limbs.
+// The divisor is not zero, nor longer than the dividend. A small operand comes as `quotient`.
+void corec_integer_divide(Limb *quotient, Limb *remainder, const Limb *a_limbs, int64_t a_size,
+                          const Limb *b_limbs, int64_t b_size) {
+  Limb storage[2];
+  Number a = operand(quotient, a_limbs, a_size, &storage[0]);
+  Number b = operand(quotient, b_limbs, b_size, &storage[1]);
+  if (labs(a.size) > 2) {
+    gmp()->mpn_tdiv_qr_(quotient, remainder, 0, a.limbs, labs(a.size), b.limbs, labs(b.size));
+    return;
+  }
+  WideMagnitude x = two_limbs(a.limbs, labs(a.size)), y = two_limbs(b.limbs, labs(b.size));
+  WideMagnitude results[] = {x / y, x % y};
+  memcpy(quotient, &results[0], sizeof x);
+  memcpy(remainder, &results[1], sizeof x);
 }
 
 static int64_t copy_result(Limb *out) {
-  int64_t size = loaded.result->_mp_size;
-  memcpy(out, loaded.result->_mp_d, (size_t)labs(size) * sizeof *out);
+  int64_t size = result->_mp_size;
+  memcpy(out, result->_mp_d, (size_t)labs(size) * sizeof *out);
   return size;
 }
 
 static int64_t combine(Limb *out, __typeof__(mpz_and) *operation, Number a, Number b) {
-  operation(loaded.result, VIEW(a.limbs, a.size), VIEW(b.limbs, b.size));
+  operation(result, VIEW(a.limbs, a.size), VIEW(b.limbs, b.size));
   return copy_result(out);
 }
 
 static int64_t shift(Limb *out, __typeof__(mpz_mul_2exp) *operation, Number a, Number count) {
-  operation(loaded.result, VIEW(a.limbs, a.size), count.limbs[0]);
+  operation(result, VIEW(a.limbs, a.size), count.limbs[0]);
   return copy_result(out);
 }
 
-// The remainder by one limb is found without the quotient.
-static int64_t remainder_of(Limb *out, Number a, Number b, bool rounds_down) {
-  bool adjusts = rounds_down && (a.size < 0) != (b.size < 0);
-  if (labs(b.size) > 1 || adjusts)
-    return combine(out, adjusts ? gmp()->mpz_fdiv_r_ : gmp()->mpz_tdiv_r_, a, b);
-  out[0] = gmp()->mpn_mod_1_(a.limbs, labs(a.size), b.limbs[0]);
-  return with_sign_of(a.size, 1);
+// Returns a number that has the same lowest limbs in two's complement, and no more than so many.
+static Number lowest(Number a, int64_t count) {
+  count = count < labs(a.size) ? count : labs(a.size);
+  while (count > 0 && a.limbs[count - 1] == 0)
+    count--;
+  return (Number){a.limbs, with_sign_of(a.size, count)};
+}
+
+// Above the limbs of a positive operand of AND, or a negative one of OR, the other does not matter.
+static int64_t mask(Limb *out, Operation operation, Number a, Number b) {
+  if (labs(a.size) < labs(b.size))
+    swap(&a, &b);
+  if ((b.size < 0) == (operation == OR))
+    a = lowest(a, labs(b.size));
+  return combine(out, operation == OR ? gmp()->mpz_ior_ : gmp()->mpz_and_, a, b);
 }
 
 static int64_t apply_with_gmp(Operation operation, Limb *out, Number a, Number b) {
   switch (operation) {
   case ADD:
-    return add(out, a, b);
   case SUBTRACT:
-    return add(out, a, (Number){b.limbs, -b.size});
   case MULTIPLY:
-    return multiply(out, a, b);
+    break;
   case QUOT:
     return combine(out, gmp()->mpz_tdiv_q_, a, b);
   case DIV:
     return combine(out, gmp()->mpz_fdiv_q_, a, b);
   case REM:
+    return combine(out, gmp()->mpz_tdiv_r_, a, b);
   case MOD:
-    return remainder_of(out, a, b, operation == MOD);
+    return combine(out, gmp()->mpz_fdiv_r_, a, b);
   case GCD:
     return combine(out, gmp()->mpz_gcd_, a, b);
   case AND:
-    return combine(out, gmp()->mpz_and_, a, b);
   case OR:
-    return combine(out, gmp()->mpz_ior_, a, b);
+    return mask(out, operation, a, b);
   case XOR:
     return combine(out, gmp()->mpz_xor_, a, b);
   case SHIFT_LEFT:
@@ -171,67 +273,19 @@ static int64_t apply_with_gmp(Operation operation, Limb *out, Number a, Number b
   abort();
 }
 
-static bool widen(Number a, Wide *result) {
-  int64_t size = labs(a.size);
-  if (size > 2 || (size == 2 && a.limbs[1] >> 63))
-    return false;
-  Wide magnitude = (Wide)(size == 2 ? a.limbs[1] : 0) << 64 | a.limbs[0];
-  *result = a.size < 0 ? -magnitude : magnitude;
-  return true;
-}
-
-// Returns false if the operation is left to GMP.
-static bool apply_wide(Operation operation, Wide a, Wide b, Wide *result) {
-  if (operation == ADD || operation == SUBTRACT)
-    return !__builtin_add_overflow(a, operation == ADD ? b : -b, result);
-  if (operation == MULTIPLY)
-    return !__builtin_mul_overflow(a, b, result);
-  if (operation > MOD)
-    return false;
-  Wide quotient = a / b;
-  if (operation >= DIV && (a < 0) != (b < 0) && quotient * b != a)
-    quotient--;
-  *result = operation == QUOT || operation == DIV
-                ? quotient
-                : (Wide)((WideMagnitude)a - (WideMagnitude)quotient * (WideMagnitude)b);
-  return true;
-}
-
-// Drops the zeros at the top. A number that fits in a signed word is left as that, with size 0.
-static int64_t trim(Limb *out, int64_t size) {
-  int64_t count = labs(size);
-  while (count > 0 && out[count - 1] == 0)
-    count--;
-  if (count > 1 || (count == 1 && out[0] > (Limb)INT64_MAX + (size < 0)))
-    return with_sign_of(size, count);
-  out[0] = count == 0 ? 0 : size < 0 ? -out[0] : out[0];
-  return 0;
-}
-
-// An operand that fits in a word comes as `out` in place of limbs, and its value in place of a
-// size.
-static Number operand(const Limb *out, const Limb *limbs, int64_t size, Limb *storage) {
-  if (limbs != out)
-    return (Number){limbs, size};
-  *storage = size < 0 ? -(Limb)size : (Limb)size;
-  return (Number){storage, (size > 0) - (size < 0)};
-}
-
 // `out` has at least two limbs.
 int64_t corec_integer_apply(int64_t operation, Limb *out, const Limb *a_limbs, int64_t a_size,
                             const Limb *b_limbs, int64_t b_size) {
+  if (operation == MULTIPLY)
+    return corec_integer_multiply(out, a_limbs, a_size, b_limbs, b_size);
+  if (operation < MULTIPLY)
+    return corec_integer_add(out, a_limbs, a_size, b_limbs, b_size, operation == ADD ? 1 : -1);
   Limb storage[2];
   Number a = operand(out, a_limbs, a_size, &storage[0]);
   Number b = operand(out, b_limbs, b_size, &storage[1]);
-  if (b.size == 0 && operation >= QUOT && operation <= MOD)
+  if (b.size == 0 && operation <= MOD)
     corec_fail("divide by zero");
-  Wide x, y, result;
-  if (!widen(a, &x) || !widen(b, &y) || !apply_wide((Operation)operation, x, y, &result))
-    return trim(out, apply_with_gmp((Operation)operation, out, a, b));
-  WideMagnitude magnitude = result < 0 ? -(WideMagnitude)result : (WideMagnitude)result;
-  out[0] = (Limb)magnitude;
-  out[1] = (Limb)(magnitude >> 64);
-  return trim(out, result < 0 ? -2 : 2);
+  return trim(out, apply_with_gmp((Operation)operation, out, a, b));
 }
 
 // The number times 2^exponent. As in GHC 9.0, a Word is rounded and anything larger is truncated.
@@ -244,7 +298,7 @@ double corec_integer_to_double(const Limb *a, int64_t size, int64_t exponent) {
 }
 
 int64_t corec_integer_from_decimal(Limb *out, const char *digits) {
-  gmp()->mpz_set_str_(loaded.result, digits, 10);
+  gmp()->mpz_set_str_(result, digits, 10);
   return trim(out, copy_result(out));
 }
 

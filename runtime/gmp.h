@@ -1,0 +1,25 @@
+// The functions of GMP that the runtime calls. They are looked up when a long number is first met.
+#ifndef RUNTIME_GMP_H
+#define RUNTIME_GMP_H
+
+#include <gmp.h>
+
+// clang-format off
+#define GMP_FUNCTIONS(X)                                                                           \
+  X(n_add) X(n_add_n) X(n_sub) X(n_sub_n) X(n_mul) X(n_mul_1) X(n_sqr) X(n_mod_1) X(n_tdiv_qr)     \
+  X(z_init) X(z_tdiv_q) X(z_tdiv_r) X(z_fdiv_q) X(z_fdiv_r) X(z_gcd) X(z_and) X(z_ior) X(z_xor)    \
+  X(z_mul_2exp) X(z_fdiv_q_2exp) X(z_get_d_2exp) X(z_set_str) X(z_get_str)                         \
+  X(_get_memory_functions) X(_set_memory_functions)
+// clang-format on
+
+typedef struct {
+#define DECLARE(name) __typeof__(__gmp##name) *mp##name##_;
+  GMP_FUNCTIONS(DECLARE)
+#undef DECLARE
+} Gmp;
+
+// Fills the table from the shared library. A static link puts the second in the first's place.
+void corec_load_gmp(Gmp *gmp);
+void corec_link_gmp(Gmp *gmp);
+
+#endif

@@ -178,7 +178,7 @@ Name foreign_spelling(Printer *printer, const Foreign *foreign) {
   if (spelling)
     return spelling;
   Text description = {.arena = printer->arena};
-  text_format(&description, "%s ", foreign->symbol);
+  text_format(&description, "%s ", foreign_entity(printer->arena, foreign));
   put_foreign_signature(&description, foreign);
   Name key = intern(text_string(&description));
   spelling = map_get(&printer->foreigns_by_signature, key);

@@ -159,9 +159,8 @@ static void put_rule(Printer *printer, const Rule *rule) {
 
 static void put_foreign(Printer *printer, const char *direction, const Foreign *foreign,
                         Name name) {
-  text_format(printer->out, "foreign %s ccall ", direction);
-  put_quoted(printer->out, foreign->symbol, strlen(foreign->symbol));
-  text_append(printer->out, " ");
+  text_format(printer->out, "foreign %s ccall %s ", direction,
+              foreign_entity(printer->arena, foreign));
   put_name(printer, name);
   text_append(printer->out, " :: ");
   put_foreign_signature(printer->out, foreign);

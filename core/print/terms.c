@@ -227,6 +227,12 @@ static void put_pragmas(Printer *printer, const Var *var) {
     put_pragma(printer, "NOALLOC", always, var);
 }
 
+// The name on the left of an equation.
+static void put_defined(Printer *printer, const Var *var) {
+  put(printer, var->soft && !printer->in_message ? "{-# SOFT #-} " : "");
+  put_variable(printer, var);
+}
+
 void put_definition(Printer *printer, Binding binding) {
   const Type *type = printed_variable(printer, binding.var).type;
   put_pragmas(printer, binding.var);
@@ -236,7 +242,7 @@ void put_definition(Printer *printer, Binding binding) {
     put_type(printer, type);
     new_line(printer);
   }
-  put_variable(printer, binding.var);
+  put_defined(printer, binding.var);
   put(printer, " =");
   if (binding.value->kind == EXPR_LAMBDA) {
     put(printer, " ");
@@ -267,7 +273,7 @@ static void put_short_let(Printer *printer, Binding binding) {
   const Type *written = written_type(printer, binding.var, implied, true);
   name_local(printer, binding.var, written ? written : implied);
   put(printer, "let { ");
-  put_variable(printer, binding.var);
+  put_defined(printer, binding.var);
   if (written) {
     put(printer, " :: ");
     put_type(printer, written);

@@ -10,7 +10,7 @@
 #include "runtime/heap.h"
 #include <stdlib.h>
 
-// What all soft values together may hold, besides twice the most that the program has needed.
+// What all soft values together may hold, besides a share of the most that the program has needed.
 #define ALLOWANCE (DEBUG_RUNTIME ? 16 * KILOBYTE : 4 * MEGABYTE)
 
 // A value that grows by this much between two collections costs more to copy than to compute.
@@ -80,10 +80,11 @@ static size_t measure(Judge *judge, Word value, size_t most) {
 }
 
 // Returns how much a value may hold at a major collection. The peak is measured each time the heap
-// doubles, so twice the peak covers any table that the program has held whole. One that is only
-// ever walked looks like a stream, and earns more room by being dropped and built again.
+// doubles, so twice the peak covers any table that the program has held whole. A value that has
+// been dropped is only ever walked, as a stream is. It earns its place by being built a third time.
 static size_t major_allowance(const Judge *judge, Word drops) {
-  size_t all = smaller((drops > 1 ? 3 : 1) * ALLOWANCE + 2 * peak, judge->room);
+  size_t all = (drops > 1 ? 3 : 1) * ALLOWANCE + (drops ? peak / 4 : 2 * peak);
+  all = smaller(all, judge->room);
   return all - smaller(all, judge->kept);
 }
 

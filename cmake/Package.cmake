@@ -5,6 +5,15 @@ install(FILES docs/corec.1 DESTINATION share/man/man1)
 install(FILES README.md DESTINATION share/doc/corec)
 install(DIRECTORY docs examples DESTINATION share/doc/corec PATTERN corec.1 EXCLUDE)
 
+# Both find the rest of the installation from where they are, so that it can be moved.
+include(CMakePackageConfigHelpers)
+configure_file(cmake/installed/corec.pc.in corec.pc @ONLY)
+configure_file(cmake/installed/corec-config.cmake.in corec-config.cmake @ONLY)
+write_basic_package_version_file(corec-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/corec.pc DESTINATION lib/pkgconfig)
+install(FILES ${PROJECT_BINARY_DIR}/corec-config.cmake ${PROJECT_BINARY_DIR}/corec-config-version.cmake
+  DESTINATION lib/cmake/corec)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The corec project" CACHE STRING "The package's Maintainer field")

@@ -1,5 +1,5 @@
-# What corec needs beside itself: the runtime, its debug twin, the library, and `measure`.
-# The build tree holds them under COREC_HOME, as an installation does.
+# What corec needs beside itself: the runtime, its debug twin and its sources, the library, and
+# `measure`. The build tree holds them under COREC_HOME, as an installation does.
 
 find_path(GMP_HEADERS gmp.h)
 if(NOT GMP_HEADERS)
@@ -7,13 +7,22 @@ if(NOT GMP_HEADERS)
 endif()
 
 # Always optimised, whatever the kind of build, and cut into sections that the linker can drop.
+# corec itself compiles the runtime for other machines, with the same flags.
+set(runtime_flags -O2 -ffunction-sections -fdata-sections)
+set(debug_runtime_flags -g -UNDEBUG -DCOREC_DEBUG_RUNTIME)
+list(JOIN runtime_flags " " flags)
+list(JOIN debug_runtime_flags " " debug_flags)
+target_compile_definitions(corec_driver PRIVATE
+  COREC_RUNTIME_FLAGS="${flags}" COREC_DEBUG_RUNTIME_FLAGS="${debug_flags}"
+  COREC_GMP_HEADERS="${GMP_HEADERS}")
+
 # Much of it is called only from Core, and so is declared in no header.
 function(corec_runtime name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.c)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PRIVATE ${GMP_HEADERS})
   target_compile_options(${name} PRIVATE
-    -O2 -ffunction-sections -fdata-sections -Wno-missing-prototypes ${ARGN})
+    ${runtime_flags} -Wno-missing-prototypes ${ARGN})
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden
@@ -22,11 +31,14 @@ function(corec_runtime name)
 endfunction()
 
 corec_runtime(corec_runtime)
-corec_runtime(corec_runtime_debug -g -UNDEBUG -DCOREC_DEBUG_RUNTIME)
+corec_runtime(corec_runtime_debug ${debug_runtime_flags})
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${COREC_HOME})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library ${PROJECT_BINARY_DIR}/${COREC_HOME}/library SYMBOLIC)
-install(DIRECTORY library DESTINATION ${COREC_HOME})
+foreach(folder IN ITEMS library runtime)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${COREC_HOME}/${folder}
+    SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION ${COREC_HOME})
+endforeach()
 
 add_executable(corec_measure driver/measure/main.c)
 set_target_properties(corec_measure PROPERTIES

@@ -1,5 +1,6 @@
 #include "driver/cc.h"
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 
 Process c_compiler(Arena *arena, const Options *options) {
@@ -11,8 +12,14 @@ Process c_compiler(Arena *arena, const Options *options) {
   };
   const char *chosen = getenv("COREC_CC");
   process_add_words(&cc, chosen ? chosen : "");
-  if (!cc.arguments.count)
+  if (cc.arguments.count)
+    return cc;
+  if (is_cross_compiling(options)) {
+    process_add(&cc, arena_format(arena, "%s-linux-gnu-gcc", target_architecture(options)));
+    cc.advice = "install a C compiler for the target, or name one in COREC_CC";
+  } else {
     process_add(&cc, "cc");
+  }
   return cc;
 }
 
@@ -24,8 +31,16 @@ void add_preprocessor_flags(Process *cc, const Options *options) {
   process_add_all(cc, options->macro_flags);
 }
 
-const char *target_architecture(Arena *arena, const Options *options) {
-  (void)options;
+static Name host_architecture(void) {
   struct utsname host;
-  return uname(&host) == 0 ? arena_format(arena, "%s", host.machine) : "unknown";
+  return intern(uname(&host) == 0 ? host.machine : "unknown");
+}
+
+Name target_architecture(const Options *options) {
+  const char *triple = options->codegen.triple;
+  return triple ? intern_bytes(triple, strcspn(triple, "-")) : host_architecture();
+}
+
+bool is_cross_compiling(const Options *options) {
+  return target_architecture(options) != host_architecture();
 }

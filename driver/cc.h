@@ -9,7 +9,10 @@
 Process c_compiler(Arena *arena, const Options *options);
 
 // Returns the processor family that the program is for, such as "x86_64".
-const char *target_architecture(Arena *arena, const Options *options);
+Name target_architecture(const Options *options);
+
+// Tells whether that is not this machine's.
+bool is_cross_compiling(const Options *options);
 
 // Appends the command line's -I, -D and -U.
 void add_preprocessor_flags(Process *cc, const Options *options);

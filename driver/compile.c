@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 #include "core/print.h"
 #include "driver/cleanup.h"
+#include "driver/dependencies.h"
 #include "driver/files.h"
 #include "driver/header.h"
 #include "driver/link.h"
@@ -39,43 +40,47 @@ static bool knows_disabled_rules(const Compilation *compilation) {
   return true;
 }
 
-// Tells whether the output is a file that the user named or that the program imports.
-static bool output_is_input(const Compilation *compilation) {
-  const Options *options = compilation->options;
-  if (is_same_file(options->output, options->frontend.path))
-    return true;
-  for (size_t i = 0; i < options->link_files.count; i++)
-    if (is_same_file(options->output, options->link_files.items[i]))
+// Tells whether a file is one that the user named or that the program was made from.
+static bool is_input(const Compilation *compilation, const char *path) {
+  StringVector linked = compilation->options->link_files;
+  for (size_t i = 0; i < linked.count; i++)
+    if (is_same_file(path, linked.items[i]))
       return true;
   for (size_t i = 0; i < compilation->inputs.entries.count; i++)
-    if (is_same_file(options->output, compilation->inputs.entries.items[i].key))
+    if (is_same_file(path, compilation->inputs.entries.items[i].key))
       return true;
-  return false;
+  return is_same_file(path, compilation->options->frontend.path);
 }
 
 // Catches a slip such as `corec main.core -o helper.c`. Core may replace a .core file, but not one
-// that is named like a module: an import that defines no value escapes output_is_input.
-static bool output_is_source(const Options *options) {
-  const char *extension = path_extension(options->output);
-  if (access(options->output, F_OK) != 0)
+// that is named like a module, unless it is Core too.
+static bool is_source(const char *path, bool writes_core) {
+  const char *extension = path_extension(path);
+  if (access(path, F_OK) != 0)
     return false;
-  if (options->emit == EMIT_CORE && strcmp(extension, ".core") == 0)
-    return isupper((unsigned char)*path_last_part(options->output)) &&
-           !file_starts_with(options->output, "{-# CORE");
-  return is_program_path(options->output) || strcmp(extension, ".c") == 0;
+  if (writes_core && strcmp(extension, ".core") == 0)
+    return isupper((unsigned char)*path_last_part(path)) && !file_starts_with(path, "{-# CORE");
+  return is_program_path(path) || strcmp(extension, ".c") == 0;
 }
 
-static bool output_is_safe(const Compilation *compilation) {
-  const Options *options = compilation->options;
-  if (options->command == COMMAND_RUN || strcmp(options->output, "-") == 0)
+static bool may_write(const Compilation *compilation, const char *option, const char *path,
+                      bool writes_core) {
+  if (!path || strcmp(path, "-") == 0)
     return true;
-  bool is_input = output_is_input(compilation);
-  if (!is_input && !output_is_source(options))
+  bool input = is_input(compilation, path);
+  if (!input && !is_source(path, writes_core))
     return true;
   report_error(compilation->diagnostics, (Span){0},
-               "the output would overwrite the %s file '%s'; choose another name with -o",
-               is_input ? "input" : "source", options->output);
+               "the output would overwrite the %s file '%s'; choose another name with %s",
+               input ? "input" : "source", path, option);
   return false;
+}
+
+static bool outputs_are_safe(const Compilation *compilation) {
+  const Options *options = compilation->options;
+  return options->command == COMMAND_RUN ||
+         (may_write(compilation, "-o", options->output, options->emit == EMIT_CORE) &&
+          may_write(compilation, "-MF", dependency_path(compilation->arena, options), false));
 }
 
 static bool link_files_exist(const Compilation *compilation) {
@@ -105,23 +110,37 @@ static bool optimise_stage(Compilation *compilation) {
   return run_pipeline(compilation->program, &passes, compilation->diagnostics);
 }
 
+static bool selected_functions_are_left(const Compilation *compilation) {
+  const Selection *selection = compilation->observer.selection;
+  for (size_t i = 0; selection && i < selection->count; i++) {
+    Text text = {.arena = compilation->arena};
+    Selection one = {&selection->names[i], 1};
+    print_program(&text, compilation->program, (PrintOptions){.selection = &one});
+    if (!text.length) {
+      report_error(compilation->diagnostics, (Span){0},
+                   "no function named '%s' is left; if it was inlined, mark it NOINLINE",
+                   one.names->name);
+      return false;
+    }
+  }
+  return true;
+}
+
 static bool print_stage(Compilation *compilation) {
   set_current_stage("the printer");
-  const char *only = compilation->options->dumps.only;
   Text text = {.arena = compilation->arena};
-  print_program(&text, compilation->program, (PrintOptions){.only = only});
+  print_program(&text, compilation->program,
+                (PrintOptions){.selection = compilation->observer.selection});
   compilation->output = text_bytes(&text);
-  if (only && !text.length)
-    report_error(compilation->diagnostics, (Span){0},
-                 "no function named '%s' is left; if it was inlined, mark it NOINLINE", only);
-  return !only || text.length;
+  return selected_functions_are_left(compilation);
 }
 
 static bool generate_stage(Compilation *compilation, CodegenFormat format) {
   set_current_stage("code generation");
   CodegenOptions codegen = compilation->options->codegen;
   codegen.format = format;
-  codegen.only = format == CODEGEN_OBJECT ? NULL : compilation->options->dumps.only;
+  const Selection *selection = format == CODEGEN_OBJECT ? NULL : compilation->observer.selection;
+  codegen.only = selection ? selection->names[0].name : NULL;
   double start = wall_seconds();
   bool generated =
       generate_code(compilation->program, &codegen, compilation->diagnostics, &compilation->output);
@@ -131,9 +150,14 @@ static bool generate_stage(Compilation *compilation, CodegenFormat format) {
 
 static bool link_stage(Compilation *compilation) {
   set_current_stage("linking");
+  if (compilation->options->shared && !has_public_export(compilation->program)) {
+    report_error(compilation->diagnostics, (Span){0},
+                 "a shared library would offer nothing: the program has no 'foreign export'");
+    return false;
+  }
   double start = wall_seconds();
-  bool linked = link_executable(compilation->arena, compilation->options, compilation->output,
-                                &compilation->output, compilation->diagnostics);
+  bool linked = link_program(compilation->arena, compilation->options, compilation->output,
+                             &compilation->output, compilation->diagnostics);
   clean_up();
   observe_time(&compilation->observer, "link", wall_seconds() - start);
   return linked;
@@ -161,13 +185,13 @@ static Status compile(Compilation *compilation) {
       (Observer){.arena = compilation->arena, .options = &compilation->options->dumps};
   if (!link_files_exist(compilation) || !read_stage(compilation))
     return STATUS_FAULTY_INPUT;
-  if (!knows_disabled_rules(compilation) || !output_is_safe(compilation))
+  if (!knows_disabled_rules(compilation) || !outputs_are_safe(compilation))
     return STATUS_FAULTY_COMMAND;
   if (!optimise_stage(compilation) || !emit_stages(compilation))
     return STATUS_FAULTY_INPUT;
   set_current_stage("the driver");
   observe_finish(&compilation->observer);
-  return STATUS_SUCCESS;
+  return finish_standard_streams(compilation->diagnostics) ? STATUS_SUCCESS : STATUS_FAULTY_INPUT;
 }
 
 static bool write_outputs(const Compilation *compilation) {
@@ -177,9 +201,12 @@ static bool write_outputs(const Compilation *compilation) {
     report_error(compilation->diagnostics, (Span){0}, "binary output would garble the terminal");
     return false;
   }
-  if (options->emit == EMIT_OBJECT && compilation->program->exports.count &&
-      is_ordinary_output(options->output) &&
+  bool is_for_c = options->emit == EMIT_OBJECT || (binary && options->shared);
+  if (is_for_c && is_ordinary_output(compilation->arena, options->output) &&
       !write_header(compilation->program, options->output, compilation->diagnostics))
+    return false;
+  if (!write_dependencies(compilation->arena, options, &compilation->inputs,
+                          compilation->diagnostics))
     return false;
   FileKind kind = options->emit == EMIT_EXECUTABLE ? FILE_EXECUTABLE : FILE_PLAIN;
   return write_output(compilation->arena, options->output, compilation->output, kind,

@@ -15,19 +15,36 @@ static void append_prototype(Text *text, const Foreign *signature) {
   text_append(text, signature->param_count ? ");\n" : "void);\n");
 }
 
+// Those that `foreign import "wrapper"` makes are reached only through a pointer.
+static bool is_public(const Export *export) {
+  return !after_prefix(export->signature.symbol, WRAPPER_PREFIX);
+}
+
+static Name first_public_symbol(const Program *program) {
+  for (size_t i = 0; i < program->exports.count; i++)
+    if (is_public(&program->exports.items[i]))
+      return program->exports.items[i].signature.symbol;
+  return NULL;
+}
+
+bool has_public_export(const Program *program) {
+  return first_public_symbol(program) != NULL;
+}
+
 // The guard is named after an export, since no two objects in one program can share that.
 static Bytes header_text(const Program *program) {
-  Name first = program->exports.items[0].signature.symbol;
+  Name first = first_public_symbol(program);
   Text text = {.arena = program->arena};
   text_format(&text,
-              "%s changes will be lost. Link with:\n"
-              "     cc YOURS.c THIS.o \"$(corec --print-runtime)\" -lgmp -lm */\n"
+              "%s changes will be lost. Link an object file with:\n"
+              "     cc YOURS.c THIS.o \"$(corec --print-runtime)\" -lm */\n"
               "#ifndef COREC_EXPORTS_%s\n#define COREC_EXPORTS_%s\n\n"
               "#include <stdint.h>\n\n"
               "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n",
               MARK, first, first);
   for (size_t i = 0; i < program->exports.count; i++)
-    append_prototype(&text, &program->exports.items[i].signature);
+    if (is_public(&program->exports.items[i]))
+      append_prototype(&text, &program->exports.items[i].signature);
   text_append(&text, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
   return text_bytes(&text);
 }
@@ -44,8 +61,9 @@ static bool may_replace(const char *path, Diagnostics *diagnostics) {
 
 bool write_header(const Program *program, const char *object_path, Diagnostics *diagnostics) {
   Arena *arena = program->arena;
-  int length = (int)(path_extension(object_path) - object_path);
-  const char *path = arena_format(arena, "%.*s.h", length, object_path);
+  if (!has_public_export(program))
+    return true;
+  const char *path = path_with_extension(arena, object_path, ".h");
   return may_replace(path, diagnostics) &&
          write_output(arena, path, header_text(program), FILE_PLAIN, diagnostics);
 }

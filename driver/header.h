@@ -5,8 +5,11 @@
 #include "core/program.h"
 #include "support/diagnostics.h"
 
-// Writes the header beside the object file, with ".h" for its extension. It never replaces a file
-// that corec did not write. Returns false after reporting an error.
+// Tells whether the program has a function that C can call by name.
+bool has_public_export(const Program *program);
+
+// If it has, writes the header beside the object file, with ".h" for its extension. It never
+// replaces a file that corec did not write. Returns false after reporting an error.
 bool write_header(const Program *program, const char *object_path, Diagnostics *diagnostics);
 
 #endif

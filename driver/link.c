@@ -2,25 +2,54 @@
 #include "driver/cc.h"
 #include "driver/cleanup.h"
 #include "driver/files.h"
-#include "driver/paths.h"
+#include "driver/runtime.h"
 #include <stdlib.h>
-
-const char *runtime_path(Arena *arena, const Options *options, Diagnostics *diagnostics) {
-  const char *name = options->debug_runtime ? "libcorec_runtime_debug.a" : "libcorec_runtime.a";
-  return installed_path(arena, name, diagnostics);
-}
 
 static void add_users_inputs(Process *cc, const Options *options) {
   if (options->link_files.count) {
     process_add(cc, arena_format(cc->arena, "-O%d", options->passes.level));
+    if (options->codegen.debug_info)
+      process_add(cc, "-g");
     add_preprocessor_flags(cc, options);
+    process_add_all(cc, options->c_flags);
   }
   process_add_all(cc, options->link_files);
   process_add_all(cc, options->link_flags);
 }
 
-bool link_executable(Arena *arena, const Options *options, Bytes object, Bytes *executable,
-                     Diagnostics *diagnostics) {
+static void add_kind_of_output(Process *cc, const Options *options) {
+  if (options->shared)
+    process_add_words(cc, "-shared -fPIC");
+  if (options->link_statically)
+    process_add(cc, "-static");
+  if (!getenv("COREC_CC")) // This saves a page of padding, but not every linker knows it.
+    process_add(cc, "-Wl,-z,noseparate-code");
+  process_add(cc, "-Wl,--gc-sections");
+}
+
+// The compiler answers with the bare name if it has no such file.
+static bool has_static_gmp(Arena *arena, const Options *options) {
+  Diagnostics quiet = {0};
+  Process cc = c_compiler(arena, options);
+  cc.output = scratch_path(arena, "answer", &quiet);
+  process_add(&cc, "-print-file-name=libgmp.a");
+  return process_succeeds(&cc, "", &quiet) && !file_starts_with(cc.output, "libgmp.a");
+}
+
+// The runtime loads GMP when an Integer first grows large. A static executable cannot, and is given
+// another function in place of the loader. Here, -lgmp is for C files that use it.
+static void add_runtime(Process *cc, const Options *options, const char *runtime) {
+  bool is_native = !is_cross_compiling(options);
+  bool links_gmp = options->link_statically && (is_native || has_static_gmp(cc->arena, options));
+  if (links_gmp)
+    process_add_words(cc, "-Wl,--defsym=corec_load_gmp=corec_link_gmp -Wl,-u,corec_link_gmp");
+  process_add(cc, runtime);
+  process_add_words(cc,
+                    links_gmp || is_native ? "-Wl,--as-needed -lgmp -lm" : "-Wl,--as-needed -lm");
+}
+
+bool link_program(Arena *arena, const Options *options, Bytes object, Bytes *linked,
+                  Diagnostics *diagnostics) {
   const char *runtime = runtime_path(arena, options, diagnostics);
   const char *object_path = runtime ? scratch_path(arena, "program.o", diagnostics) : NULL;
   if (!object_path || !write_output(arena, object_path, object, FILE_PLAIN, diagnostics))
@@ -30,22 +59,14 @@ bool link_executable(Arena *arena, const Options *options, Bytes object, Bytes *
   Process cc = c_compiler(arena, options);
   process_add(&cc, "-o");
   process_add(&cc, linked_path);
+  add_kind_of_output(&cc, options);
   process_add(&cc, object_path);
   add_users_inputs(&cc, options);
-  process_add(&cc, runtime);
-  if (!getenv("COREC_CC")) // This saves a page of padding, but not every linker knows it.
-    process_add(&cc, "-Wl,-z,noseparate-code");
-  process_add_words(&cc, "-Wl,--gc-sections -Wl,--as-needed -lgmp -lm");
-
-  int status;
-  if (!process_run(&cc, &status, diagnostics))
-    return false;
-  if (status != 0) {
-    report_error(diagnostics, (Span){0},
-                 "linking failed: '%s' %s\n"
-                 "a foreign import needs its .c file, .o file or -l option on the command line",
-                 cc.arguments.items[0], describe_status(arena, status));
-    return false;
-  }
-  return read_whole_file(arena, linked_path, executable, diagnostics);
+  add_runtime(&cc, options, runtime);
+  return process_succeeds(
+             &cc,
+             "linking failed\n"
+             "a foreign import needs its .c file, .o file or -l option on the command line",
+             diagnostics) &&
+         read_whole_file(arena, linked_path, linked, diagnostics);
 }

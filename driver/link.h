@@ -4,12 +4,9 @@
 
 #include "driver/options.h"
 
-// Returns the path of the runtime that the options choose, or null after reporting its absence.
-const char *runtime_path(Arena *arena, const Options *options, Diagnostics *diagnostics);
-
-// Makes an executable of the object and the command line's C files and libraries.
-// Returns false after reporting an error.
-bool link_executable(Arena *arena, const Options *options, Bytes object, Bytes *executable,
-                     Diagnostics *diagnostics);
+// Makes an executable or a shared library of the object and the command line's C files and
+// libraries. Returns false after reporting an error.
+bool link_program(Arena *arena, const Options *options, Bytes object, Bytes *linked,
+                  Diagnostics *diagnostics);
 
 #endif

@@ -2,6 +2,7 @@
 #include "driver/cc.h"
 #include "driver/cleanup.h"
 #include "driver/files.h"
+#include "driver/ghc.h"
 #include "driver/paths.h"
 #include <string.h>
 
@@ -20,16 +21,6 @@ static void note_input(void *state, const char *path, bool in_library) {
     map_put(loading->arena, loading->inputs, intern(path), in_library ? NULL : path);
 }
 
-// The preprocessor reads a copy, which says whose copy it is.
-static Bytes with_line_mark(Arena *arena, const char *path, const char *code) {
-  Text text = {.arena = arena};
-  text_append(&text, "#line 1 \"");
-  for (const char *at = path; *at; at++)
-    text_format(&text, "%s%c", strchr("\\\"", *at) ? "\\" : "", *at == '\n' ? ' ' : *at);
-  text_format(&text, "\"\n%s\n", code);
-  return text_bytes(&text);
-}
-
 // The flags are GHC's: traditional mode keeps white space and does not mind a lone quote, as in x'.
 static Process preprocessor(const Loading *loading, const char *path, const char *const *flags) {
   Arena *arena = loading->arena;
@@ -40,7 +31,7 @@ static Process preprocessor(const Loading *loading, const char *path, const char
     process_add(&cpp, "-w");
   process_add(&cpp, "-include");
   process_add(&cpp, arena_format(arena, "%s/include/predefined.h", loading->library_folder));
-  const char *architecture = target_architecture(arena, loading->options);
+  const char *architecture = target_architecture(loading->options);
   process_add(&cpp, arena_format(arena, "-D%s_HOST_ARCH", architecture));
   process_add(&cpp, arena_format(arena, "-D%s_BUILD_ARCH", architecture));
   add_preprocessor_flags(&cpp, loading->options);
@@ -56,19 +47,14 @@ static bool preprocess(void *state, const char *path, const char *code, const ch
   Arena *arena = loading->arena;
   Diagnostics *diagnostics = loading->diagnostics;
   const char *copy = scratch_path(arena, "source", diagnostics);
-  if (!copy ||
-      !write_output(arena, copy, with_line_mark(arena, path, code), FILE_PLAIN, diagnostics))
+  if (!copy || !write_marked_copy(arena, copy, path, code, diagnostics))
     return false;
   Process cpp = preprocessor(loading, path, flags);
   cpp.output = scratch_path(arena, "preprocessed", diagnostics);
   process_add(&cpp, copy);
-  int status;
-  if (!process_run(&cpp, &status, diagnostics))
-    return false;
-  if (status != 0)
-    report_error(diagnostics, (Span){0}, "the C preprocessor failed on '%s': '%s' %s", path,
-                 cpp.arguments.items[0], describe_status(arena, status));
-  return status == 0 && read_whole_file(arena, cpp.output, output, diagnostics);
+  const char *failure = arena_format(arena, "the C preprocessor failed on '%s'", path);
+  return process_succeeds(&cpp, failure, diagnostics) &&
+         read_whole_file(arena, cpp.output, output, diagnostics);
 }
 
 Program *load_program(Arena *arena, const Options *options, Inputs *inputs,
@@ -79,5 +65,23 @@ Program *load_program(Arena *arena, const Options *options, Inputs *inputs,
   FrontendOptions frontend = options->frontend;
   frontend.library_folder = loading.library_folder;
   frontend.host = (FrontendHost){&loading, preprocess, note_input};
-  return frontend.library_folder ? read_program(arena, &frontend, diagnostics) : NULL;
+  StringVector dumps = options->more_dumps;
+  if (!frontend.library_folder)
+    return NULL;
+  if (options->via_ghc) {
+    StringVector sources = {0};
+    if (!dump_with_ghc(arena, options, &dumps, &sources, diagnostics))
+      return NULL;
+    for (size_t i = 0; i < sources.count; i++)
+      note_input(&loading, sources.items[i], false);
+    frontend = (FrontendOptions){.path = dumps.items[--dumps.count],
+                                 .notation = NOTATION_CORE,
+                                 .library_folder = frontend.library_folder,
+                                 .entry = frontend.entry,
+                                 .entry_optional = frontend.entry_optional,
+                                 .check_library = frontend.check_library};
+  }
+  frontend.more_dumps = dumps.items;
+  frontend.more_dump_count = dumps.count;
+  return read_program(arena, &frontend, diagnostics);
 }

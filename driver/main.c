@@ -3,8 +3,8 @@
 #include "driver/compile.h"
 #include "driver/files.h"
 #include "driver/help.h"
-#include "driver/link.h"
 #include "driver/load.h"
+#include "driver/runtime.h"
 #include "driver/supervise.h"
 #include "passes/canonicalize/patterns/patterns.h"
 

@@ -12,13 +12,15 @@ static bool is_shown(const DumpOptions *options, const char *name) {
 }
 
 static const char *snapshot(const Observer *observer, const Program *program) {
-  const char *only = observer->options->only;
+  const Selection *only = observer->selection;
   Text text = {.arena = observer->arena};
-  print_program(&text, program, (PrintOptions){.only = only, .users_only = !only});
+  print_program(&text, program, (PrintOptions){.selection = only, .users_only = !only});
   return text_string(&text);
 }
 
 void observe_start(Observer *observer, const Program *program) {
+  StringVector only = observer->options->only;
+  observer->selection = select_functions(observer->arena, program, only.items, only.count);
   if (observer->options->diff)
     observer->previous = snapshot(observer, program);
 }
@@ -36,7 +38,7 @@ static void show_changes(Observer *observer, const char *name, const Program *pr
 static void show_program(const Observer *observer, const char *name, const Program *program) {
   Arena arena = {0};
   Text text = {.arena = &arena};
-  print_program(&text, program, (PrintOptions){.only = observer->options->only});
+  print_program(&text, program, (PrintOptions){.selection = observer->selection});
   fprintf(stderr, "-- after %s\n%s\n", name, text_string(&text));
   arena_release(&arena);
 }

@@ -3,6 +3,7 @@
 #ifndef DRIVER_OBSERVER_H
 #define DRIVER_OBSERVER_H
 
+#include "core/select.h"
 #include "driver/options.h"
 
 typedef struct {
@@ -15,11 +16,12 @@ typedef struct {
 typedef struct {
   Arena *arena;
   const DumpOptions *options;
-  const char *previous; // The user's functions as the last pass left them.
+  const Selection *selection; // What --only asks for, or null.
+  const char *previous;       // The user's functions as the last pass left them.
   VECTOR(StageTime) times;
 } Observer;
 
-// Takes note of the program as the first pass will find it.
+// Settles `selection`, and takes note of the program as the first pass will find it.
 void observe_start(Observer *observer, const Program *program);
 
 // Serves as PassOptions.after_pass; `state` is an Observer.

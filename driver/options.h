@@ -25,7 +25,7 @@ typedef enum { EMIT_EXECUTABLE, EMIT_CORE, EMIT_LLVM, EMIT_ASSEMBLY, EMIT_OBJECT
 typedef struct {
   StringVector after; // Pass names, or "all".
   bool diff, times;
-  const char *only;
+  StringVector only;
 } DumpOptions;
 
 typedef struct {
@@ -33,6 +33,11 @@ typedef struct {
   StringVector variants;
   unsigned runs;
 } BenchOptions;
+
+typedef struct {
+  bool wanted, with_library, phony_targets; // -MMD or -MD, -MD alone, and -MP.
+  const char *path, *target;                // -MF and -MT, or null.
+} DependencyOptions;
 
 typedef struct {
   Command command;
@@ -43,12 +48,17 @@ typedef struct {
   CodegenOptions codegen;
   DumpOptions dumps;
   BenchOptions bench;
+  DependencyOptions dependencies;
 
+  StringVector more_dumps; // GHC's dumps of other modules, if the program is one.
+  StringVector import_folders, extensions;
   StringVector macro_flags; // -D and -U.
+  StringVector c_flags;     // -fPIC and its kin, for C files; corec's own code always is so.
   StringVector link_files;  // C sources, objects and archives.
-  StringVector link_flags;  // -l and -L.
-  bool debug_runtime;
-  bool verbose;
+  StringVector link_flags;  // -l, -L and -Wl.
+  bool shared, link_statically, debug_runtime;
+  bool emit_llvm, via_ghc;
+  bool verbose, no_warnings;
 
   StringVector build_flags;       // The options that say how to build, for `bench` to hand on.
   StringVector program_arguments; // For `run` and `bench`.

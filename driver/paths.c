@@ -20,6 +20,10 @@ const char *path_stem(Arena *arena, const char *path) {
   return arena_format(arena, "%.*s", (int)(path_extension(name) - name), name);
 }
 
+const char *path_with_extension(Arena *arena, const char *path, const char *extension) {
+  return arena_format(arena, "%.*s%s", (int)(path_extension(path) - path), path, extension);
+}
+
 const char *path_folder(Arena *arena, const char *path) {
   int length = (int)(path_last_part(path) - path);
   return length ? arena_format(arena, "%.*s", length, path) : "./";

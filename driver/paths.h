@@ -13,6 +13,9 @@ const char *path_extension(const char *path);
 // Returns the last part without its extension.
 const char *path_stem(Arena *arena, const char *path);
 
+// Returns the path with another extension, which is given with its dot.
+const char *path_with_extension(Arena *arena, const char *path, const char *extension);
+
 // Returns all before the last part, with its slash; "./" if there is nothing.
 const char *path_folder(Arena *arena, const char *path);
 

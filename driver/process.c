@@ -97,6 +97,18 @@ bool process_run(Process *process, int *status, Diagnostics *diagnostics) {
   return true;
 }
 
+bool process_succeeds(Process *process, const char *failure, Diagnostics *diagnostics) {
+  int status;
+  if (!process_run(process, &status, diagnostics))
+    return false;
+  int length = (int)strcspn(failure, "\n");
+  if (status != 0)
+    report_error(diagnostics, (Span){0}, "%.*s: '%s' %s%s", length, failure,
+                 process->arguments.items[0], describe_status(process->arena, status),
+                 failure + length);
+  return status == 0;
+}
+
 const char *describe_status(Arena *arena, int status) {
   if (WIFSIGNALED(status))
     return arena_format(arena, "was killed by a signal (%s)", strsignal(WTERMSIG(status)));

@@ -29,6 +29,10 @@ bool process_start(Process *process, Diagnostics *diagnostics);
 // Returns false after reporting that it could not be started.
 bool process_run(Process *process, int *status, Diagnostics *diagnostics);
 
+// Runs the process, and tells whether it succeeded. If not, reports "FAILURE: 'cc' exited ...";
+// further lines of `failure` follow that.
+bool process_succeeds(Process *process, const char *failure, Diagnostics *diagnostics);
+
 // Returns a phrase for a status, such as "exited with status 1".
 const char *describe_status(Arena *arena, int status);
 

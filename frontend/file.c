@@ -99,7 +99,9 @@ static char *read_stream(FILE *stream, size_t *length) {
 SourceFile *read_source_file(Arena *arena, const char *path, Span wanted_at,
                              Diagnostics *diagnostics) {
   size_t length = 0;
-  FILE *stream = fopen(path, "rb");
+  bool is_standard_input = strcmp(path, "-") == 0;
+  FILE *stream = is_standard_input ? stdin : fopen(path, "rb");
+  path = is_standard_input ? STANDARD_INPUT_NAME : path;
   char *bytes = stream ? read_stream(stream, &length) : NULL;
   SourceFile *file = NULL;
   if (bytes)
@@ -107,7 +109,7 @@ SourceFile *read_source_file(Arena *arena, const char *path, Span wanted_at,
   else
     report_error(diagnostics, wanted_at, "cannot read '%s': %s", path, strerror(errno));
   free(bytes);
-  if (stream)
+  if (stream && !is_standard_input)
     fclose(stream);
   return file;
 }

@@ -9,6 +9,9 @@ enum {
   MAX_NESTING = 10000, // How deep brackets and blocks may go, in either notation.
 };
 
+// What the file "-" is called once it has been read.
+#define STANDARD_INPUT_NAME "<stdin>"
+
 // Returns the file's text without a byte-order mark, with "\n" ending each line, with no NUL, and
 // with a first line of "#!..." left empty. Returns null after reporting at `wanted_at`, which may
 // be empty, why the file cannot be read, is too large, or is not text that corec reads.

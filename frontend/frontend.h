@@ -24,6 +24,8 @@ typedef struct {
 
 typedef struct {
   const char *path;
+  const char *const *more_dumps; // If the file is one of GHC's dumps, those of its other modules.
+  size_t more_dump_count;
   Notation notation;
   const char *library_folder;
   const char *const *import_folders;

@@ -53,7 +53,7 @@ static Header read_header(Arena *arena, const char *at, bool cpp) {
 }
 
 static void note_input(const FrontendOptions *options, const char *path, bool in_library) {
-  if (options->host.note_input)
+  if (options->host.note_input && strcmp(path, STANDARD_INPUT_NAME) != 0)
     options->host.note_input(options->host.state, path, in_library);
 }
 

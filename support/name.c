@@ -17,10 +17,10 @@ static struct {
 } table;
 
 // FNV-1a.
-static uint32_t hash_bytes(const char *bytes, size_t length) {
-  uint32_t hash = 2166136261U;
+uint64_t hash_bytes(const char *bytes, size_t length) {
+  uint64_t hash = UINT64_C(14695981039346656037);
   for (size_t i = 0; i < length; i++)
-    hash = (hash ^ (unsigned char)bytes[i]) * 16777619U;
+    hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(1099511628211);
   return hash;
 }
 
@@ -49,7 +49,7 @@ static void grow_table(void) {
 Name intern_bytes(const char *bytes, size_t length) {
   if (2 * table.count >= table.capacity)
     grow_table();
-  Slot wanted = {bytes, (uint32_t)length, hash_bytes(bytes, length)};
+  Slot wanted = {bytes, (uint32_t)length, (uint32_t)hash_bytes(bytes, length)};
   Slot *slot = find_slot(&wanted);
   if (!slot->name) {
     char *copy = arena_allocate(&table.arena, length + 1);

@@ -3,6 +3,7 @@
 #define SUPPORT_NAME_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 // Text that ends in a NUL and lives as long as the process.
 typedef const char *Name;
@@ -15,5 +16,8 @@ Name intern_bytes(const char *bytes, size_t length);
 
 // Returns the name that is spelt by a formatted string.
 Name intern_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Returns a hash of some bytes, which is the same in every run.
+uint64_t hash_bytes(const char *bytes, size_t length);
 
 #endif

@@ -53,3 +53,8 @@ void text_format(Text *text, const char *format, ...) {
 const char *text_string(const Text *text) {
   return text->bytes ? text->bytes : "";
 }
+
+const char *after_prefix(const char *string, const char *prefix) {
+  size_t length = strlen(prefix);
+  return strncmp(string, prefix, length) == 0 ? string + length : NULL;
+}

@@ -24,4 +24,7 @@ void text_vformat(Text *text, const char *format, va_list arguments)
 // Returns what has been built so far, with a NUL after it.
 const char *text_string(const Text *text);
 
+// Returns what follows `prefix` in the string, or null if it starts otherwise.
+const char *after_prefix(const char *string, const char *prefix);
+
 #endif

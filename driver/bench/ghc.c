@@ -1,7 +1,7 @@
 // GHC's build of the program under test.
+#include "driver/ghc.h"
 #include "driver/bench/steps.h"
 #include "driver/files.h"
-#include "driver/paths.h"
 #include <string.h>
 
 // GHC needs a main, so a file that has only an entry function gets one that does what corec does:
@@ -56,31 +56,19 @@ static bool add_completed_source(Process *ghc, Bench *bench) {
   return write_bench_file(bench, copy, &text) && write_arguments(bench, arguments);
 }
 
-static void add_import_folders(Process *ghc, const FrontendOptions *frontend) {
-  process_add(ghc, arena_format(ghc->arena, "-i%s", path_folder(ghc->arena, frontend->path)));
-  for (size_t i = 0; i < frontend->import_folder_count; i++)
-    process_add(ghc, arena_format(ghc->arena, "-i%s", frontend->import_folders[i]));
-}
-
 bool add_ghc_command(Process *ghc, Bench *bench, const Build *build) {
   const Options *options = bench->options;
   ghc->advice = "install GHC, or leave out --ghc";
-  process_add_words(ghc, "ghc -v0 -w -rtsopts=ignore"); // Leaves +RTS to the program; reads GHCRTS.
+  add_ghc_program(ghc);
+  process_add_words(ghc, "-v0 -w -rtsopts=ignore"); // Leaves +RTS to the program; reads GHCRTS.
   process_add_words(ghc, build->flags);
-  process_add(ghc, "-outputdir");
-  process_add(ghc, bench_file(bench, "ghc"));
-  process_add(ghc, "-tmpdir");
-  process_add(ghc, bench_file(bench, "."));
+  add_ghc_options(ghc, options, bench_file(bench, "ghc"));
   process_add(ghc, "-o");
   process_add(ghc, build->executable);
-  add_import_folders(ghc, &options->frontend);
   process_add_all(ghc, options->link_files);
   process_add_all(ghc, options->link_flags);
   if (bench->program->entry)
     return add_completed_source(ghc, bench);
-
-  bool literate = strcmp(path_extension(options->frontend.path), ".lhs") == 0;
-  process_add_words(ghc, literate ? "-x lhs" : "-x hs");
-  process_add(ghc, path_as_operand(bench->arena, options->frontend.path));
+  add_ghc_source(ghc, options->frontend.path);
   return true;
 }

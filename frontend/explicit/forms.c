@@ -33,6 +33,7 @@ void apply_pragmas(Var *var, const Equation *equation) {
   var->inlining = equation->inlining;
   var->activation = equation->activation;
   var->no_alloc = equation->no_alloc;
+  var->soft = equation->soft;
 }
 
 static Var *add_parameter(Reader *reader, Parameters *params, Spelling name, const Type *type) {

@@ -9,6 +9,7 @@
 
 #include "core/spelling.h"
 #include "frontend/source/build.h"
+#include "support/text.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -37,10 +38,6 @@ static const struct {
     {"Control.Monad.ST", "Control.Monad.ST"},
     {"Data.Semigroup", "Data.Monoid"},
 };
-
-static const char *after_prefix(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
 
 static bool library_has_module(const Reader *reader, Name name) {
   char *path = arena_format(reader->scratch, "%s", name);

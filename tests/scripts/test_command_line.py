@@ -14,7 +14,12 @@ FAULTY = [
     (["--frobnicate"], "unknown option '--frobnicate'"),
     (["--lin", "a.core"], "did you mean '--lint'"),
     (["--explian", "a.core"], "did you mean '--explain'"),
-    (["-"], "/dev/stdin"),
+    (["bench", "-"], "needs the program in a file"),
+    (["a.core", "-MF", "a.d"], "need '-MD'"),
+    (["a.core", "-MF"], "'-MF' needs a value"),
+    (["a.core", "-Wfoo"], "unknown option '-Wfoo'"),
+    (["a.core", "-shared", "-static"], "cannot be combined"),
+    (["run", "--target=riscv64-linux-gnu", "a.core"], "cannot run on this machine"),
     (["--lint=yes", "a.core"], "'--lint' takes no value"),
     (["-lint", "-z", "a.core"], "unknown option '-z'"),
     (["-dash.core"], "write './-dash.core'"),
@@ -82,8 +87,9 @@ class Answers(CorecTest):
         self.assertRegex(self.corec("--version").stdout, r"\Acorec \d+\.\d+\.\d+ \(LLVM \d+\.")
 
     def test_help_man_page_and_manual_name_every_long_option(self):
-        table = (ROOT / "driver" / "options.c").read_text()
-        options = re.findall(r'\{"([a-z-]+)", \w+_argument', table)
+        table = (ROOT / "driver" / "option_table.c").read_text()
+        options = re.findall(r'\{"(--[a-z-]+|-[a-zA-Z]{2,})", \w+_argument', table)
+        options = [each for each in options if each not in ("-fpic", "-fpie", "-fPIE")]
         self.assertGreater(len(options), 20)
         texts = {
             "--help": self.corec("--help").stdout,
@@ -91,7 +97,7 @@ class Answers(CorecTest):
             "manual": (ROOT / "docs" / "command-line.md").read_text("utf-8"),
         }
         for name, text in texts.items():
-            self.assertEqual([each for each in options if f"--{each}" not in text], [], name)
+            self.assertEqual([each for each in options if each not in text], [], name)
 
     def test_every_listed_optional_pass_has_a_switch(self):
         lines = self.corec("--list-passes").stdout.splitlines()

@@ -69,6 +69,28 @@ class Outputs(CorecTest):
         self.assertIn(b"$wfact", piped)
         self.assertEqual(target.read_bytes(), piped)
 
+    def test_an_open_file_and_a_dangling_link_are_written_through(self):
+        expected = self.corec("fact.core", "--emit=core").stdout
+        log = self.write("log", "before\n")
+        for name in ("/dev/stderr", "/dev/fd/2"):
+            with open(log, "a") as appended:
+                self.corec("fact.core", "--emit=core", "-o", name, stderr=appended)
+        self.assertEqual(log.read_text(), "before\n" + 2 * expected)
+        (self.folder / "sub").mkdir()
+        (self.folder / "sub" / "link").symlink_to("../new")
+        self.corec("fact.core", "--emit=core", "-o", "sub/link")
+        self.assertTrue((self.folder / "sub" / "link").is_symlink())
+        self.assertEqual((self.folder / "new").read_text(), expected)
+        (self.folder / "loop").symlink_to("loop")
+        self.assertIn("symbolic links", self.corec("fact.core", "-o", "loop", status=1).stderr)
+
+    def test_a_report_that_cannot_be_written_is_an_error(self):
+        with open("/dev/full", "w") as full:
+            result = self.corec("fact.core", "--explain", stdout=full, status=1)
+            self.assertIn("standard output: No space left", result.stderr)
+            self.corec("fact.core", "--dump-after=all", stderr=full, status=1)
+        self.assertEqual(self.files(), ["fact.core"])
+
     def test_permissions_follow_the_umask(self):
         self.corec("fact.core", umask=0o027)
         self.corec("fact.core", "-c", umask=0o027)

@@ -110,21 +110,44 @@ static bool is_c_identifier(const char *text) {
   return *text && !isdigit((unsigned char)*text);
 }
 
-// foreign ::= 'foreign' ('import' | 'export') 'ccall' string name '::' signature
+// entity ::= ['unsafe'] (string | 'dynamic'), where the string may start with '&'
+static void parse_entity(CoreParser *parser, Foreign *foreign, bool is_export) {
+  foreign->unsafe = !is_export && accept_spelt(parser, "unsafe");
+  if (!is_export && accept_spelt(parser, "dynamic")) {
+    foreign->kind = FOREIGN_DYNAMIC;
+    foreign->symbol = intern("dynamic");
+    return;
+  }
+  Lexeme symbol = parse_string(parser, "the C function's name in double quotes");
+  bool is_address = !is_export && symbol.text[0] == '&';
+  foreign->kind = is_address ? FOREIGN_ADDRESS : FOREIGN_STATIC;
+  foreign->symbol = intern(symbol.text + is_address);
+  if (!is_c_identifier(foreign->symbol))
+    abandon_item(parser, symbol.span, "this is not the name of a C function");
+}
+
+static void check_entity(CoreParser *parser, const Foreign *foreign, Span name) {
+  if (foreign->kind == FOREIGN_ADDRESS &&
+      (foreign->param_count || foreign->has_effects || foreign->result != C_POINTER))
+    abandon_item(parser, name, "the type of an address is just 'pointer'");
+  if (foreign->kind == FOREIGN_DYNAMIC &&
+      (!foreign->param_count || foreign->params[0] != C_POINTER))
+    abandon_item(parser, name, "a dynamic import takes the function to call first, as a 'pointer'");
+}
+
+// foreign ::= 'foreign' ('import' | 'export') 'ccall' entity name '::' signature
 static void parse_foreign(CoreParser *parser) {
   WrittenForeign item = {.is_export = accept_spelt(parser, "export")};
   if (!item.is_export && !accept_spelt(parser, "import"))
     unexpected_lexeme(parser, "'import' or 'export'");
   if (!accept_spelt(parser, "ccall"))
     unexpected_lexeme(parser, "'ccall'");
-  Lexeme symbol = parse_string(parser, "the C function's name in double quotes");
-  if (!is_c_identifier(symbol.text))
-    abandon_item(parser, symbol.span, "this is not the name of a C function");
   item.foreign = NEW(parser->lasting, Foreign);
-  item.foreign->symbol = symbol.text;
+  parse_entity(parser, item.foreign, item.is_export);
   item.name = parse_spelling(parser, "a variable");
   expect_mark(parser, "::");
   parse_c_signature(parser, item.foreign);
+  check_entity(parser, item.foreign, item.name.span);
   VECTOR_PUSH(parser->arena, &parser->file->foreigns, item);
 }
 

@@ -178,9 +178,8 @@ Callee apply_stub(Module *module, const Atom *args, size_t count) {
 }
 
 LLVMValueRef add_leaf_adaptor(Module *module, const Code *code) {
-  const char *name = symbol_name(module->arena, code->var, code->owner);
-  LLVMValueRef adaptor =
-      add_function_with(module, module->generic, arena_format(module->arena, "%s.entry", name));
+  LLVMValueRef adaptor = add_function_with(module, module->generic,
+                                           arena_format(module->arena, "%s.entry", code->symbol));
   Function function = function_begin(module, adaptor, module->generic);
   Values shapes = code_params(module, code);
   size_t unwanted = !takes_closure(code);

@@ -1,19 +1,20 @@
 // The order of code generation: plan, declare, lower, then hand over to LLVM.
 #include "codegen/codegen.h"
+#include "codegen/debug.h"
 #include "codegen/foreign.h"
 #include "codegen/object.h"
 #include "codegen/optimise.h"
+#include "codegen/symbol.h"
 #include "codegen/target.h"
-#include <string.h>
 
 static void declare_code(Module *module, Code *code) {
-  const char *name = symbol_name(module->arena, code->var, code->owner);
-  code->function = add_function_with(module, code->convention, name);
+  code->symbol = new_code_symbol(module, code);
+  code->function = add_function_with(module, code->convention, code->symbol);
   // The user's workers are global symbols, so that they show whatever LLVM does with their calls.
   // In a library for C they are not, since two libraries may have the same ones.
   const Var *var = code->var;
-  if (var->top_level && var->role == ROLE_WORKER && span_is_users(var->span) &&
-      module->plan->program->main) {
+  if (var->top_level && var->role == ROLE_WORKER && code->symbol[0] == '$' &&
+      span_is_users(var->span) && module->plan->program->main) {
     LLVMSetLinkage(code->function, LLVMExternalLinkage);
     LLVMSetVisibility(code->function, LLVMHiddenVisibility);
   }
@@ -21,6 +22,7 @@ static void declare_code(Module *module, Code *code) {
 
 static void lower_program(Module *module) {
   const CodeVector *codes = &module->plan->codes;
+  begin_debug_info(module);
   choose_conventions(module);
   for (size_t i = 0; i < codes->count; i++)
     declare_code(module, codes->items[i]);
@@ -28,25 +30,17 @@ static void lower_program(Module *module) {
   emit_statics(module);
   lower_all_codes(module);
   emit_exports(module);
+  finish_debug_info(module);
   module_finish(module);
 }
 
-// Tells whether the variable has the name, perhaps qualified, or was made from one that has.
-static bool answers_to(Arena *arena, const Var *var, const char *name) {
-  for (; var; var = var->origin)
-    if (strcmp(var->name, name) == 0 ||
-        (var->module && strcmp(arena_format(arena, "%s.%s", var->module, var->name), name) == 0))
-      return true;
-  return false;
-}
-
 // Returns the set of LLVM functions that --only asks for.
-static Map functions_named(const Module *module, const char *name) {
+static Map selected_functions(const Module *module, const Selection *selection) {
   Map wanted = {0};
   for (size_t i = 0; i < module->plan->codes.count; i++) {
     const Code *code = module->plan->codes.items[i];
-    if (answers_to(module->arena, code->owner, name) ||
-        (code->lambda && answers_to(module->arena, code->var, name)))
+    if (selection_has(selection, code->owner) ||
+        (code->lambda && selection_has(selection, code->var)))
       map_add(module->arena, &wanted, code->function);
   }
   return wanted;
@@ -54,11 +48,14 @@ static Map functions_named(const Module *module, const char *name) {
 
 static bool emit_only(Module *module, LLVMTargetMachineRef machine, Diagnostics *diagnostics,
                       Bytes *output) {
-  Map wanted = functions_named(module, module->options->only);
+  const Selection *selection = module->options->selection;
+  if (!selection)
+    selection = select_functions(module->arena, module->plan->program, &module->options->only, 1);
+  Map wanted = selected_functions(module, selection);
   if (!wanted.entries.count) {
     report_error(diagnostics, (Span){0},
                  "there is no function `%s` for --only; it may have been inlined or dropped",
-                 module->options->only);
+                 selection->names->name);
     return false;
   }
   *output = emit_functions(module, machine, &wanted);
@@ -80,7 +77,7 @@ bool generate_code(Program *program, const CodegenOptions *options, Diagnostics 
   lower_program(&module);
   optimise_module(&module, machine);
   bool emitted = true;
-  if (options->only)
+  if (options->only || options->selection)
     emitted = emit_only(&module, machine, diagnostics, output);
   else
     *output = emit_module(&module, machine);

@@ -2,21 +2,23 @@
 #ifndef CODEGEN_CODEGEN_H
 #define CODEGEN_CODEGEN_H
 
-#include "core/program.h"
+#include "core/select.h"
 #include "support/diagnostics.h"
 
 typedef enum { CODEGEN_LLVM, CODEGEN_ASSEMBLY, CODEGEN_OBJECT } CodegenFormat;
 
 typedef struct {
   CodegenFormat format;
-  int level;               // 0, 1 or 2.
-  bool skip_llvm_passes;   // -fno-llvm-opt
-  bool profile_alloc;      // --profile-alloc
-  bool debug_info;         // -g
-  const char *triple;      // --target; null for the host.
-  const char *cpu;         // -march; null for the target's baseline.
-  const char *only;        // --only; for the two text formats.
-  const char *source_name; // Names the module.
+  int level;                  // 0, 1 or 2.
+  bool skip_llvm_passes;      // -fno-llvm-opt
+  bool profile_alloc;         // --profile-alloc
+  bool debug_info;            // -g
+  bool line_tables;           // Just the source lines of -g, which change no instruction.
+  const char *triple;         // --target; null for the host.
+  const char *cpu;            // -march; null for the target's baseline.
+  const char *only;           // --only; for the two text formats.
+  const Selection *selection; // The same, for several names.
+  const char *source_name;    // Names the module.
 } CodegenOptions;
 
 // Translates a program that `prepare` has run on, into bytes in the program's arena.

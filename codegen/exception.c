@@ -27,10 +27,12 @@ void save_registers(Function *function) {
 void emit_failure(Function *function, LLVMValueRef kind, LLVMValueRef message) {
   const Module *module = function->module;
   save_registers(function);
-  if (module->plan->has_handlers)
-    call_runtime(function, "corec_fail_as", module->void_type, (LLVMValueRef[]){kind, message}, 2);
-  else
-    call_runtime(function, "corec_fail", module->void_type, &message, 1);
+  LLVMValueRef args[] = {kind, message};
+  LLVMValueRef call = module->plan->has_handlers
+                          ? call_runtime(function, "corec_fail_as", module->void_type, args, 2)
+                          : call_runtime(function, "corec_fail", module->void_type, &message, 1);
+  if (module->options->debug_info) // Two failures that shared a call would share a line.
+    add_attribute(module, call, LLVMAttributeFunctionIndex, "nomerge");
   LLVMBuildUnreachable(function->builder);
 }
 

@@ -2,6 +2,7 @@
 // an Entry. The runtime calls the Entry on the program's own stack, and the Entry calls Core and
 // leaves the result in the array.
 #include "codegen/foreign.h"
+#include "codegen/debug.h"
 #include "codegen/exception.h"
 #include "codegen/object.h"
 #include "codegen/stubs.h"
@@ -141,7 +142,7 @@ void declare_exports(Module *module) {
 }
 
 static LLVMValueRef add_entry(Module *module, const Code *code, const char *symbol) {
-  Function function = entry_begin(module, arena_format(module->arena, "%s.entry", symbol));
+  Function function = entry_begin(module, arena_format(module->arena, "corec.enter.%s", symbol));
   LLVMValueRef array = named(LLVMGetParam(function.llvm, 2), "arguments");
   emit_force_setup(&function);
 
@@ -171,6 +172,7 @@ static void emit_export(Module *module, const Var *var, const Foreign *signature
   LLVMValueRef entry = add_entry(module, facts_of(var)->code, signature->symbol);
   LLVMValueRef exported =
       c_function(module, signature->symbol, signature_type(module, signature, false));
+  add_unwind_table(module, exported);
   Function function = function_begin(module, exported, NULL);
   LLVMTypeRef words = LLVMArrayType2(module->word_type, signature->param_count + 1);
   LLVMValueRef array = LLVMBuildAlloca(function.builder, words, "arguments");

@@ -1,20 +1,32 @@
 #include "codegen/function.h"
+#include "codegen/debug.h"
 #include <string.h>
 
-Function function_begin(Module *module, LLVMValueRef llvm, const Convention *convention) {
+static Function begin(Module *module, LLVMValueRef llvm, const Convention *convention,
+                      const Code *code) {
   Function function = {
       .module = module,
       .arena = module->arena,
       .llvm = llvm,
       .builder = LLVMCreateBuilderInContext(module->context),
       .convention = convention,
+      .code = code,
   };
+  describe_function(&function);
   continue_in(&function, add_block(&function, "entry"));
   if (convention && !convention->leaf) {
     function.frame.hp = named(LLVMGetParam(llvm, 0), "hp");
     function.sp = named(LLVMGetParam(llvm, 1), "sp");
   }
   return function;
+}
+
+Function function_begin(Module *module, LLVMValueRef llvm, const Convention *convention) {
+  return begin(module, llvm, convention, NULL);
+}
+
+Function code_begin(Module *module, LLVMValueRef llvm, const Code *code) {
+  return begin(module, llvm, code->convention, code);
 }
 
 void function_end(Function *function) {

@@ -33,8 +33,9 @@ typedef struct {
   Span place;           // Where --profile-alloc charges what is allocated now.
 } Function;
 
-// Starts on the body of a function. Without a convention it is a C function.
+// Start on the body of a stub, which without a convention is a C function, and on that of a Code.
 Function function_begin(Module *module, LLVMValueRef llvm, const Convention *convention);
+Function code_begin(Module *module, LLVMValueRef llvm, const Code *code);
 
 // Finishes the body.
 void function_end(Function *function);

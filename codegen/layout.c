@@ -1,6 +1,7 @@
 // The layouts and Infos of constructors and closures.
 #include "codegen/object.h"
 #include "codegen/stubs.h"
+#include "codegen/symbol.h"
 #include "core/inspect.h"
 
 Layout lay_out(Arena *arena, Values values, size_t min_size) {
@@ -71,13 +72,13 @@ Blueprint constructor_blueprint(Module *module, const Constructor *constructor) 
   const ConstructorLayout *found = constructor_layout(module, constructor);
   Layout layout = found->layout;
   if (!found->info) {
-    Var name = {.name = constructor->name, .module = constructor->data->module};
     Info numbers = {.size = layout.size,
                     .pointer_count = layout.pointer_count,
                     .kind = OBJECT_VALUE,
                     .index = constructor->tag};
     ConstructorLayout *entry = map_get(&module->layouts, constructor);
-    entry->info = add_info(module, symbol_name(module->arena, &name, &name), NULL, NULL, numbers);
+    entry->info =
+        add_info(module, escaped_symbol(module->arena, constructor->name), NULL, NULL, numbers);
   }
   return (Blueprint){found->info, layout, found->tag, constructor->name};
 }
@@ -103,8 +104,7 @@ static LLVMValueRef add_closure_info(Module *module, Code *code, Layout layout) 
   LLVMValueRef entry = !code->escapes           ? NULL
                        : code->convention->leaf ? add_leaf_adaptor(module, code)
                                                 : code->function;
-  const char *name = symbol_name(module->arena, code->var, code->owner);
-  return add_info(module, name, entry, code->captured.keep, numbers);
+  return add_info(module, code->symbol, entry, code->captured.keep, numbers);
 }
 
 Blueprint closure_blueprint(Module *module, Code *code) {

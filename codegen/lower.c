@@ -1,6 +1,7 @@
 // Lowering expressions. Each is lowered toward a destination: a Label that takes its result, or
 // none, which means that the function returns it.
 #include "codegen/lower.h"
+#include "codegen/debug.h"
 #include "codegen/foreign.h"
 #include "codegen/label.h"
 #include "codegen/match.h"
@@ -13,6 +14,12 @@ static void lower(Function *function, const Expr *expr, Label *next);
 static const Live *live_at(const Label *next) {
   static const Live NOTHING;
   return next ? &next->live : &NOTHING;
+}
+
+// What is emitted next belongs to this expression, for profiles and debuggers.
+static void move_to(Function *function, const Expr *expr) {
+  function->place = better_place(function->place, expr->span);
+  locate(function, expr);
 }
 
 // A thunk runs between two heap checks of `force`, so only its loops need their own.
@@ -53,7 +60,7 @@ typedef struct {
   Callee callee;
   Values args, results;
   Keep *keep; // What the callee's code needs.
-  bool returns;
+  bool returns, enters_library;
 } Invocation;
 
 static Invocation prepare_call(Function *function, const Call *call) {
@@ -72,6 +79,8 @@ static Invocation prepare_call(Function *function, const Call *call) {
   if (code) {
     invocation.callee = (Callee){code->function, code->convention};
     invocation.results = code_results(module, code);
+    invocation.enters_library =
+        span_is_users(function->code->owner->span) && !span_is_users(code->owner->span);
     invocation.keep = code->captured.keep;
     invocation.returns &= code->lambda->result->kind != TYPE_NEVER;
   } else {
@@ -89,9 +98,16 @@ static bool finish_call(Function *function, Invocation call, const Live *after, 
   return !ends_unless(function, call.returns);
 }
 
+// With -g, `f xs = xs !! 3` keeps its frame, for a failure to show. The stack stays bounded, since
+// a callee that has another convention is on no cycle with its caller.
+static bool keeps_frame(const Function *function, Invocation call) {
+  return function->module->options->debug_info && call.enters_library &&
+         (!call.returns || call.callee.convention != function->convention);
+}
+
 static void finish_tail_call(Function *function, Invocation call) {
   Values results = {0};
-  if (can_tail_call(function, call.callee)) {
+  if (can_tail_call(function, call.callee) && !keeps_frame(function, call)) {
     if (checks_heap(function))
       check_heap(function, &(Live){.keep = call.keep}, &call.args);
     emit_tail_call(function, call.callee, call.args);
@@ -106,6 +122,7 @@ static bool is_simple(const Expr *expr) {
 
 // Emits an expression that has no branches of its own. Returns false if it does not return.
 static bool compute(Function *function, const Expr *expr, const Live *after, Values *results) {
+  move_to(function, expr);
   if (expr->kind == EXPR_ATOM) {
     if (needs_evaluation(expr->atom))
       *results = single_value(function->arena, evaluate(function, expr->atom.var, after), true);
@@ -114,7 +131,6 @@ static bool compute(Function *function, const Expr *expr, const Live *after, Val
     return !ends_unless(function, atom_type(expr->atom)->kind != TYPE_NEVER);
   }
   const Call *call = &expr->call;
-  function->place = better_place(function->place, expr->span);
   if (expr->kind == EXPR_APPLY)
     return finish_call(function, prepare_call(function, call), after, results);
   *results = read_atoms(function, call->args, call->arg_count);
@@ -197,6 +213,7 @@ static void lower_join(Function *function, const Let *join, Label *next) {
         (join->recursive ? loop_new : label_new)(function, binding->var->name, live, params);
   }
   Span place = function->place;
+  LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(function->builder);
   lower(function, join->body, next);
   for (const Binding *binding = join->bindings; binding < end; binding++) {
     const Lambda *code = &binding->value->lambda;
@@ -204,6 +221,7 @@ static void lower_join(Function *function, const Let *join, Label *next) {
     if (!enter_label(function, facts_of(binding->var)->label, &params))
       continue;
     function->place = place;
+    LLVMSetCurrentDebugLocation2(function->builder, location);
     bind_all(function, code->params, code->param_count, params);
     lower(function, code->body, next);
   }
@@ -259,10 +277,12 @@ static void lower_alternatives(Function *function, const Case *match, Values val
   LLVMBasicBlockRef *blocks = branch_to_alternatives(function, match, values.items->llvm);
   Frame frame = function->frame;
   Span place = function->place;
+  LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(function->builder);
   for (size_t i = 0; i < match->alt_count; i++) {
     continue_in(function, blocks[i]);
     restore_frame(function, frame);
     function->place = place;
+    LLVMSetCurrentDebugLocation2(function->builder, location);
     lower_alternative(function, match, &match->alts[i], values, next);
   }
 }
@@ -285,7 +305,7 @@ static void lower_case(Function *function, const Case *match, Label *next) {
 }
 
 static void lower(Function *function, const Expr *expr, Label *next) {
-  function->place = better_place(function->place, expr->span);
+  move_to(function, expr);
   switch (expr->kind) {
   case EXPR_ATOM:
   case EXPR_APPLY:
@@ -329,8 +349,7 @@ static void open_closure(Function *function, Code *code, LLVMValueRef closure) {
 }
 
 void lower_code(Module *module, Code *code, LLVMValueRef llvm) {
-  Function function = function_begin(module, llvm, code->convention);
-  function.code = code;
+  Function function = code_begin(module, llvm, code);
   function.place = better_place(code->owner->span, code->var->span);
   Values params = receive_params(&function, code_params(module, code));
   open_closure(&function, code, takes_closure(code) ? params.items->llvm : NULL);
@@ -338,6 +357,7 @@ void lower_code(Module *module, Code *code, LLVMValueRef llvm) {
     params = (Values){params.items + 1, params.count - 1, params.count - 1};
   if (code->lambda)
     bind_all(&function, code->lambda->params, code->lambda->param_count, params);
+  describe_parameters(&function);
   lower(&function, code->body, NULL);
   function_end(&function);
 }

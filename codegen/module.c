@@ -1,5 +1,5 @@
 #include "codegen/module.h"
-#include "support/text.h"
+#include "core/print.h"
 #include <string.h>
 
 Module module_new(Plan *plan, const CodegenOptions *options) {
@@ -9,6 +9,7 @@ Module module_new(Plan *plan, const CodegenOptions *options) {
       .arena = plan->arena,
       .plan = plan,
       .options = options,
+      .dump_names = top_level_names(plan->arena, plan->program),
       .context = context,
       .llvm = LLVMModuleCreateWithNameInContext("corec", context),
       .word_type = LLVMInt64TypeInContext(context),
@@ -92,19 +93,40 @@ void add_attribute(const Module *module, LLVMValueRef function, unsigned index, 
     LLVMAddAttributeAtIndex(function, index, attribute);
 }
 
+// `perf record -g` follows frame pointers; debuggers read the tables, which cost no time.
+void add_unwind_table(const Module *module, LLVMValueRef function) {
+  static const char TABLE[] = "uwtable", POINTER[] = "frame-pointer", ALL[] = "all";
+  enum { AT_EVERY_INSTRUCTION = 2 };
+  unsigned kind = LLVMGetEnumAttributeKindForName(TABLE, sizeof TABLE - 1);
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateEnumAttribute(module->context, kind, AT_EVERY_INSTRUCTION));
+  if (module->options->debug_info)
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(module->context, POINTER, sizeof POINTER - 1,
+                                                      ALL, sizeof ALL - 1));
+}
+
 LLVMValueRef add_function(Module *module, LLVMTypeRef type, const char *name) {
   LLVMValueRef function = LLVMAddFunction(module->llvm, name, type);
   LLVMSetLinkage(function, LLVMInternalLinkage);
   add_attribute(module, function, LLVMAttributeFunctionIndex, "nounwind");
+  // Whatever its name, it is not the C library's function.
+  add_attribute(module, function, LLVMAttributeFunctionIndex, "nobuiltin");
+  add_unwind_table(module, function);
   return function;
 }
 
 LLVMValueRef c_function(Module *module, const char *symbol, LLVMTypeRef type) {
   LLVMValueRef function = LLVMGetNamedFunction(module->llvm, symbol);
-  if (!function) {
-    function = add_function(module, type, symbol);
-    LLVMSetLinkage(function, LLVMExternalLinkage);
+  if (function && map_has(&module->c_functions, function))
+    return function;
+  if (function) { // See Note [A function may have the name of one of C's].
+    const char *qualified = arena_format(module->arena, "Main.%s", symbol);
+    LLVMSetValueName2(function, qualified, strlen(qualified));
   }
+  function = LLVMAddFunction(module->llvm, symbol, type);
+  add_attribute(module, function, LLVMAttributeFunctionIndex, "nounwind");
+  map_add(module->arena, &module->c_functions, function);
   return function;
 }
 
@@ -150,31 +172,4 @@ Values single_value(Arena *arena, LLVMValueRef llvm, bool traced) {
   Value *value = NEW(arena, Value);
   *value = (Value){llvm, traced};
   return (Values){value, 1, 1};
-}
-
-// Linkers read `@` as a version, and assemblers stumble on quotes and control characters.
-static void append_safely(Text *text, const char *name) {
-  for (const char *byte = name; *byte; byte++) {
-    if ((unsigned char)*byte <= ' ' || strchr("@\"\\%\x7f", *byte))
-      text_format(text, "%%%02x", (unsigned char)*byte);
-    else
-      text_append_bytes(text, byte, 1);
-  }
-}
-
-const char *symbol_name(Arena *arena, const Var *var, const Var *owner) {
-  Text text = {.arena = arena};
-  if (owner->name[0] != '$' || !span_is_users(owner->span)) {
-    bool reserved = !owner->module || !*owner->module || *owner->module == '.' ||
-                    strcmp(owner->module, "corec") == 0 ||
-                    strncmp(owner->module, "llvm", strlen("llvm")) == 0;
-    append_safely(&text, reserved ? "Main" : owner->module);
-    text_append(&text, ".");
-  }
-  append_safely(&text, owner->name);
-  if (var != owner) {
-    text_append(&text, ".");
-    append_safely(&text, var->name);
-  }
-  return text_string(&text);
 }

@@ -20,6 +20,8 @@ typedef struct {
 // The parts of a result or of an argument list. State# has no part.
 typedef VECTOR(Value) Values;
 
+typedef struct DebugInfo DebugInfo;
+
 typedef struct {
   Arena *arena;
   Plan *plan;
@@ -37,9 +39,14 @@ typedef struct {
   size_t most_unchecked; // The most bytes that any function allocates between two heap checks.
   size_t inline_forces;  // How often force_in_line has been used.
 
-  Map kernels; // The set of LLVM functions that are worth all of LLVM's passes.
-  Map layouts; // From a Constructor to its ConstructorLayout.
-  Map shared;  // From a Name to a string, a stub or the like that was made on first use.
+  DebugInfo *debug; // Null unless the options ask for it.
+
+  Map dump_names;    // From a top-level Var to its Name in a dump of Core.
+  Map symbol_counts; // From a Name to how many local functions have wanted it.
+  Map c_functions;   // The set of LLVM functions that are C's, or exported to it.
+  Map kernels;       // The set of LLVM functions that are worth all of LLVM's passes.
+  Map layouts;       // From a Constructor to its ConstructorLayout.
+  Map shared;        // From a Name to a string, a stub or the like that was made on first use.
   VECTOR(LLVMValueRef) retained; // Globals that only the runtime refers to.
 } Module;
 
@@ -64,6 +71,9 @@ LLVMValueRef add_global(Module *module, LLVMTypeRef type, const char *name);
 // Adds a function that only this module sees.
 LLVMValueRef add_function(Module *module, LLVMTypeRef type, const char *name);
 
+// Lets debuggers and profilers find a function's caller. add_function has done so.
+void add_unwind_table(const Module *module, LLVMValueRef function);
+
 // Gives a function an attribute that has no value. `index` is as for LLVMAddAttributeAtIndex.
 void add_attribute(const Module *module, LLVMValueRef function, unsigned index, const char *name);
 
@@ -84,9 +94,5 @@ Values placeholders_for(Module *module, Var *const *vars, size_t count);
 
 // Returns a list of one value.
 Values single_value(Arena *arena, LLVMValueRef llvm, bool traced);
-
-// Returns a symbol for a variable that stands in the top-level binding `owner`. No C function has
-// such a name, and any assembler takes it.
-const char *symbol_name(Arena *arena, const Var *var, const Var *owner);
 
 #endif

@@ -14,12 +14,12 @@
 // No more, because merged returns and shared addresses cost registers on the usual path.
 static const char QUICK_PASSES[] = "function(instsimplify,dce)";
 
-static const char THOROUGH_PASSES[] =
-    "always-inline,cgscc(function-attrs),"
-    "function(early-cse,simplifycfg," COMBINE ",jump-threading,correlated-propagation,reassociate,"
-    "gvn," COMBINE
-    ",simplifycfg,tailcallelim,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars),"
-    "loop-vectorize,loop-unroll<O2>," COMBINE ",simplifycfg)";
+#define THOROUGH_PASSES(unrolling)                                                                 \
+  "always-inline,cgscc(function-attrs),"                                                           \
+  "function(early-cse,simplifycfg," COMBINE ",jump-threading,correlated-propagation,reassociate,"  \
+  "gvn," COMBINE                                                                                   \
+  ",simplifycfg,tailcallelim,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars),"               \
+  "loop-vectorize,loop-unroll<" unrolling ">," COMBINE ",simplifycfg)"
 
 // In nodes of Core. The last bounds compile time, and is spent on the user's functions first.
 enum { LARGEST_UNROLLED = 320, MOST_SELF_INLININGS = 3, KERNEL_BUDGET = 8000 };
@@ -141,6 +141,9 @@ void optimise_module(Module *module, LLVMTargetMachineRef machine) {
   if (module->options->level == 0 || module->options->skip_llvm_passes)
     return;
   run_passes(module, machine, QUICK_PASSES);
+  // A debugger puts a breakpoint in only one copy of a line, which a short loop may never reach.
   if (module->kernels.entries.count)
-    run_on_kernels(module, machine, THOROUGH_PASSES);
+    run_on_kernels(module, machine,
+                   module->options->debug_info ? THOROUGH_PASSES("O2;no-runtime")
+                                               : THOROUGH_PASSES("O2"));
 }

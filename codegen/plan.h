@@ -45,6 +45,7 @@ struct Code {
   CodeVector callees, tail_callees;
   size_t index; // In Plan.codes.
 
+  const char *symbol;
   const Convention *convention;
   LLVMValueRef function, info;
   LLVMValueRef object; // The static closure of a local function that captures nothing.

@@ -280,6 +280,19 @@ static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValu
   }
 }
 
+// LLVM would fold 0 / 0 to a NaN of another sign than the machine's, which `round` and
+// `decodeFloat` can tell. Core has folded all other operations on constants, so little is lost by
+// hiding these.
+static void hide_real_constants(Function *function, LLVMValueRef *args, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!LLVMIsAConstantFP(args[i]))
+      return;
+  LLVMValueRef global = add_global(function->module, LLVMTypeOf(args[0]), "corec.real");
+  LLVMSetInitializer(global, args[0]);
+  args[0] = LLVMBuildLoad2(function->builder, LLVMTypeOf(args[0]), global, "");
+  LLVMSetVolatile(args[0], true);
+}
+
 static LLVMValueRef emit_by_table(Function *function, Lowering lowering, LLVMValueRef *args,
                                   LLVMTypeRef result) {
   const Module *module = function->module;
@@ -289,6 +302,7 @@ static LLVMValueRef emit_by_table(Function *function, Lowering lowering, LLVMVal
     args[1] = LLVMBuildAnd(builder, args[1], constant_word(module, 63), "");
     return LLVMBuildBinOp(builder, lowering.detail, args[0], args[1], "");
   case FORM_BINARY:
+    hide_real_constants(function, args, 2);
     return LLVMBuildBinOp(builder, lowering.detail, args[0], args[1], "");
   case FORM_COMPARE:
     return to_word(function, LLVMBuildICmp(builder, lowering.detail, args[0], args[1], ""));
@@ -302,6 +316,7 @@ static LLVMValueRef emit_by_table(Function *function, Lowering lowering, LLVMVal
                              LLVMIntTypeInContext(module->context, lowering.detail), "");
     return LLVMBuildIntCast2(builder, args[0], result, lowering.form == FORM_NARROW_SIGNED, "");
   case FORM_INTRINSIC:
+    hide_real_constants(function, args, 1);
     return call_intrinsic(function, lowering.intrinsic, result, args, 1);
   case FORM_COUNT_ZEROS:
     args[1] = LLVMConstNull(LLVMInt1TypeInContext(module->context)); // Zero is a valid operand.

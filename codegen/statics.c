@@ -1,5 +1,6 @@
 // Constants, and the objects that exist before the program starts.
 #include "codegen/object.h"
+#include "codegen/symbol.h"
 
 Value constant_atom(Module *module, Atom atom) {
   switch (atom.kind) {
@@ -104,14 +105,14 @@ void pin(Module *module, Keep *keep) {
   VECTOR_PUSH(module->arena, &module->retained, global);
 }
 
-static const char *object_name(Module *module, const Var *var, const Var *owner) {
-  return arena_format(module->arena, "%s.object", symbol_name(module->arena, var, owner));
+static const char *object_name(Module *module, const char *symbol) {
+  return arena_format(module->arena, "%s.object", symbol);
 }
 
 LLVMValueRef static_closure(Module *module, Code *code) {
   if (!code->object) {
     Blueprint blueprint = closure_blueprint(module, code);
-    LLVMValueRef global = add_object(module, object_name(module, code->var, code->owner), blueprint,
+    LLVMValueRef global = add_object(module, object_name(module, code->symbol), blueprint,
                                      (Values){0}, code->captured.keep ? TRACED_SECTION : NULL);
     code->object = static_reference(module, global, blueprint.tag);
   }
@@ -146,7 +147,8 @@ static LLVMValueRef declare_static(Module *module, Binding binding) {
     size = 1;
     tag = function_tag(facts->code->lambda->param_count);
   }
-  LLVMValueRef global = declare_object(module, object_name(module, binding.var, binding.var), size);
+  LLVMValueRef global =
+      declare_object(module, object_name(module, top_level_symbol(module, binding.var)), size);
   facts->llvm = static_reference(module, global, tag);
   return global;
 }

@@ -3,6 +3,8 @@
 #include <llvm-c/ErrorHandling.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void on_fatal_error(const char *reason) {
@@ -21,8 +23,28 @@ static Name take_message(char *message) {
   return name;
 }
 
-static LLVMTargetMachineRef create_machine(const char *cpu, const char *features, int level) {
-  Name triple = take_message(LLVMGetDefaultTargetTriple());
+// Makes LLVM ready for the triple's architecture, and tells whether the runtime supports it.
+static bool initialise_target(const char *triple) {
+  if (!strstr(triple, "-linux") || strstr(triple, "32"))
+    return false;
+  if (strncmp(triple, "x86_64-", strlen("x86_64-")) == 0) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    return true;
+  }
+  if (strncmp(triple, "aarch64-", strlen("aarch64-")) != 0)
+    return false;
+  LLVMInitializeAArch64TargetInfo();
+  LLVMInitializeAArch64Target();
+  LLVMInitializeAArch64TargetMC();
+  LLVMInitializeAArch64AsmPrinter();
+  return true;
+}
+
+static LLVMTargetMachineRef create_machine(const char *triple, const char *cpu,
+                                           const char *features, int level) {
   LLVMTargetRef target = NULL;
   char *error = NULL;
   if (LLVMGetTargetFromTriple(triple, &target, &error))
@@ -32,34 +54,81 @@ static LLVMTargetMachineRef create_machine(const char *cpu, const char *features
                                  LLVMRelocPIC, LLVMCodeModelDefault);
 }
 
-// LLVM's only sign of a processor that it does not know is a warning on standard error.
-static bool is_known_processor(const char *cpu) {
-  FILE *capture = tmpfile();
-  int saved = dup(STDERR_FILENO);
-  if (!capture || saved < 0)
-    return true;
-  dup2(fileno(capture), STDERR_FILENO);
-  LLVMDisposeTargetMachine(create_machine(cpu, "", 0));
-  dup2(saved, STDERR_FILENO);
-  close(saved);
-  bool silent = lseek(fileno(capture), 0, SEEK_END) == 0;
-  fclose(capture);
-  return silent;
+enum { PROCESSOR_USABLE, PROCESSOR_UNKNOWN, PROCESSOR_UNUSABLE };
+
+static void refuse_processor(const char *reason) {
+  (void)reason;
+  _exit(PROCESSOR_UNUSABLE);
+}
+
+static _Noreturn void compile_trial_function(const char *triple, const char *cpu) {
+  int capture = memfd_create("messages", 0);
+  dup2(capture, STDERR_FILENO);
+  LLVMResetFatalErrorHandler();
+  LLVMInstallFatalErrorHandler(refuse_processor);
+  LLVMTargetMachineRef machine = create_machine(triple, cpu, "", 0);
+  if (lseek(capture, 0, SEEK_END) > 0)
+    _exit(PROCESSOR_UNKNOWN);
+  LLVMModuleRef trial = LLVMModuleCreateWithName("trial");
+  LLVMValueRef function = LLVMAddFunction(trial, "f", LLVMFunctionType(LLVMVoidType(), NULL, 0, 0));
+  LLVMBuilderRef builder = LLVMCreateBuilder();
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(function, ""));
+  LLVMBuildRetVoid(builder);
+  LLVMMemoryBufferRef buffer = NULL;
+  char *error = NULL;
+  LLVMTargetMachineEmitToMemoryBuffer(machine, trial, LLVMObjectFile, &error, &buffer);
+  _exit(PROCESSOR_USABLE);
+}
+
+// LLVM answers an unknown processor with a warning on standard error, and a 32-bit one by ending
+// the process when it meets a function. So a child process tries it first.
+static int try_processor(const char *triple, const char *cpu) {
+  pid_t child = fork();
+  if (child == 0)
+    compile_trial_function(triple, cpu);
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) < 0)
+    return PROCESSOR_USABLE;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : PROCESSOR_UNUSABLE;
+}
+
+static LLVMTargetMachineRef open_processor(const char *triple, const CodegenOptions *options,
+                                           Diagnostics *diagnostics) {
+  int verdict = try_processor(triple, options->cpu);
+  if (verdict == PROCESSOR_USABLE)
+    return create_machine(triple, options->cpu, "", options->level);
+  if (verdict == PROCESSOR_UNKNOWN)
+    report_error(diagnostics, (Span){0}, "unknown processor `%s` in -march%s", options->cpu,
+                 options->triple ? " for this --target" : "; try -march=native");
+  else
+    report_error(diagnostics, (Span){0},
+                 "the processor `%s` in -march has no 64-bit mode, which corec's code needs",
+                 options->cpu);
+  return NULL;
 }
 
 LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *diagnostics) {
+  LLVMResetFatalErrorHandler();
   LLVMInstallFatalErrorHandler(on_fatal_error);
-  LLVMInitializeNativeTarget();
-  LLVMInitializeNativeAsmPrinter();
-  const char *cpu = options->cpu;
-  if (!cpu)
-    return create_machine("generic", "", options->level);
-  if (strcmp(cpu, "native") == 0)
-    return create_machine(take_message(LLVMGetHostCPUName()),
+  Name host = take_message(LLVMGetDefaultTargetTriple());
+  Name triple = options->triple ? take_message(LLVMNormalizeTargetTriple(options->triple)) : host;
+  if (!initialise_target(triple)) {
+    report_error(diagnostics, (Span){0},
+                 "unsupported target `%s`; there are x86_64-linux-gnu and aarch64-linux-gnu",
+                 options->triple ? options->triple : host);
+    return NULL;
+  }
+  if (!options->cpu)
+    return create_machine(triple, "generic", "", options->level);
+  if (strcmp(options->cpu, "native") != 0)
+    return open_processor(triple, options, diagnostics);
+  if (strncmp(triple, host, strcspn(host, "-")) == 0)
+    return create_machine(triple, take_message(LLVMGetHostCPUName()),
                           take_message(LLVMGetHostCPUFeatures()), options->level);
-  if (is_known_processor(cpu))
-    return create_machine(cpu, "", options->level);
-  report_error(diagnostics, (Span){0}, "unknown processor `%s` in -march; try -march=native", cpu);
+  report_error(diagnostics, (Span){0},
+               "-march=native names this machine's processor, which is not "
+               "of the architecture of `%s`",
+               options->triple);
   return NULL;
 }
 

@@ -5,7 +5,7 @@
 #include "codegen/module.h"
 #include <llvm-c/TargetMachine.h>
 
-// Returns a machine for the host's architecture, or null after reporting an error.
+// Returns a machine for the options' target, or null after reporting an error.
 LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *diagnostics);
 
 // Tells the module its target. It must come before any code.

@@ -1,0 +1,180 @@
+// Note [The library's lines yield to the user's]
+//
+//   fact n = n * fact (n - 1)        -- line 3
+//
+// Every instruction here was inlined from the library's `*` and `-`. A debugger finds breakpoints
+// in the line table, which holds only the innermost frame, so it would know of no code on line 3.
+// Hence a location starts at the innermost frame that the user wrote, if there is one.
+#include "codegen/debug.h"
+#include "codegen/frame.h"
+#include "core/inlined.h"
+#include <limits.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DWARF_VERSION = 4 };
+enum { ENCODING_ADDRESS = 1, ENCODING_FLOAT = 4, ENCODING_SIGNED = 5, ENCODING_UNSIGNED = 7 };
+
+struct DebugInfo {
+  LLVMDIBuilderRef builder;
+  const char *directory;
+  const char *library_folder; // Null until code from the library has been seen.
+  LLVMMetadataRef function_type;
+  Map inlined_functions; // From a Var to its subprogram.
+};
+
+static LLVMMetadataRef file_named(const DebugInfo *debug, const char *path) {
+  const char *directory = path[0] == '/' || path[0] == '<' ? "" : debug->directory;
+  return LLVMDIBuilderCreateFile(debug->builder, path, strlen(path), directory, strlen(directory));
+}
+
+// Messages name the library's files without their folder, but a debugger has to open them.
+static LLVMMetadataRef file_of(const Module *module, Span span) {
+  DebugInfo *debug = module->debug;
+  if (!span.file)
+    return file_named(debug, "<generated>");
+  if (!span.file->in_library)
+    return file_named(debug, span_position(span).path);
+  const char *path = span.file->path, *inside = strchr(span.file->shown_path, '/');
+  if (inside && !debug->library_folder)
+    debug->library_folder =
+        arena_format(module->arena, "%.*s/", (int)(strlen(path) - strlen(inside)), path);
+  return file_named(debug, path);
+}
+
+static void add_flag(const Module *module, const char *name, unsigned value) {
+  LLVMAddModuleFlag(module->llvm, LLVMModuleFlagBehaviorWarning, name, strlen(name),
+                    LLVMValueAsMetadata(LLVMConstInt(module->int32_type, value, false)));
+}
+
+void begin_debug_info(Module *module) {
+  static const char PRODUCER[] = "corec";
+  const CodegenOptions *options = module->options;
+  if (!options->debug_info && !options->line_tables)
+    return;
+  DebugInfo *debug = module->debug = NEW(module->arena, DebugInfo);
+  debug->builder = LLVMCreateDIBuilder(module->llvm);
+  debug->directory = getcwd(NEW_ARRAY(module->arena, char, PATH_MAX), PATH_MAX);
+  if (!debug->directory)
+    debug->directory = "";
+  LLVMMetadataRef file = file_named(debug, options->source_name ? options->source_name : "<stdin>");
+  debug->function_type =
+      LLVMDIBuilderCreateSubroutineType(debug->builder, file, NULL, 0, LLVMDIFlagZero);
+  LLVMDIBuilderCreateCompileUnit(debug->builder, LLVMDWARFSourceLanguageHaskell, file, PRODUCER,
+                                 sizeof PRODUCER - 1, options->level > 0, "", 0, 0, "", 0,
+                                 options->debug_info ? LLVMDWARFEmissionFull
+                                                     : LLVMDWARFEmissionLineTablesOnly,
+                                 0, false, false, "", 0, "", 0);
+  add_flag(module, "Dwarf Version", DWARF_VERSION);
+  add_flag(module, "Debug Info Version", LLVMDebugMetadataVersion());
+}
+
+void finish_debug_info(Module *module) {
+  if (!module->debug)
+    return;
+  LLVMDIBuilderFinalize(module->debug->builder);
+  LLVMDisposeDIBuilder(module->debug->builder);
+}
+
+static LLVMMetadataRef new_subprogram(const Module *module, const char *name, Span span) {
+  LLVMMetadataRef file = file_of(module, span);
+  unsigned line = span.file ? span_position(span).line : 1;
+  return LLVMDIBuilderCreateFunction(module->debug->builder, file, name, strlen(name), "", 0, file,
+                                     line, module->debug->function_type, true, true, line,
+                                     LLVMDIFlagZero, module->options->level > 0);
+}
+
+static LLVMMetadataRef location_in(const Module *module, LLVMMetadataRef scope, Span span,
+                                   LLVMMetadataRef inlined_at) {
+  Position position = span.file ? span_position(span) : (Position){0};
+  LLVMMetadataRef file = span.file ? file_of(module, span) : NULL;
+  if (file && file != LLVMDIScopeGetFile(scope))
+    scope = LLVMDIBuilderCreateLexicalBlockFile(module->debug->builder, scope, file, 0);
+  return LLVMDIBuilderCreateDebugLocation(module->context, position.line, position.column, scope,
+                                          inlined_at);
+}
+
+static LLVMMetadataRef frame_location(Function *function, const InlineFrame *frame) {
+  Module *module = function->module;
+  LLVMMetadataRef host = LLVMGetSubprogram(function->llvm);
+  if (!frame->function)
+    return location_in(module, host, frame->place, NULL);
+  const Var *callee = var_source(frame->function);
+  Map *known = &module->debug->inlined_functions;
+  if (!map_has(known, callee))
+    map_put(module->arena, known, callee, new_subprogram(module, callee->name, callee->span));
+  return location_in(module, map_get(known, callee), frame->place,
+                     frame_location(function, frame->caller));
+}
+
+void describe_function(Function *function) {
+  const Code *code = function->code;
+  if (!function->module->debug)
+    return;
+  size_t length = 0;
+  const char *name = code ? code->symbol : LLVMGetValueName2(function->llvm, &length);
+  Span span = !code ? (Span){0} : code->var->span.file ? code->var->span : code->owner->span;
+  LLVMMetadataRef subprogram = new_subprogram(function->module, name, span);
+  LLVMSetSubprogram(function->llvm, subprogram);
+  LLVMMetadataRef start = LLVMDIBuilderCreateDebugLocation(
+      function->module->context, LLVMDISubprogramGetLine(subprogram), 0, subprogram, NULL);
+  LLVMSetCurrentDebugLocation2(function->builder, start);
+}
+
+static LLVMMetadataRef describe_type(const DebugInfo *debug, const Type *type) {
+  bool is_primitive = type->kind == TYPE_PRIMITIVE;
+  const char *name = is_primitive ? PRIMITIVES[type->primitive].name : "reference";
+  Rep rep = type_rep(type);
+  unsigned encoding = rep == REP_DOUBLE || rep == REP_FLOAT                  ? ENCODING_FLOAT
+                      : rep != REP_WORD || type->primitive == PRIMITIVE_ADDR ? ENCODING_ADDRESS
+                      : type->primitive == PRIMITIVE_INT                     ? ENCODING_SIGNED
+                                                                             : ENCODING_UNSIGNED;
+  return encoding == ENCODING_ADDRESS
+             ? LLVMDIBuilderCreatePointerType(debug->builder, NULL, 64, 0, 0, name, strlen(name))
+             : LLVMDIBuilderCreateBasicType(debug->builder, name, strlen(name),
+                                            rep == REP_FLOAT ? 32 : 64, encoding, LLVMDIFlagZero);
+}
+
+void describe_parameters(Function *function) {
+  const DebugInfo *debug = function->module->debug;
+  const Lambda *lambda = function->code->lambda;
+  if (!function->module->options->debug_info || !lambda)
+    return;
+  LLVMMetadataRef scope = LLVMGetSubprogram(function->llvm);
+  for (unsigned i = 0; i < lambda->param_count; i++) {
+    const Var *param = lambda->params[i];
+    if (type_rep(param->type) == REP_VOID || !facts_of(param)->used)
+      continue;
+    LLVMMetadataRef variable = LLVMDIBuilderCreateParameterVariable(
+        debug->builder, scope, param->name, strlen(param->name), i + 1, LLVMDIScopeGetFile(scope),
+        LLVMDISubprogramGetLine(scope), describe_type(debug, param->type), true, LLVMDIFlagZero);
+    LLVMDIBuilderInsertDbgValueRecordAtEnd(debug->builder, read_var(function, param), variable,
+                                           LLVMDIBuilderCreateExpression(debug->builder, NULL, 0),
+                                           LLVMGetCurrentDebugLocation2(function->builder),
+                                           LLVMGetInsertBlock(function->builder));
+  }
+}
+
+void locate(Function *function, const Expr *expr) {
+  if (!function->module->debug)
+    return;
+  const InlineFrame own = {.place = expr->span}, *frame = expr->inlined;
+  while (frame && !span_is_users(frame->place))
+    frame = frame->caller;
+  if (!frame)
+    frame = expr->inlined && !span_is_users(expr->span) ? expr->inlined : &own;
+  // Glue from the library that a pass has put among the user's code stays on the user's line.
+  bool is_glue = !span_is_users(frame->place) && span_is_users(function->code->owner->span);
+  if (frame->place.file && !is_glue)
+    LLVMSetCurrentDebugLocation2(function->builder, frame_location(function, frame));
+}
+
+void emit_backtrace_setup(Function *function) {
+  Module *module = function->module;
+  if (!module->options->debug_info)
+    return;
+  const char *folder = module->debug->library_folder ? module->debug->library_folder : "?";
+  LLVMValueRef library = constant_string(module, folder, strlen(folder));
+  call_runtime(function, "corec_enable_backtrace", module->void_type, &library, 1);
+}

@@ -5,9 +5,9 @@
 #include "codegen/object.h"
 #include <string.h>
 
-static void add_to_counter(Function *function, LLVMValueRef counter, LLVMValueRef amount) {
-  LLVMValueRef sum = LLVMBuildAdd(function->builder, load_word(function, counter), amount, "");
-  LLVMBuildStore(function->builder, sum, counter);
+static void add_to_counter(Emitter *emitter, LLVMValueRef counter, LLVMValueRef amount) {
+  LLVMValueRef sum = LLVMBuildAdd(emitter->builder, load_word(emitter, counter), amount, "");
+  LLVMBuildStore(emitter->builder, sum, counter);
 }
 
 // The library's files are named without the folder that corec is installed in.
@@ -18,7 +18,7 @@ static const char *short_path(const SourceFile *file) {
   return path;
 }
 
-static LLVMValueRef add_site(Module *module, const char *kind, Span place) {
+static LLVMValueRef add_site(IrModule *module, const char *kind, Span place) {
   const char *line = place.file ? arena_format(module->arena, "%s:%u", short_path(place.file),
                                                span_position(place).line)
                                 : "<generated>";
@@ -36,94 +36,94 @@ Span better_place(Span outer, Span inner) {
   return span_is_users(inner) || (inner.file && !span_is_users(outer)) ? inner : outer;
 }
 
-void profile_allocation(Function *function, const char *kind, LLVMValueRef bytes, Span place) {
-  if (!function->module->options->profile_alloc)
+void profile_allocation(Emitter *emitter, const char *kind, LLVMValueRef bytes, Span place) {
+  if (!emitter->module->options->profile_alloc)
     return;
-  LLVMValueRef site = add_site(function->module, kind, better_place(function->place, place));
-  add_to_counter(function, site, bytes);
-  add_to_counter(function,
-                 word_address(function, site, offsetof(AllocationSite, objects) / sizeof(Word)),
-                 constant_word(function->module, 1));
+  LLVMValueRef site = add_site(emitter->module, kind, better_place(emitter->place, place));
+  add_to_counter(emitter, site, bytes);
+  add_to_counter(emitter,
+                 word_address(emitter, site, offsetof(AllocationSite, objects) / sizeof(Word)),
+                 constant_word(emitter->module, 1));
 }
 
-LLVMValueRef reserve_object(Function *function, Blueprint blueprint, Span place) {
-  Frame *frame = &function->frame;
+LLVMValueRef reserve_object(Emitter *emitter, Blueprint blueprint, Span place) {
+  RootFrame *frame = &emitter->frame;
   size_t bytes = blueprint.layout.size * sizeof(Word);
   LLVMValueRef address = frame->hp;
-  frame->hp = named(word_address(function, address, blueprint.layout.size), "hp");
+  frame->hp = named(word_address(emitter, address, blueprint.layout.size), "hp");
   frame->unchecked += bytes;
-  if (frame->unchecked > function->module->most_unchecked)
-    function->module->most_unchecked = frame->unchecked;
-  profile_allocation(function, blueprint.kind, constant_word(function->module, bytes), place);
+  if (frame->unchecked > emitter->module->most_unchecked)
+    emitter->module->most_unchecked = frame->unchecked;
+  profile_allocation(emitter, blueprint.kind, constant_word(emitter->module, bytes), place);
   return address;
 }
 
-LLVMValueRef object_reference(Function *function, Blueprint blueprint, LLVMValueRef address) {
-  return to_word(function, byte_address(function, address, blueprint.tag));
+LLVMValueRef object_reference(Emitter *emitter, Blueprint blueprint, LLVMValueRef address) {
+  return to_word(emitter, byte_address(emitter, address, blueprint.tag));
 }
 
-void fill_object(Function *function, Blueprint blueprint, LLVMValueRef address, Values values) {
-  LLVMBuildStore(function->builder, blueprint.info, address);
+void fill_object(Emitter *emitter, Blueprint blueprint, LLVMValueRef address, IrValues values) {
+  LLVMBuildStore(emitter->builder, blueprint.info, address);
   for (size_t i = 0; i < values.count; i++)
-    LLVMBuildStore(function->builder, values.items[i].llvm,
-                   word_address(function, address, blueprint.layout.indices[i]));
+    LLVMBuildStore(emitter->builder, values.items[i].llvm,
+                   word_address(emitter, address, blueprint.layout.indices[i]));
 }
 
-LLVMValueRef build_object(Function *function, Blueprint blueprint, Values values) {
-  LLVMValueRef address = reserve_object(function, blueprint, (Span){0});
-  fill_object(function, blueprint, address, values);
-  return object_reference(function, blueprint, address);
+LLVMValueRef build_object(Emitter *emitter, Blueprint blueprint, IrValues values) {
+  LLVMValueRef address = reserve_object(emitter, blueprint, (Span){0});
+  fill_object(emitter, blueprint, address, values);
+  return object_reference(emitter, blueprint, address);
 }
 
-LLVMValueRef build_constructor(Function *function, const Constructor *constructor, Values fields) {
-  Module *module = function->module;
+LLVMValueRef build_constructor(Emitter *emitter, const Constructor *constructor, IrValues fields) {
+  IrModule *module = emitter->module;
   if (!is_character_box(constructor))
-    return build_object(function, constructor_blueprint(module, constructor), fields);
-  LLVMBuilderRef builder = function->builder;
+    return build_object(emitter, constructor_blueprint(module, constructor), fields);
+  LLVMBuilderRef builder = emitter->builder;
   LLVMValueRef bits =
       LLVMBuildAnd(builder, fields.items->llvm, constant_word(module, CHARACTER_BASE - 1), "");
   bits = LLVMBuildShl(builder, bits, constant_word(module, TAG_BITS), "");
   return LLVMBuildOr(builder, bits, constant_immediate(module, CHARACTER_BASE), "");
 }
 
-LLVMValueRef load_info_index(Function *function, LLVMValueRef reference) {
-  const Module *module = function->module;
-  LLVMBuilderRef builder = function->builder;
+LLVMValueRef load_info_index(Emitter *emitter, LLVMValueRef reference) {
+  const IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
   LLVMValueRef untagged = LLVMBuildAnd(builder, reference, constant_word(module, ~TAG_MASK), "");
   LLVMValueRef info =
-      LLVMBuildLoad2(builder, module->pointer_type, reference_address(function, untagged), "info");
-  LLVMValueRef address = byte_address(function, info, offsetof(Info, index));
-  return to_word(function, LLVMBuildLoad2(builder, module->int32_type, address, ""));
+      LLVMBuildLoad2(builder, module->pointer_type, reference_address(emitter, untagged), "info");
+  LLVMValueRef address = byte_address(emitter, info, offsetof(Info, index));
+  return to_word(emitter, LLVMBuildLoad2(builder, module->int32_type, address, ""));
 }
 
-static LLVMValueRef is_young(Function *function, LLVMValueRef word, LLVMIntPredicate yes_or_no) {
-  Module *module = function->module;
+static LLVMValueRef is_young(Emitter *emitter, LLVMValueRef word, LLVMIntPredicate yes_or_no) {
+  IrModule *module = emitter->module;
   LLVMValueRef start = runtime_variable(module, "corec_young_start", module->word_type);
   LLVMValueRef size = runtime_variable(module, "corec_young_size", module->word_type);
-  LLVMValueRef offset = LLVMBuildSub(function->builder, word, load_word(function, start), "");
-  return LLVMBuildICmp(function->builder, yes_or_no, offset, load_word(function, size), "");
+  LLVMValueRef offset = LLVMBuildSub(emitter->builder, word, load_word(emitter, start), "");
+  return LLVMBuildICmp(emitter->builder, yes_or_no, offset, load_word(emitter, size), "");
 }
 
-LLVMValueRef is_old(Function *function, LLVMValueRef word) {
-  return is_young(function, word, LLVMIntUGE);
+LLVMValueRef is_old(Emitter *emitter, LLVMValueRef word) {
+  return is_young(emitter, word, LLVMIntUGE);
 }
 
 // An old slot that already held a young reference is already remembered. So a large array costs a
 // minor collection only the elements that were written.
-void store_reference(Function *function, LLVMValueRef slot, LLVMValueRef reference, bool fresh) {
-  LLVMBuilderRef builder = function->builder;
+void store_reference(Emitter *emitter, LLVMValueRef slot, LLVMValueRef reference, bool fresh) {
+  LLVMBuilderRef builder = emitter->builder;
   if (!LLVMIsConstant(reference)) {
-    LLVMValueRef old_slot = is_old(function, to_word(function, slot));
-    LLVMBasicBlockRef store = branch_if(function, old_slot, SELDOM, "old", "store");
-    LLVMValueRef crosses = is_young(function, reference, LLVMIntULT);
+    LLVMValueRef old_slot = is_old(emitter, to_word(emitter, slot));
+    LLVMBasicBlockRef store = branch_if(emitter, old_slot, SELDOM, "old", "store");
+    LLVMValueRef crosses = is_young(emitter, reference, LLVMIntULT);
     if (!fresh)
-      crosses = LLVMBuildAnd(builder, crosses, is_old(function, load_word(function, slot)), "");
-    LLVMBasicBlockRef known = branch_if(function, crosses, HARDLY_EVER, "remember", "known");
-    call_runtime(function, "corec_remember", function->module->void_type, &slot, 1);
+      crosses = LLVMBuildAnd(builder, crosses, is_old(emitter, load_word(emitter, slot)), "");
+    LLVMBasicBlockRef known = branch_if(emitter, crosses, HARDLY_EVER, "remember", "known");
+    call_runtime(emitter, "corec_remember", emitter->module->void_type, &slot, 1);
     LLVMBuildBr(builder, known);
-    continue_in(function, known);
+    continue_in(emitter, known);
     LLVMBuildBr(builder, store);
-    continue_in(function, store);
+    continue_in(emitter, store);
   }
   LLVMBuildStore(builder, reference, slot);
 }

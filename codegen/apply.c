@@ -17,8 +17,8 @@
 #include <string.h>
 
 // Returns placeholders for a function followed by the first `count` arguments of a shape.
-static Values shape_values(Module *module, const char *shape, size_t count) {
-  Values values = placeholders(module, type_any());
+static IrValues shape_values(IrModule *module, const char *shape, size_t count) {
+  IrValues values = placeholders(module, type_any());
   for (size_t i = 0; i < count; i++)
     if (shape[i] != 'v')
       append_placeholders(module, &values,
@@ -26,168 +26,167 @@ static Values shape_values(Module *module, const char *shape, size_t count) {
   return values;
 }
 
-static Values slice(Values values, size_t start, size_t end) {
-  return (Values){end > start ? values.items + start : NULL, end - start, end - start};
+static IrValues slice(IrValues values, size_t start, size_t end) {
+  return (IrValues){end > start ? values.items + start : NULL, end - start, end - start};
 }
 
-static Values prepend(Arena *arena, Value first, Values rest) {
-  Values all = single_value(arena, first.llvm, first.traced);
+static IrValues prepend(Arena *arena, IrValue first, IrValues rest) {
+  IrValues all = single_value(arena, first.llvm, first.traced);
   for (size_t i = 0; i < rest.count; i++)
     VECTOR_PUSH(arena, &all, rest.items[i]);
   return all;
 }
 
-static LLVMValueRef untagged_address(Function *function, LLVMValueRef reference) {
-  LLVMValueRef mask = constant_word(function->module, ~TAG_MASK);
-  return reference_address(function, LLVMBuildAnd(function->builder, reference, mask, ""));
+static LLVMValueRef untagged_address(Emitter *emitter, LLVMValueRef reference) {
+  LLVMValueRef mask = constant_word(emitter->module, ~TAG_MASK);
+  return reference_address(emitter, LLVMBuildAnd(emitter->builder, reference, mask, ""));
 }
 
-static Callee code_at(Function *function, LLVMValueRef object) {
-  LLVMTypeRef pointer = function->module->pointer_type;
-  return code_of_info(function, LLVMBuildLoad2(function->builder, pointer, object, "info"));
+static Callee code_at(Emitter *emitter, LLVMValueRef object) {
+  LLVMTypeRef pointer = emitter->module->pointer_type;
+  return code_of_info(emitter, LLVMBuildLoad2(emitter->builder, pointer, object, "info"));
 }
 
-static Callee code_of(Function *function, LLVMValueRef closure, Word tag) {
-  return code_at(function, field_address(function, reference_address(function, closure), tag, 0));
+static Callee code_of(Emitter *emitter, LLVMValueRef closure, Word tag) {
+  return code_at(emitter, field_address(emitter, reference_address(emitter, closure), tag, 0));
 }
 
 // `fields` are placeholders for the arity, the function and the arguments that it holds.
-static void generate_partial(Function *function, Layout layout, Values fields) {
-  Module *module = function->module;
-  Values shapes = placeholders(module, type_any());
+static void generate_partial(Emitter *emitter, ObjectLayout layout, IrValues fields) {
+  IrModule *module = emitter->module;
+  IrValues shapes = placeholders(module, type_any());
   while (shapes.count + fields.count - 2 < module->widest_entry)
     append_placeholders(module, &shapes, type_primitive(PRIMITIVE_WORD));
-  Values params = receive_params(function, shapes), args = {0};
-  LLVMValueRef self = untagged_address(function, params.items[0].llvm);
+  IrValues params = receive_params(emitter, shapes), args = {0};
+  LLVMValueRef self = untagged_address(emitter, params.items[0].llvm);
   for (size_t i = 1; i < fields.count; i++) {
-    LLVMValueRef held = load_word(function, word_address(function, self, layout.indices[i]));
-    VECTOR_PUSH(function->arena, &args, (Value){held, false});
+    LLVMValueRef held = load_word(emitter, word_address(emitter, self, layout.indices[i]));
+    VECTOR_PUSH(emitter->arena, &args, (IrValue){held, false});
   }
   for (size_t i = 1; i < params.count; i++)
-    VECTOR_PUSH(function->arena, &args, params.items[i]);
-  emit_tail_call(function, code_at(function, untagged_address(function, args.items[0].llvm)), args);
+    VECTOR_PUSH(emitter->arena, &args, params.items[i]);
+  emit_tail_call(emitter, code_at(emitter, untagged_address(emitter, args.items[0].llvm)), args);
 }
 
-static Blueprint partial_blueprint(Module *module, const char *shape, Values fields) {
-  Layout layout = lay_out(module->arena, fields, 1);
+static Blueprint partial_blueprint(IrModule *module, const char *shape, IrValues fields) {
+  ObjectLayout layout = lay_out(module->arena, fields, 1);
   const char *name = arena_format(module->arena, "corec.partial.%s", shape);
   LLVMValueRef code = add_function_with(module, module->generic, name);
-  Function function = function_begin(module, code, module->generic);
-  generate_partial(&function, layout, fields);
-  function_end(&function);
+  Emitter emitter = emitter_begin(module, code, module->generic);
+  generate_partial(&emitter, layout, fields);
+  emitter_end(&emitter);
   Info numbers = {.size = layout.size, .pointer_count = layout.pointer_count};
   return (Blueprint){add_info(module, name, code, NULL, numbers), layout, 0, "partial"};
 }
 
-static LLVMValueRef load_arity(Function *function, LLVMValueRef closure) {
-  LLVMBuilderRef builder = function->builder;
-  LLVMValueRef declared = load_info_index(function, closure);
-  LLVMValueRef is_partial = compare_with(function, LLVMIntEQ, declared, 0);
+static LLVMValueRef load_arity(Emitter *emitter, LLVMValueRef closure) {
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMValueRef declared = load_info_index(emitter, closure);
+  LLVMValueRef is_partial = compare_with(emitter, LLVMIntEQ, declared, 0);
   // Any other closure may end before that word, so it reads its header instead.
-  LLVMValueRef object = untagged_address(function, closure);
-  LLVMValueRef address = word_address(function, object, PARTIAL_ARITY);
-  LLVMValueRef held =
-      load_word(function, LLVMBuildSelect(builder, is_partial, address, object, ""));
+  LLVMValueRef object = untagged_address(emitter, closure);
+  LLVMValueRef address = word_address(emitter, object, PARTIAL_ARITY);
+  LLVMValueRef held = load_word(emitter, LLVMBuildSelect(builder, is_partial, address, object, ""));
   return LLVMBuildSelect(builder, is_partial, held, declared, "arity");
 }
 
-static void return_partial(Function *function, const char *shape, Values params) {
-  Module *module = function->module;
-  LLVMBuilderRef builder = function->builder;
-  LLVMValueRef missing = LLVMBuildSub(builder, load_arity(function, params.items[0].llvm),
+static void return_partial(Emitter *emitter, const char *shape, IrValues params) {
+  IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMValueRef missing = LLVMBuildSub(builder, load_arity(emitter, params.items[0].llvm),
                                       constant_word(module, strlen(shape)), "missing");
-  Values fields = prepend(function->arena, (Value){missing, false}, params);
-  LLVMValueRef object = build_object(function, partial_blueprint(module, shape, fields), fields);
-  LLVMValueRef few = compare_with(function, LLVMIntULT, missing, TAG_MANY);
+  IrValues fields = prepend(emitter->arena, (IrValue){missing, false}, params);
+  LLVMValueRef object = build_object(emitter, partial_blueprint(module, shape, fields), fields);
+  LLVMValueRef few = compare_with(emitter, LLVMIntULT, missing, TAG_MANY);
   LLVMValueRef tag = LLVMBuildSelect(builder, few, missing, constant_word(module, TAG_MANY), "");
-  Values result = single_value(function->arena, LLVMBuildOr(builder, object, tag, ""), true);
-  check_and_return(function, result);
+  IrValues result = single_value(emitter->arena, LLVMBuildOr(builder, object, tag, ""), true);
+  check_and_return(emitter, result);
 }
 
 // Calls a function with the first `arity` arguments, or evaluates it if that is 0, and goes on.
-static void apply_in_steps(Function *function, const char *shape, Values params, size_t arity) {
-  Module *module = function->module;
+static void apply_in_steps(Emitter *emitter, const char *shape, IrValues params, size_t arity) {
+  IrModule *module = emitter->module;
   size_t split = shape_values(module, shape, arity).count;
-  Values rest = slice(params, split, params.count);
-  LLVMValueRef sp = word_address(function, function->sp, push_references(function, 0, rest));
-  Value next = params.items[0];
+  IrValues rest = slice(params, split, params.count);
+  LLVMValueRef sp = word_address(emitter, emitter->sp, push_references(emitter, 0, rest));
+  IrValue next = params.items[0];
   if (arity)
-    next = emit_call(function, code_of(function, next.llvm, arity), sp, slice(params, 0, split),
+    next = emit_call(emitter, code_of(emitter, next.llvm, arity), sp, slice(params, 0, split),
                      slice(params, 0, 1))
                .items[0];
   else
-    next.llvm = call_force(function, sp, next.llvm);
-  Values args = prepend(function->arena, next, pop_references(function, 0, rest));
-  emit_tail_call(function, apply_stub_for(module, shape + arity), args);
+    next.llvm = call_force(emitter, sp, next.llvm);
+  IrValues args = prepend(emitter->arena, next, pop_references(emitter, 0, rest));
+  emit_tail_call(emitter, apply_stub_for(module, shape + arity), args);
 }
 
-static void generate_inexact(Function *function, const char *shape) {
+static void generate_inexact(Emitter *emitter, const char *shape) {
   size_t count = strlen(shape);
-  Values params = receive_params(function, shape_values(function->module, shape, count));
+  IrValues params = receive_params(emitter, shape_values(emitter->module, shape, count));
   LLVMValueRef closure = named(params.items[0].llvm, "function");
-  LLVMValueRef tag = named(read_tag(function, closure), "tag"), hp = function->frame.hp;
+  LLVMValueRef tag = named(read_tag(emitter, closure), "tag"), hp = emitter->frame.hp;
   for (size_t arity = 0; arity < count; arity++) {
-    LLVMBasicBlockRef other = branch_if(function, compare_with(function, LLVMIntEQ, tag, arity), 0,
+    LLVMBasicBlockRef other = branch_if(emitter, compare_with(emitter, LLVMIntEQ, tag, arity), 0,
                                         arity ? "too_many" : "thunk", "other");
-    apply_in_steps(function, shape, params, arity);
-    function->frame.hp = hp;
-    continue_in(function, other);
+    apply_in_steps(emitter, shape, params, arity);
+    emitter->frame.hp = hp;
+    continue_in(emitter, other);
   }
-  return_partial(function, shape, params);
+  return_partial(emitter, shape, params);
 }
 
 // The other cases are a function apart, so that the exact one needs no native frame.
-static void generate_apply(Function *function, const char *shape) {
-  Module *module = function->module;
+static void generate_apply(Emitter *emitter, const char *shape) {
+  IrModule *module = emitter->module;
   const char *name = arena_format(module->arena, "corec.adapt.%s", shape);
   Callee inexact = {add_function_with(module, module->generic, name), module->generic};
   size_t count = strlen(shape);
-  Values params = receive_params(function, shape_values(module, shape, count));
+  IrValues params = receive_params(emitter, shape_values(module, shape, count));
   LLVMValueRef closure = named(params.items[0].llvm, "function");
-  LLVMValueRef differs = compare_with(function, LLVMIntNE, read_tag(function, closure), count);
-  LLVMBasicBlockRef exact = branch_if(function, differs, SELDOM, "inexact", "exact");
-  emit_tail_call(function, inexact, params);
-  continue_in(function, exact);
-  emit_tail_call(function, code_of(function, closure, count), params);
+  LLVMValueRef differs = compare_with(emitter, LLVMIntNE, read_tag(emitter, closure), count);
+  LLVMBasicBlockRef exact = branch_if(emitter, differs, SELDOM, "inexact", "exact");
+  emit_tail_call(emitter, inexact, params);
+  continue_in(emitter, exact);
+  emit_tail_call(emitter, code_of(emitter, closure, count), params);
 
-  Function other = function_begin(module, inexact.llvm, module->generic);
+  Emitter other = emitter_begin(module, inexact.llvm, module->generic);
   generate_inexact(&other, shape);
-  function_end(&other);
+  emitter_end(&other);
 }
 
-Callee apply_stub_for(Module *module, const char *shape) {
+Callee apply_stub_for(IrModule *module, const char *shape) {
   Name name = intern_format("corec.apply.%s", shape);
   Callee callee = {map_get(&module->shared, name), module->generic};
   if (callee.llvm)
     return callee;
   callee.llvm = add_function_with(module, module->generic, name);
   map_put(module->arena, &module->shared, name, callee.llvm);
-  Function function = function_begin(module, callee.llvm, module->generic);
-  generate_apply(&function, shape);
-  function_end(&function);
+  Emitter emitter = emitter_begin(module, callee.llvm, module->generic);
+  generate_apply(&emitter, shape);
+  emitter_end(&emitter);
   return callee;
 }
 
-Callee apply_stub(Module *module, const Atom *args, size_t count) {
+Callee apply_stub(IrModule *module, const Atom *args, size_t count) {
   char shape[MOST_UNKNOWN_ARGUMENTS + 1] = "";
   for (size_t i = 0; i < count; i++) {
-    Values parts = placeholders(module, atom_type(args[i]));
+    IrValues parts = placeholders(module, atom_type(args[i]));
     shape[i] = !parts.count ? 'v' : parts.items->traced ? 'p' : 'w';
   }
   return apply_stub_for(module, shape);
 }
 
-LLVMValueRef add_leaf_adaptor(Module *module, const Code *code) {
+LLVMValueRef add_leaf_adaptor(IrModule *module, const Code *code) {
   LLVMValueRef adaptor = add_function_with(module, module->generic,
                                            arena_format(module->arena, "%s.entry", code->symbol));
-  Function function = function_begin(module, adaptor, module->generic);
-  Values shapes = code_params(module, code);
+  Emitter emitter = emitter_begin(module, adaptor, module->generic);
+  IrValues shapes = code_params(module, code);
   size_t unwanted = !takes_closure(code);
   if (unwanted)
     shapes = prepend(module->arena, placeholders(module, type_any()).items[0], shapes);
-  Values args = slice(receive_params(&function, shapes), unwanted, shapes.count);
+  IrValues args = slice(receive_params(&emitter, shapes), unwanted, shapes.count);
   Callee leaf = {code->function, code->convention};
-  emit_return(&function, emit_call(&function, leaf, NULL, args, code_results(module, code)));
-  function_end(&function);
+  emit_return(&emitter, emit_call(&emitter, leaf, NULL, args, code_results(module, code)));
+  emitter_end(&emitter);
   return adaptor;
 }

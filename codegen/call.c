@@ -8,85 +8,85 @@ typedef struct {
 
 typedef struct {
   bool in_register, as_double;
-  size_t index; // Among the registers, words first; or in Module.overflow.
-} Place;
+  size_t index; // Among the registers, words first; or in IrModule.overflow.
+} Location;
 
-static Place next_place(const Module *module, Placer *placer, Value value) {
+static Location next_place(const IrModule *module, Placer *placer, IrValue value) {
   Registers available = placer->available;
   if (LLVMTypeOf(value.llvm) == module->double_type && placer->taken.doubles < available.doubles)
-    return (Place){true, true, available.words + placer->taken.doubles++};
+    return (Location){true, true, available.words + placer->taken.doubles++};
   size_t index = placer->taken.words++;
-  return index < available.words ? (Place){true, false, index}
-                                 : (Place){false, false, index - available.words};
+  return index < available.words ? (Location){true, false, index}
+                                 : (Location){false, false, index - available.words};
 }
 
-static LLVMValueRef overflow_address(Function *function, size_t index) {
-  Module *module = function->module;
+static LLVMValueRef overflow_address(Emitter *emitter, size_t index) {
+  IrModule *module = emitter->module;
   if (index >= module->overflow_count)
     module->overflow_count = index + 1;
-  return word_address(function, module->overflow, (int64_t)index);
+  return word_address(emitter, module->overflow, (int64_t)index);
 }
 
 // Stores the values that overflow. Returns the registers' contents, with null for an unused one.
-static LLVMValueRef *pack(Function *function, Values values, Registers registers) {
+static LLVMValueRef *pack(Emitter *emitter, IrValues values, Registers registers) {
   LLVMValueRef *packed =
-      NEW_ARRAY(function->arena, LLVMValueRef, registers.words + registers.doubles);
+      NEW_ARRAY(emitter->arena, LLVMValueRef, registers.words + registers.doubles);
   Placer placer = {registers, {0}};
   for (size_t i = 0; i < values.count; i++) {
-    Place place = next_place(function->module, &placer, values.items[i]);
+    Location place = next_place(emitter->module, &placer, values.items[i]);
     LLVMValueRef value = values.items[i].llvm;
     if (place.in_register)
-      packed[place.index] = place.as_double ? value : to_word(function, value);
+      packed[place.index] = place.as_double ? value : to_word(emitter, value);
     else
-      LLVMBuildStore(function->builder, to_word(function, value),
-                     overflow_address(function, place.index));
+      LLVMBuildStore(emitter->builder, to_word(emitter, value),
+                     overflow_address(emitter, place.index));
   }
   return packed;
 }
 
 // Reads a part of what a call returned or, if `call` is null, a parameter.
-static LLVMValueRef read_part(Function *function, LLVMValueRef call, size_t index) {
+static LLVMValueRef read_part(Emitter *emitter, LLVMValueRef call, size_t index) {
   if (!call)
-    return LLVMGetParam(function->llvm, index);
+    return LLVMGetParam(emitter->llvm, index);
   if (LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMStructTypeKind)
     return call;
-  return LLVMBuildExtractValue(function->builder, call, index, "");
+  return LLVMBuildExtractValue(emitter->builder, call, index, "");
 }
 
 // The inverse of `pack`, for the results of a call or, if `call` is null, for the parameters.
-static Values unpack(Function *function, const Convention *convention, LLVMValueRef call,
-                     Values shapes) {
-  Values values = {NEW_ARRAY(function->arena, Value, shapes.count), shapes.count, shapes.count};
+static IrValues unpack(Emitter *emitter, const CallConv *convention, LLVMValueRef call,
+                       IrValues shapes) {
+  IrValues values = {NEW_ARRAY(emitter->arena, IrValue, shapes.count), shapes.count, shapes.count};
   Placer placer = {call ? convention->results : convention->params, {0}};
   for (size_t i = 0; i < shapes.count; i++) {
-    Place place = next_place(function->module, &placer, shapes.items[i]);
-    LLVMValueRef value = convention->leaf ? read_part(function, call, i)
+    Location place = next_place(emitter->module, &placer, shapes.items[i]);
+    LLVMValueRef value = convention->leaf ? read_part(emitter, call, i)
                          : place.in_register
-                             ? read_part(function, call, place.index + (call ? 1 : 2))
-                             : load_word(function, overflow_address(function, place.index));
+                             ? read_part(emitter, call, place.index + (call ? 1 : 2))
+                             : load_word(emitter, overflow_address(emitter, place.index));
     if (!convention->leaf)
-      value = from_word(function, value, LLVMTypeOf(shapes.items[i].llvm));
-    values.items[i] = (Value){value, shapes.items[i].traced};
+      value = from_word(emitter, value, LLVMTypeOf(shapes.items[i].llvm));
+    values.items[i] = (IrValue){value, shapes.items[i].traced};
   }
   return values;
 }
 
-Values receive_params(Function *function, Values shapes) {
-  return unpack(function, function->convention, NULL, shapes);
+IrValues receive_params(Emitter *emitter, IrValues shapes) {
+  return unpack(emitter, emitter->convention, NULL, shapes);
 }
 
-static LLVMValueRef build_call(Function *function, Callee callee, LLVMValueRef sp, Values args) {
-  const Convention *convention = callee.convention;
-  const Module *module = function->module;
+static LLVMValueRef build_call(Emitter *emitter, Callee callee, LLVMValueRef sp, IrValues args) {
+  const CallConv *convention = callee.convention;
+  const IrModule *module = emitter->module;
   unsigned count = LLVMCountParamTypes(convention->type);
-  LLVMValueRef *operands = NEW_ARRAY(function->arena, LLVMValueRef, count);
+  LLVMValueRef *operands = NEW_ARRAY(emitter->arena, LLVMValueRef, count);
   if (convention->leaf) {
-    save_registers(function);
+    save_registers(emitter);
     for (size_t i = 0; i < count; i++)
       operands[i] = args.items[i].llvm;
   } else {
-    LLVMValueRef *packed = pack(function, args, convention->params);
-    operands[0] = function->frame.hp;
+    LLVMValueRef *packed = pack(emitter, args, convention->params);
+    operands[0] = emitter->frame.hp;
     operands[1] = sp;
     for (size_t i = 0; i + 2 < count; i++) {
       LLVMTypeRef type = i < convention->params.words ? module->word_type : module->double_type;
@@ -94,57 +94,58 @@ static LLVMValueRef build_call(Function *function, Callee callee, LLVMValueRef s
     }
   }
   LLVMValueRef call =
-      LLVMBuildCall2(function->builder, convention->type, callee.llvm, operands, count, "");
+      LLVMBuildCall2(emitter->builder, convention->type, callee.llvm, operands, count, "");
   LLVMSetInstructionCallConv(call, convention->llvm);
   return call;
 }
 
-Values emit_call(Function *function, Callee callee, LLVMValueRef sp, Values args, Values shapes) {
-  LLVMValueRef call = build_call(function, callee, sp, args);
+IrValues emit_call(Emitter *emitter, Callee callee, LLVMValueRef sp, IrValues args,
+                   IrValues shapes) {
+  LLVMValueRef call = build_call(emitter, callee, sp, args);
   // If LLVM found what follows to be idle and jumped, `tail_force` would misread the root stack.
-  if (!callee.convention->leaf && sp != function->sp)
+  if (!callee.convention->leaf && sp != emitter->sp)
     LLVMSetTailCallKind(call, LLVMTailCallKindNoTail);
   if (!callee.convention->leaf)
-    function->frame.hp = LLVMBuildExtractValue(function->builder, call, 0, "hp");
-  return unpack(function, callee.convention, call, shapes);
+    emitter->frame.hp = LLVMBuildExtractValue(emitter->builder, call, 0, "hp");
+  return unpack(emitter, callee.convention, call, shapes);
 }
 
-bool can_tail_call(const Function *function, Callee callee) {
-  return !function->convention->leaf && !callee.convention->leaf &&
-         function->convention->results.doubles == callee.convention->results.doubles;
+bool can_tail_call(const Emitter *emitter, Callee callee) {
+  return !emitter->convention->leaf && !callee.convention->leaf &&
+         emitter->convention->results.doubles == callee.convention->results.doubles;
 }
 
 // A call between different conventions is on no cycle, so it may take a frame if LLVM so decides.
-void emit_tail_call(Function *function, Callee callee, Values args) {
-  LLVMValueRef call = build_call(function, callee, function->sp, args);
-  bool guaranteed = callee.convention == function->convention;
+void emit_tail_call(Emitter *emitter, Callee callee, IrValues args) {
+  LLVMValueRef call = build_call(emitter, callee, emitter->sp, args);
+  bool guaranteed = callee.convention == emitter->convention;
   LLVMSetTailCallKind(call, guaranteed ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
-  LLVMBuildRet(function->builder, call);
+  LLVMBuildRet(emitter->builder, call);
 }
 
-static void return_from_leaf(Function *function, Values results) {
-  LLVMValueRef *parts = NEW_ARRAY(function->arena, LLVMValueRef, results.count);
+static void return_from_leaf(Emitter *emitter, IrValues results) {
+  LLVMValueRef *parts = NEW_ARRAY(emitter->arena, LLVMValueRef, results.count);
   for (size_t i = 0; i < results.count; i++)
     parts[i] = results.items[i].llvm;
   if (results.count == 0)
-    LLVMBuildRetVoid(function->builder);
+    LLVMBuildRetVoid(emitter->builder);
   else if (results.count == 1)
-    LLVMBuildRet(function->builder, parts[0]);
+    LLVMBuildRet(emitter->builder, parts[0]);
   else
-    LLVMBuildAggregateRet(function->builder, parts, results.count);
+    LLVMBuildAggregateRet(emitter->builder, parts, results.count);
 }
 
-void emit_return(Function *function, Values results) {
-  const Convention *convention = function->convention;
+void emit_return(Emitter *emitter, IrValues results) {
+  const CallConv *convention = emitter->convention;
   if (convention->leaf) {
-    return_from_leaf(function, results);
+    return_from_leaf(emitter, results);
     return;
   }
-  LLVMValueRef *packed = pack(function, results, convention->results);
+  LLVMValueRef *packed = pack(emitter, results, convention->results);
   LLVMValueRef all = LLVMGetPoison(LLVMGetReturnType(convention->type));
-  all = LLVMBuildInsertValue(function->builder, all, function->frame.hp, 0, "");
+  all = LLVMBuildInsertValue(emitter->builder, all, emitter->frame.hp, 0, "");
   for (size_t i = 0; i < convention->results.words + convention->results.doubles; i++)
     if (packed[i])
-      all = LLVMBuildInsertValue(function->builder, all, packed[i], i + 1, "");
-  LLVMBuildRet(function->builder, all);
+      all = LLVMBuildInsertValue(emitter->builder, all, packed[i], i + 1, "");
+  LLVMBuildRet(emitter->builder, all);
 }

@@ -2,24 +2,25 @@
 #ifndef CODEGEN_CALL_H
 #define CODEGEN_CALL_H
 
-#include "codegen/function.h"
+#include "codegen/emitter.h"
 
 typedef struct {
   LLVMValueRef llvm;
-  const Convention *convention;
+  const CallConv *convention;
 } Callee;
 
 // Returns the function's parameters, given placeholders for them.
-Values receive_params(Function *function, Values shapes);
+IrValues receive_params(Emitter *emitter, IrValues shapes);
 
 // Calls with the root pointer at `sp`, and returns the results, given placeholders for them.
-Values emit_call(Function *function, Callee callee, LLVMValueRef sp, Values args, Values shapes);
+IrValues emit_call(Emitter *emitter, Callee callee, LLVMValueRef sp, IrValues args,
+                   IrValues shapes);
 
 // Tells whether the function can leave the callee to return its results for it.
-bool can_tail_call(const Function *function, Callee callee);
+bool can_tail_call(const Emitter *emitter, Callee callee);
 
 // Each of these ends the block.
-void emit_tail_call(Function *function, Callee callee, Values args);
-void emit_return(Function *function, Values results);
+void emit_tail_call(Emitter *emitter, Callee callee, IrValues args);
+void emit_return(Emitter *emitter, IrValues results);
 
 #endif

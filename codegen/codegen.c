@@ -7,7 +7,7 @@
 #include "codegen/symbol.h"
 #include "codegen/target.h"
 
-static void declare_code(Module *module, Code *code) {
+static void declare_code(IrModule *module, Code *code) {
   code->symbol = new_code_symbol(module, code);
   code->function = add_function_with(module, code->convention, code->symbol);
   // The user's workers are global symbols, so that they show whatever LLVM does with their calls.
@@ -20,7 +20,7 @@ static void declare_code(Module *module, Code *code) {
   }
 }
 
-static void lower_program(Module *module) {
+static void lower_program(IrModule *module) {
   const CodeVector *codes = &module->plan->codes;
   begin_debug_info(module);
   choose_conventions(module);
@@ -35,7 +35,7 @@ static void lower_program(Module *module) {
 }
 
 // Returns the set of LLVM functions that --only asks for.
-static Map selected_functions(const Module *module, const Selection *selection) {
+static Map selected_functions(const IrModule *module, const Selection *selection) {
   Map wanted = {0};
   for (size_t i = 0; i < module->plan->codes.count; i++) {
     const Code *code = module->plan->codes.items[i];
@@ -46,7 +46,7 @@ static Map selected_functions(const Module *module, const Selection *selection) 
   return wanted;
 }
 
-static bool emit_only(Module *module, LLVMTargetMachineRef machine, Diagnostics *diagnostics,
+static bool emit_only(IrModule *module, LLVMTargetMachineRef machine, Diagnostics *diagnostics,
                       Bytes *output) {
   const Selection *selection = module->options->selection;
   if (!selection)
@@ -67,12 +67,12 @@ bool generate_code(Program *program, const CodegenOptions *options, Diagnostics 
   LLVMTargetMachineRef machine = open_target(options, diagnostics);
   if (!machine)
     return false;
-  Plan plan = {.arena = program->arena, .program = program};
+  CodePlan plan = {.arena = program->arena, .program = program};
   reshape_program(program);
-  find_keeps(&plan);
+  find_srts(&plan);
   find_codes(&plan);
 
-  Module module = module_new(&plan, options);
+  IrModule module = module_new(&plan, options);
   set_target(&module, machine);
   lower_program(&module);
   optimise_module(&module, machine);

@@ -15,7 +15,7 @@ enum {
   MOST_RESULT_DOUBLES = 2,
 };
 
-static const Convention NOT_A_LEAF = {0};
+static const CallConv NOT_A_LEAF = {0};
 
 static size_t at_most(size_t count, size_t limit) {
   return count < limit ? count : limit;
@@ -30,8 +30,8 @@ bool takes_closure(const Code *code) {
   return code->captured.count || (code->escapes && !leaf);
 }
 
-Values code_params(Module *module, const Code *code) {
-  Values values = {0};
+IrValues code_params(IrModule *module, const Code *code) {
+  IrValues values = {0};
   if (takes_closure(code))
     append_placeholders(module, &values, type_any());
   for (size_t i = 0; code->lambda && i < code->lambda->param_count; i++)
@@ -39,23 +39,23 @@ Values code_params(Module *module, const Code *code) {
   return values;
 }
 
-Values code_results(Module *module, const Code *code) {
+IrValues code_results(IrModule *module, const Code *code) {
   const Type *type = code->lambda ? code->lambda->result : type_any();
-  return type->kind == TYPE_NEVER ? (Values){0} : placeholders(module, type);
+  return type->kind == TYPE_NEVER ? (IrValues){0} : placeholders(module, type);
 }
 
-static LLVMTypeRef *types_of(Module *module, Values values) {
+static LLVMTypeRef *types_of(IrModule *module, IrValues values) {
   LLVMTypeRef *types = NEW_ARRAY(module->arena, LLVMTypeRef, values.count);
   for (size_t i = 0; i < values.count; i++)
     types[i] = LLVMTypeOf(values.items[i].llvm);
   return types;
 }
 
-static void make_leaf(Module *module, Code *code) {
-  Convention *convention = NEW(module->arena, Convention);
-  *convention = (Convention){.leaf = true, .llvm = LLVMFastCallConv};
+static void make_leaf(IrModule *module, Code *code) {
+  CallConv *convention = NEW(module->arena, CallConv);
+  *convention = (CallConv){.leaf = true, .llvm = LLVMFastCallConv};
   code->convention = convention;
-  Values params = code_params(module, code), results = code_results(module, code);
+  IrValues params = code_params(module, code), results = code_results(module, code);
   LLVMTypeRef *parts = types_of(module, results);
   LLVMTypeRef result = results.count == 0 ? module->void_type
                        : results.count == 1
@@ -65,7 +65,7 @@ static void make_leaf(Module *module, Code *code) {
 }
 
 // Fills in so many pointers followed by the registers' types, and returns how many that is.
-static unsigned register_types(const Module *module, size_t pointers, Registers registers,
+static unsigned register_types(const IrModule *module, size_t pointers, Registers registers,
                                LLVMTypeRef *types) {
   size_t count = pointers + registers.words + registers.doubles;
   for (size_t i = 0; i < count; i++)
@@ -75,9 +75,9 @@ static unsigned register_types(const Module *module, size_t pointers, Registers 
   return count;
 }
 
-static const Convention *collecting_convention(Module *module, Registers params,
-                                               size_t result_doubles) {
-  Convention *convention = NEW(module->arena, Convention);
+static const CallConv *collecting_convention(IrModule *module, Registers params,
+                                             size_t result_doubles) {
+  CallConv *convention = NEW(module->arena, CallConv);
   convention->llvm = PRESERVE_NONE;
   convention->params =
       (Registers){at_most(params.words, MOST_WORDS), at_most(params.doubles, MOST_DOUBLES)};
@@ -90,14 +90,14 @@ static const Convention *collecting_convention(Module *module, Registers params,
   return convention;
 }
 
-LLVMValueRef add_function_with(Module *module, const Convention *convention, const char *name) {
+LLVMValueRef add_function_with(IrModule *module, const CallConv *convention, const char *name) {
   LLVMValueRef function = add_function(module, convention->type, name);
   LLVMSetFunctionCallConv(function, convention->llvm);
   return function;
 }
 
 // Returns the components of the graph of calls, or of tail calls. The last node is "unknown".
-static Components call_components(const Module *module, bool tail_only) {
+static Components call_components(const IrModule *module, bool tail_only) {
   const CodeVector *codes = &module->plan->codes;
   IndexVector *edges = NEW_ARRAY(module->arena, IndexVector, codes->count + 1);
   for (size_t i = 0; i < codes->count; i++) {
@@ -113,7 +113,7 @@ static Components call_components(const Module *module, bool tail_only) {
   return strongly_connected(module->arena, edges, codes->count + 1);
 }
 
-static CodeVector members(const Module *module, Component component) {
+static CodeVector members(const IrModule *module, Component component) {
   CodeVector codes = {0};
   for (size_t i = 0; i < component.nodes.count; i++)
     if (component.nodes.items[i] < module->plan->codes.count)
@@ -138,7 +138,7 @@ static void rule_out_leaves(CodeVector group) {
     group.items[i]->convention = &NOT_A_LEAF;
 }
 
-static void find_leaves(Module *module, Components tail_cycles) {
+static void find_leaves(IrModule *module, Components tail_cycles) {
   for (size_t i = 0; i < tail_cycles.count; i++)
     if (tail_cycles.items[i].cyclic)
       rule_out_leaves(members(module, tail_cycles.items[i]));
@@ -153,22 +153,22 @@ static void find_leaves(Module *module, Components tail_cycles) {
   }
 }
 
-static size_t count_doubles(const Module *module, Values values) {
+static size_t count_doubles(const IrModule *module, IrValues values) {
   size_t count = 0;
   for (size_t i = 0; i < values.count; i++)
     count += LLVMTypeOf(values.items[i].llvm) == module->double_type;
   return count;
 }
 
-static const Convention *convention_for(Module *module, CodeVector cycle) {
+static const CallConv *convention_for(IrModule *module, CodeVector cycle) {
   Registers params = {0};
   size_t result_doubles = 0;
   for (size_t i = 0; i < cycle.count; i++) {
-    Values values = code_params(module, cycle.items[i]);
+    IrValues values = code_params(module, cycle.items[i]);
     size_t doubles = at_most(count_doubles(module, values), MOST_DOUBLES);
     params.doubles = at_least(params.doubles, doubles);
     params.words = at_least(params.words, values.count - doubles);
-    Values results = code_results(module, cycle.items[i]);
+    IrValues results = code_results(module, cycle.items[i]);
     result_doubles = at_least(result_doubles, count_doubles(module, results));
   }
   return collecting_convention(module, params, result_doubles);
@@ -183,7 +183,7 @@ static bool any_escapes(CodeVector codes) {
 
 // The generic convention has no floating-point registers, so a partial application can pass on its
 // arguments without knowing what they are.
-static void choose_generic(Module *module, CodeVector generic) {
+static void choose_generic(IrModule *module, CodeVector generic) {
   const CodeVector *codes = &module->plan->codes;
   for (size_t i = 0; i < codes->count; i++) {
     const Code *code = codes->items[i];
@@ -200,7 +200,7 @@ static void choose_generic(Module *module, CodeVector generic) {
     generic.items[i]->convention = module->generic;
 }
 
-void choose_conventions(Module *module) {
+void choose_conventions(IrModule *module) {
   Components cycles = call_components(module, true);
   find_leaves(module, cycles);
   CodeVector generic = {0};
@@ -208,7 +208,7 @@ void choose_conventions(Module *module) {
     CodeVector cycle = members(module, cycles.items[i]);
     if (!cycle.count || cycle.items[0]->convention->leaf)
       continue;
-    const Convention *own = any_escapes(cycle) ? NULL : convention_for(module, cycle);
+    const CallConv *own = any_escapes(cycle) ? NULL : convention_for(module, cycle);
     for (size_t j = 0; j < cycle.count; j++) {
       if (own)
         cycle.items[j]->convention = own;

@@ -30,7 +30,7 @@ static LLVMMetadataRef file_named(const DebugInfo *debug, const char *path) {
 }
 
 // Messages name the library's files without their folder, but a debugger has to open them.
-static LLVMMetadataRef file_of(const Module *module, Span span) {
+static LLVMMetadataRef file_of(const IrModule *module, Span span) {
   DebugInfo *debug = module->debug;
   if (!span.file)
     return file_named(debug, "<generated>");
@@ -43,12 +43,12 @@ static LLVMMetadataRef file_of(const Module *module, Span span) {
   return file_named(debug, path);
 }
 
-static void add_flag(const Module *module, const char *name, unsigned value) {
+static void add_flag(const IrModule *module, const char *name, unsigned value) {
   LLVMAddModuleFlag(module->llvm, LLVMModuleFlagBehaviorWarning, name, strlen(name),
                     LLVMValueAsMetadata(LLVMConstInt(module->int32_type, value, false)));
 }
 
-void begin_debug_info(Module *module) {
+void begin_debug_info(IrModule *module) {
   static const char PRODUCER[] = "corec";
   const CodegenOptions *options = module->options;
   if (!options->debug_info && !options->line_tables)
@@ -70,14 +70,14 @@ void begin_debug_info(Module *module) {
   add_flag(module, "Debug Info Version", LLVMDebugMetadataVersion());
 }
 
-void finish_debug_info(Module *module) {
+void finish_debug_info(IrModule *module) {
   if (!module->debug)
     return;
   LLVMDIBuilderFinalize(module->debug->builder);
   LLVMDisposeDIBuilder(module->debug->builder);
 }
 
-static LLVMMetadataRef new_subprogram(const Module *module, const char *name, Span span) {
+static LLVMMetadataRef new_subprogram(const IrModule *module, const char *name, Span span) {
   LLVMMetadataRef file = file_of(module, span);
   unsigned line = span.file ? span_position(span).line : 1;
   return LLVMDIBuilderCreateFunction(module->debug->builder, file, name, strlen(name), "", 0, file,
@@ -85,7 +85,7 @@ static LLVMMetadataRef new_subprogram(const Module *module, const char *name, Sp
                                      LLVMDIFlagZero, module->options->level > 0);
 }
 
-static LLVMMetadataRef location_in(const Module *module, LLVMMetadataRef scope, Span span,
+static LLVMMetadataRef location_in(const IrModule *module, LLVMMetadataRef scope, Span span,
                                    LLVMMetadataRef inlined_at) {
   Position position = span.file ? span_position(span) : (Position){0};
   LLVMMetadataRef file = span.file ? file_of(module, span) : NULL;
@@ -95,9 +95,9 @@ static LLVMMetadataRef location_in(const Module *module, LLVMMetadataRef scope, 
                                           inlined_at);
 }
 
-static LLVMMetadataRef frame_location(Function *function, const InlineFrame *frame) {
-  Module *module = function->module;
-  LLVMMetadataRef host = LLVMGetSubprogram(function->llvm);
+static LLVMMetadataRef frame_location(Emitter *emitter, const InlineFrame *frame) {
+  IrModule *module = emitter->module;
+  LLVMMetadataRef host = LLVMGetSubprogram(emitter->llvm);
   if (!frame->function)
     return location_in(module, host, frame->place, NULL);
   const Var *callee = var_source(frame->function);
@@ -105,21 +105,21 @@ static LLVMMetadataRef frame_location(Function *function, const InlineFrame *fra
   if (!map_has(known, callee))
     map_put(module->arena, known, callee, new_subprogram(module, callee->name, callee->span));
   return location_in(module, map_get(known, callee), frame->place,
-                     frame_location(function, frame->caller));
+                     frame_location(emitter, frame->caller));
 }
 
-void describe_function(Function *function) {
-  const Code *code = function->code;
-  if (!function->module->debug)
+void describe_function(Emitter *emitter) {
+  const Code *code = emitter->code;
+  if (!emitter->module->debug)
     return;
   size_t length = 0;
-  const char *name = code ? code->symbol : LLVMGetValueName2(function->llvm, &length);
+  const char *name = code ? code->symbol : LLVMGetValueName2(emitter->llvm, &length);
   Span span = !code ? (Span){0} : code->var->span.file ? code->var->span : code->owner->span;
-  LLVMMetadataRef subprogram = new_subprogram(function->module, name, span);
-  LLVMSetSubprogram(function->llvm, subprogram);
+  LLVMMetadataRef subprogram = new_subprogram(emitter->module, name, span);
+  LLVMSetSubprogram(emitter->llvm, subprogram);
   LLVMMetadataRef start = LLVMDIBuilderCreateDebugLocation(
-      function->module->context, LLVMDISubprogramGetLine(subprogram), 0, subprogram, NULL);
-  LLVMSetCurrentDebugLocation2(function->builder, start);
+      emitter->module->context, LLVMDISubprogramGetLine(subprogram), 0, subprogram, NULL);
+  LLVMSetCurrentDebugLocation2(emitter->builder, start);
 }
 
 static LLVMMetadataRef describe_type(const DebugInfo *debug, const Type *type) {
@@ -136,12 +136,12 @@ static LLVMMetadataRef describe_type(const DebugInfo *debug, const Type *type) {
                                             rep == REP_FLOAT ? 32 : 64, encoding, LLVMDIFlagZero);
 }
 
-void describe_parameters(Function *function) {
-  const DebugInfo *debug = function->module->debug;
-  const Lambda *lambda = function->code->lambda;
-  if (!function->module->options->debug_info || !lambda)
+void describe_parameters(Emitter *emitter) {
+  const DebugInfo *debug = emitter->module->debug;
+  const Lambda *lambda = emitter->code->lambda;
+  if (!emitter->module->options->debug_info || !lambda)
     return;
-  LLVMMetadataRef scope = LLVMGetSubprogram(function->llvm);
+  LLVMMetadataRef scope = LLVMGetSubprogram(emitter->llvm);
   for (unsigned i = 0; i < lambda->param_count; i++) {
     const Var *param = lambda->params[i];
     if (type_rep(param->type) == REP_VOID || !facts_of(param)->used)
@@ -149,15 +149,15 @@ void describe_parameters(Function *function) {
     LLVMMetadataRef variable = LLVMDIBuilderCreateParameterVariable(
         debug->builder, scope, param->name, strlen(param->name), i + 1, LLVMDIScopeGetFile(scope),
         LLVMDISubprogramGetLine(scope), describe_type(debug, param->type), true, LLVMDIFlagZero);
-    LLVMDIBuilderInsertDbgValueRecordAtEnd(debug->builder, read_var(function, param), variable,
+    LLVMDIBuilderInsertDbgValueRecordAtEnd(debug->builder, read_var(emitter, param), variable,
                                            LLVMDIBuilderCreateExpression(debug->builder, NULL, 0),
-                                           LLVMGetCurrentDebugLocation2(function->builder),
-                                           LLVMGetInsertBlock(function->builder));
+                                           LLVMGetCurrentDebugLocation2(emitter->builder),
+                                           LLVMGetInsertBlock(emitter->builder));
   }
 }
 
-void locate(Function *function, const Expr *expr) {
-  if (!function->module->debug)
+void locate(Emitter *emitter, const Expr *expr) {
+  if (!emitter->module->debug)
     return;
   const InlineFrame own = {.place = expr->span}, *frame = expr->inlined;
   while (frame && !span_is_users(frame->place))
@@ -165,16 +165,16 @@ void locate(Function *function, const Expr *expr) {
   if (!frame)
     frame = expr->inlined && !span_is_users(expr->span) ? expr->inlined : &own;
   // Glue from the library that a pass has put among the user's code stays on the user's line.
-  bool is_glue = !span_is_users(frame->place) && span_is_users(function->code->owner->span);
+  bool is_glue = !span_is_users(frame->place) && span_is_users(emitter->code->owner->span);
   if (frame->place.file && !is_glue)
-    LLVMSetCurrentDebugLocation2(function->builder, frame_location(function, frame));
+    LLVMSetCurrentDebugLocation2(emitter->builder, frame_location(emitter, frame));
 }
 
-void emit_backtrace_setup(Function *function) {
-  Module *module = function->module;
+void emit_backtrace_setup(Emitter *emitter) {
+  IrModule *module = emitter->module;
   if (!module->options->debug_info)
     return;
   const char *folder = module->debug->library_folder ? module->debug->library_folder : "?";
   LLVMValueRef library = constant_string(module, folder, strlen(folder));
-  call_runtime(function, "corec_enable_backtrace", module->void_type, &library, 1);
+  call_runtime(emitter, "corec_enable_backtrace", module->void_type, &library, 1);
 }

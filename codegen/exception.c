@@ -13,104 +13,104 @@
 #include "codegen/stubs.h"
 #include <string.h>
 
-void save_registers(Function *function) {
-  Module *module = function->module;
-  if (!module->plan->has_handlers || !function->frame.hp)
+void save_registers(Emitter *emitter) {
+  IrModule *module = emitter->module;
+  if (!module->plan->has_handlers || !emitter->frame.hp)
     return;
   LLVMTypeRef pointer = module->pointer_type;
-  LLVMBuildStore(function->builder, function->frame.hp,
+  LLVMBuildStore(emitter->builder, emitter->frame.hp,
                  runtime_variable(module, "corec_saved_hp", pointer));
-  LLVMBuildStore(function->builder, function->sp,
+  LLVMBuildStore(emitter->builder, emitter->sp,
                  runtime_variable(module, "corec_saved_sp", pointer));
 }
 
-void emit_failure(Function *function, LLVMValueRef kind, LLVMValueRef message) {
-  const Module *module = function->module;
-  save_registers(function);
+void emit_failure(Emitter *emitter, LLVMValueRef kind, LLVMValueRef message) {
+  const IrModule *module = emitter->module;
+  save_registers(emitter);
   LLVMValueRef args[] = {kind, message};
   LLVMValueRef call = module->plan->has_handlers
-                          ? call_runtime(function, "corec_fail_as", module->void_type, args, 2)
-                          : call_runtime(function, "corec_fail", module->void_type, &message, 1);
+                          ? call_runtime(emitter, "corec_fail_as", module->void_type, args, 2)
+                          : call_runtime(emitter, "corec_fail", module->void_type, &message, 1);
   if (module->options->debug_info) // Two failures that shared a call would share a line.
     add_attribute(module, call, LLVMAttributeFunctionIndex, "nomerge");
-  LLVMBuildUnreachable(function->builder);
+  LLVMBuildUnreachable(emitter->builder);
 }
 
-void fail_with(Function *function, FailureKind kind, const char *message) {
-  Module *module = function->module;
-  emit_failure(function, constant_word(module, kind),
+void fail_with(Emitter *emitter, FailureKind kind, const char *message) {
+  IrModule *module = emitter->module;
+  emit_failure(emitter, constant_word(module, kind),
                constant_string(module, message, strlen(message)));
 }
 
-void fail_if(Function *function, LLVMValueRef condition, FailureKind kind, const char *message) {
+void fail_if(Emitter *emitter, LLVMValueRef condition, FailureKind kind, const char *message) {
   if (LLVMIsNull(condition))
     return;
-  LLVMBasicBlockRef valid = branch_if(function, condition, 0, "fail", "valid");
-  fail_with(function, kind, message);
-  continue_in(function, valid);
+  LLVMBasicBlockRef valid = branch_if(emitter, condition, 0, "fail", "valid");
+  fail_with(emitter, kind, message);
+  continue_in(emitter, valid);
 }
 
-void emit_throw(Function *function, LLVMValueRef exception) {
-  if (!function->module->plan->has_handlers)
+void emit_throw(Emitter *emitter, LLVMValueRef exception) {
+  if (!emitter->module->plan->has_handlers)
     return;
-  save_registers(function);
-  call_runtime(function, "corec_throw", function->module->void_type, &exception, 1);
+  save_registers(emitter);
+  call_runtime(emitter, "corec_throw", emitter->module->void_type, &exception, 1);
 }
 
-static LLVMValueRef thrown_part(Function *function, LLVMValueRef thrown, size_t part) {
-  LLVMValueRef array = reference_address(function, thrown);
-  return load_word(function, field_address(function, array, TAG_FIRST, ARRAY_ELEMENTS + part));
+static LLVMValueRef thrown_part(Emitter *emitter, LLVMValueRef thrown, size_t part) {
+  LLVMValueRef array = reference_address(emitter, thrown);
+  return load_word(emitter, field_address(emitter, array, TAG_FIRST, ARRAY_ELEMENTS + part));
 }
 
 // The code of a thunk that an exception has interrupted.
-static void generate_interrupted(Function *function, LLVMValueRef thunk) {
-  Module *module = function->module;
-  LLVMValueRef object = reference_address(function, thunk);
-  LLVMValueRef thrown = named(
-      load_word(function, field_address(function, object, TAG_THUNK, THUNK_TARGET)), "thrown");
-  LLVMValueRef kind = LLVMBuildLShr(function->builder, thrown_part(function, thrown, THROWN_KIND),
+static void generate_interrupted(Emitter *emitter, LLVMValueRef thunk) {
+  IrModule *module = emitter->module;
+  LLVMValueRef object = reference_address(emitter, thunk);
+  LLVMValueRef thrown =
+      named(load_word(emitter, field_address(emitter, object, TAG_THUNK, THUNK_TARGET)), "thrown");
+  LLVMValueRef kind = LLVMBuildLShr(emitter->builder, thrown_part(emitter, thrown, THROWN_KIND),
                                     constant_word(module, TAG_BITS), "kind");
-  LLVMValueRef payload = named(thrown_part(function, thrown, THROWN_PAYLOAD), "payload");
+  LLVMValueRef payload = named(thrown_part(emitter, thrown, THROWN_PAYLOAD), "payload");
   LLVMBasicBlockRef failure = branch_if(
-      function, compare_with(function, LLVMIntEQ, kind, OUTCOME_THROWN), 0, "exception", "failure");
-  Value args[] = {{thrown_part(function, thrown, THROWN_RETHROW), true}, {payload, true}};
-  emit_tail_call(function, apply_stub_for(module, "p"), (Values){args, 2, 2});
+      emitter, compare_with(emitter, LLVMIntEQ, kind, OUTCOME_THROWN), 0, "exception", "failure");
+  IrValue args[] = {{thrown_part(emitter, thrown, THROWN_RETHROW), true}, {payload, true}};
+  emit_tail_call(emitter, apply_stub_for(module, "p"), (IrValues){args, 2, 2});
 
-  continue_in(function, failure);
-  save_registers(function);
-  call_runtime(function, "corec_fail_again", module->void_type, (LLVMValueRef[]){kind, payload}, 2);
-  LLVMBuildUnreachable(function->builder);
+  continue_in(emitter, failure);
+  save_registers(emitter);
+  call_runtime(emitter, "corec_fail_again", module->void_type, (LLVMValueRef[]){kind, payload}, 2);
+  LLVMBuildUnreachable(emitter->builder);
 }
 
 // Returns the Entry that runs the action in the slot at `sp`, and leaves its result there.
-static LLVMValueRef action_entry(Module *module) {
+static LLVMValueRef action_entry(IrModule *module) {
   Name name = intern("corec.run_action");
   LLVMValueRef entry = map_get(&module->shared, name);
   if (entry)
     return entry;
-  Function function = entry_begin(module, name);
-  map_put(module->arena, &module->shared, name, function.llvm);
-  Values action = single_value(module->arena, load_word(&function, function.sp), true);
+  Emitter emitter = entry_begin(module, name);
+  map_put(module->arena, &module->shared, name, emitter.llvm);
+  IrValues action = single_value(module->arena, load_word(&emitter, emitter.sp), true);
   // The slot is cleared, since the action may be all that holds a list which it consumes.
-  LLVMBuildStore(function.builder, constant_immediate(module, 0), function.sp);
-  Values result = emit_call(&function, apply_stub_for(module, "v"),
-                            word_address(&function, function.sp, 1), action, action);
-  LLVMBuildStore(function.builder, result.items->llvm, function.sp);
-  return entry_end(&function);
+  LLVMBuildStore(emitter.builder, constant_immediate(module, 0), emitter.sp);
+  IrValues result = emit_call(&emitter, apply_stub_for(module, "v"),
+                              word_address(&emitter, emitter.sp, 1), action, action);
+  LLVMBuildStore(emitter.builder, result.items->llvm, emitter.sp);
+  return entry_end(&emitter);
 }
 
-void emit_try(Function *function, Values operands, const Live *after, Values results) {
-  Module *module = function->module;
-  LLVMBuilderRef builder = function->builder;
-  LLVMValueRef sp = save_roots(function, after, &operands, NULL);
-  LLVMValueRef slot = word_address(function, sp, 1);
+void emit_try(Emitter *emitter, IrValues operands, const LiveSet *after, IrValues results) {
+  IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMValueRef sp = save_roots(emitter, after, &operands, NULL);
+  LLVMValueRef slot = word_address(emitter, sp, 1);
   LLVMBuildStore(builder, operands.items[1].llvm, sp);
   LLVMBuildStore(builder, operands.items[0].llvm, slot);
   Info numbers = {.size = THUNK_MIN_SIZE, .pointer_count = 1, .kind = OBJECT_THUNK};
-  LLVMValueRef args[] = {function->frame.hp, sp, action_entry(module),
+  LLVMValueRef args[] = {emitter->frame.hp, sp, action_entry(module),
                          stub_info(module, "corec.interrupted", numbers, generate_interrupted)};
-  results.items[0].llvm = call_allocator(function, "corec_try", args, LENGTH(args));
-  LLVMValueRef outcome = load_word(function, slot);
+  results.items[0].llvm = call_allocator(emitter, "corec_try", args, LENGTH(args));
+  LLVMValueRef outcome = load_word(emitter, slot);
   for (size_t i = 1; i < results.count; i++)
     results.items[i].llvm = outcome;
 }

@@ -5,21 +5,21 @@
 #include "codegen/frame.h"
 
 // Lets the unwinder find the heap and the roots. It must precede each call of C or of a leaf.
-void save_registers(Function *function);
+void save_registers(Emitter *emitter);
 
 // Ends the block by failing with a FailureKind and the address of a message.
-void emit_failure(Function *function, LLVMValueRef kind, LLVMValueRef message);
+void emit_failure(Emitter *emitter, LLVMValueRef kind, LLVMValueRef message);
 
 // Ends the block by failing with a constant message.
-void fail_with(Function *function, FailureKind kind, const char *message);
+void fail_with(Emitter *emitter, FailureKind kind, const char *message);
 
 // Fails if the condition holds.
-void fail_if(Function *function, LLVMValueRef condition, FailureKind kind, const char *message);
+void fail_if(Emitter *emitter, LLVMValueRef condition, FailureKind kind, const char *message);
 
 // Emits `throw#`.
-void emit_throw(Function *function, LLVMValueRef exception);
+void emit_throw(Emitter *emitter, LLVMValueRef exception);
 
 // Emits `try#`, and fills in its results.
-void emit_try(Function *function, Values operands, const Live *after, Values results);
+void emit_try(Emitter *emitter, IrValues operands, const LiveSet *after, IrValues results);
 
 #endif

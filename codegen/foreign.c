@@ -8,7 +8,7 @@
 #include "codegen/stubs.h"
 #include <string.h>
 
-static LLVMTypeRef c_type(const Module *module, CType type) {
+static LLVMTypeRef c_type(const IrModule *module, CType type) {
   switch (type) {
   case C_VOID:
     return module->void_type;
@@ -40,7 +40,7 @@ static bool is_signed(CType type) {
   return C_TYPES[type].primitive == PRIMITIVE_INT;
 }
 
-static LLVMTypeRef signature_type(Module *module, const Foreign *foreign, bool variadic) {
+static LLVMTypeRef signature_type(IrModule *module, const Foreign *foreign, bool variadic) {
   size_t first = foreign->kind == FOREIGN_DYNAMIC;
   LLVMTypeRef *params = NEW_ARRAY(module->arena, LLVMTypeRef, foreign->param_count);
   for (size_t i = 0; i < foreign->param_count; i++)
@@ -50,25 +50,26 @@ static LLVMTypeRef signature_type(Module *module, const Foreign *foreign, bool v
 }
 
 // C expects whoever passes a short integer to have widened it.
-static void mark_extension(const Module *module, LLVMValueRef target, unsigned index, CType type) {
+static void mark_extension(const IrModule *module, LLVMValueRef target, unsigned index,
+                           CType type) {
   if (type == C_INT8 || type == C_INT16 || type == C_UINT8 || type == C_UINT16)
     add_attribute(module, target, index, is_signed(type) ? "signext" : "zeroext");
 }
 
-static LLVMValueRef to_c(Function *function, LLVMValueRef value, CType type) {
+static LLVMValueRef to_c(Emitter *emitter, LLVMValueRef value, CType type) {
   if (type == C_BYTES)
-    return field_address(function, reference_address(function, value), TAG_FIRST, ARRAY_ELEMENTS);
+    return field_address(emitter, reference_address(emitter, value), TAG_FIRST, ARRAY_ELEMENTS);
   if (type == C_POINTER)
-    return reference_address(function, value);
-  return LLVMBuildTruncOrBitCast(function->builder, value, c_type(function->module, type), "");
+    return reference_address(emitter, value);
+  return LLVMBuildTruncOrBitCast(emitter->builder, value, c_type(emitter->module, type), "");
 }
 
-static LLVMValueRef from_c(Function *function, LLVMValueRef value, CType type) {
+static LLVMValueRef from_c(Emitter *emitter, LLVMValueRef value, CType type) {
   if (type == C_FLOAT || type == C_DOUBLE)
     return value;
   return is_signed(type)
-             ? LLVMBuildSExtOrBitCast(function->builder, value, function->module->word_type, "")
-             : to_word(function, value);
+             ? LLVMBuildSExtOrBitCast(emitter->builder, value, emitter->module->word_type, "")
+             : to_word(emitter, value);
 }
 
 // Note [Every C function is called as a variadic one]
@@ -77,15 +78,15 @@ static LLVMValueRef from_c(Function *function, LLVMValueRef value, CType type) {
 //
 // An import does not say whether its function is variadic. On x86-64 one that is reads in %al how
 // many vector registers hold arguments; otherwise both targets pass arguments alike either way.
-static LLVMValueRef call_c(Function *function, const Foreign *foreign, Values args) {
-  Module *module = function->module;
+static LLVMValueRef call_c(Emitter *emitter, const Foreign *foreign, IrValues args) {
+  IrModule *module = emitter->module;
   size_t first = foreign->kind == FOREIGN_DYNAMIC, count = foreign->param_count - first;
-  LLVMValueRef *operands = NEW_ARRAY(function->arena, LLVMValueRef, foreign->param_count);
+  LLVMValueRef *operands = NEW_ARRAY(emitter->arena, LLVMValueRef, foreign->param_count);
   for (size_t i = 0; i < foreign->param_count; i++)
-    operands[i] = to_c(function, args.items[i].llvm, foreign->params[i]);
+    operands[i] = to_c(emitter, args.items[i].llvm, foreign->params[i]);
   LLVMTypeRef type = signature_type(module, foreign, true);
   LLVMValueRef callee = first ? operands[0] : c_function(module, foreign->symbol, type);
-  LLVMValueRef call = LLVMBuildCall2(function->builder, type, callee, operands + first, count, "");
+  LLVMValueRef call = LLVMBuildCall2(emitter->builder, type, callee, operands + first, count, "");
   for (size_t i = 0; i < count; i++)
     mark_extension(module, call, i + 1, foreign->params[first + i]);
   // The program may link a `sqrt` of its own, so LLVM must not take the name for the C library's.
@@ -93,44 +94,44 @@ static LLVMValueRef call_c(Function *function, const Foreign *foreign, Values ar
   return call;
 }
 
-static LLVMValueRef call_c_safely(Function *function, const Foreign *foreign, Values args,
-                                  const Live *after) {
-  const Module *module = function->module;
-  LLVMValueRef sp = save_roots(function, after, NULL, NULL);
+static LLVMValueRef call_c_safely(Emitter *emitter, const Foreign *foreign, IrValues args,
+                                  const LiveSet *after) {
+  const IrModule *module = emitter->module;
+  LLVMValueRef sp = save_roots(emitter, after, NULL, NULL);
   for (size_t i = 0; i < args.count; i++) {
     if (!args.items[i].traced)
       continue;
     // A pinned array must outlive the call, though nothing may use it afterwards.
-    LLVMBuildStore(function->builder, args.items[i].llvm, sp);
-    sp = word_address(function, sp, 1);
+    LLVMBuildStore(emitter->builder, args.items[i].llvm, sp);
+    sp = word_address(emitter, sp, 1);
   }
-  LLVMValueRef registers[] = {function->frame.hp, sp};
-  call_runtime(function, "corec_begin_safe_call", module->void_type, registers, LENGTH(registers));
-  LLVMValueRef call = call_c(function, foreign, args);
-  function->frame.hp =
-      named(call_runtime(function, "corec_end_safe_call", module->pointer_type, NULL, 0), "hp");
+  LLVMValueRef registers[] = {emitter->frame.hp, sp};
+  call_runtime(emitter, "corec_begin_safe_call", module->void_type, registers, LENGTH(registers));
+  LLVMValueRef call = call_c(emitter, foreign, args);
+  emitter->frame.hp =
+      named(call_runtime(emitter, "corec_end_safe_call", module->pointer_type, NULL, 0), "hp");
   return call;
 }
 
-Values emit_foreign_call(Function *function, const Foreign *foreign, Values args,
-                         const Live *after) {
-  Module *module = function->module;
+IrValues emit_foreign_call(Emitter *emitter, const Foreign *foreign, IrValues args,
+                           const LiveSet *after) {
+  IrModule *module = emitter->module;
   LLVMValueRef result = NULL;
   if (foreign->kind == FOREIGN_ADDRESS) {
     result =
         c_function(module, foreign->symbol, LLVMFunctionType(module->void_type, NULL, 0, true));
   } else if (may_call_back(module->plan, foreign)) {
-    result = call_c_safely(function, foreign, args, after);
+    result = call_c_safely(emitter, foreign, args, after);
   } else {
-    save_registers(function);
-    result = call_c(function, foreign, args);
+    save_registers(emitter);
+    result = call_c(emitter, foreign, args);
   }
   if (foreign->result == C_VOID)
-    return (Values){0};
-  return single_value(function->arena, from_c(function, result, foreign->result), false);
+    return (IrValues){0};
+  return single_value(emitter->arena, from_c(emitter, result, foreign->result), false);
 }
 
-void declare_exports(Module *module) {
+void declare_exports(IrModule *module) {
   const Program *program = module->plan->program;
   for (size_t i = 0; i < program->exports.count; i++) {
     const Foreign *signature = &program->exports.items[i].signature;
@@ -141,57 +142,57 @@ void declare_exports(Module *module) {
   }
 }
 
-static LLVMValueRef add_entry(Module *module, const Code *code, const char *symbol) {
-  Function function = entry_begin(module, arena_format(module->arena, "corec.enter.%s", symbol));
-  LLVMValueRef array = named(LLVMGetParam(function.llvm, 2), "arguments");
-  emit_force_setup(&function);
+static LLVMValueRef add_entry(IrModule *module, const Code *code, const char *symbol) {
+  Emitter emitter = entry_begin(module, arena_format(module->arena, "corec.enter.%s", symbol));
+  LLVMValueRef array = named(LLVMGetParam(emitter.llvm, 2), "arguments");
+  emit_force_setup(&emitter);
 
-  Values args = code_params(module, code);
+  IrValues args = code_params(module, code);
   for (size_t first = takes_closure(code), i = first; i < args.count; i++)
-    args.items[i].llvm = LLVMBuildLoad2(function.builder, LLVMTypeOf(args.items[i].llvm),
-                                        word_address(&function, array, i - first), "");
+    args.items[i].llvm = LLVMBuildLoad2(emitter.builder, LLVMTypeOf(args.items[i].llvm),
+                                        word_address(&emitter, array, i - first), "");
   Callee callee = {code->function, code->convention};
-  Values results = emit_call(&function, callee, function.sp, args, code_results(module, code));
+  IrValues results = emit_call(&emitter, callee, emitter.sp, args, code_results(module, code));
   if (results.count)
-    LLVMBuildStore(function.builder, results.items->llvm, array);
-  return entry_end(&function);
+    LLVMBuildStore(emitter.builder, results.items->llvm, array);
+  return entry_end(&emitter);
 }
 
-static void return_to_c(Function *function, CType type, LLVMValueRef array) {
+static void return_to_c(Emitter *emitter, CType type, LLVMValueRef array) {
   if (type == C_VOID) {
-    LLVMBuildRetVoid(function->builder);
+    LLVMBuildRetVoid(emitter->builder);
     return;
   }
-  Values held = placeholders(function->module, type_primitive(C_TYPES[type].primitive));
-  LLVMValueRef result = LLVMBuildLoad2(function->builder, LLVMTypeOf(held.items->llvm), array, "");
-  mark_extension(function->module, function->llvm, LLVMAttributeReturnIndex, type);
-  LLVMBuildRet(function->builder, to_c(function, result, type));
+  IrValues held = placeholders(emitter->module, type_primitive(C_TYPES[type].primitive));
+  LLVMValueRef result = LLVMBuildLoad2(emitter->builder, LLVMTypeOf(held.items->llvm), array, "");
+  mark_extension(emitter->module, emitter->llvm, LLVMAttributeReturnIndex, type);
+  LLVMBuildRet(emitter->builder, to_c(emitter, result, type));
 }
 
-static void emit_export(Module *module, const Var *var, const Foreign *signature) {
+static void emit_export(IrModule *module, const Var *var, const Foreign *signature) {
   LLVMValueRef entry = add_entry(module, facts_of(var)->code, signature->symbol);
   LLVMValueRef exported =
       c_function(module, signature->symbol, signature_type(module, signature, false));
   add_unwind_table(module, exported);
-  Function function = function_begin(module, exported, NULL);
+  Emitter emitter = emitter_begin(module, exported, NULL);
   LLVMTypeRef words = LLVMArrayType2(module->word_type, signature->param_count + 1);
-  LLVMValueRef array = LLVMBuildAlloca(function.builder, words, "arguments");
+  LLVMValueRef array = LLVMBuildAlloca(emitter.builder, words, "arguments");
   for (size_t i = 0; i < signature->param_count; i++) {
-    LLVMValueRef value = from_c(&function, LLVMGetParam(exported, i), signature->params[i]);
-    LLVMBuildStore(function.builder, value, word_address(&function, array, i));
+    LLVMValueRef value = from_c(&emitter, LLVMGetParam(exported, i), signature->params[i]);
+    LLVMBuildStore(emitter.builder, value, word_address(&emitter, array, i));
   }
   // A thunk's unchecked bytes may still stand when a function that it calls adds its own.
   LLVMValueRef args[] = {entry, array, constant_word(module, 2 * module->most_unchecked)};
-  call_runtime(&function, "corec_enter", module->void_type, args, LENGTH(args));
-  return_to_c(&function, signature->result, array);
-  function_end(&function);
+  call_runtime(&emitter, "corec_enter", module->void_type, args, LENGTH(args));
+  return_to_c(&emitter, signature->result, array);
+  emitter_end(&emitter);
 }
 
-void emit_exports(Module *module) {
+void emit_exports(IrModule *module) {
   const Program *program = module->plan->program;
   for (size_t i = 0; i < program->exports.count; i++) {
     const Export *export = &program->exports.items[i];
-    pin(module, facts_of(export->function)->keep);
+    pin(module, facts_of(export->function)->srt);
     emit_export(module, export->function, &export->signature);
   }
   if (program->main)

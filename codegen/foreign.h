@@ -5,13 +5,13 @@
 #include "codegen/frame.h"
 
 // Calls a C function, and returns its result if it has one. `after` is what is live then.
-Values emit_foreign_call(Function *function, const Foreign *foreign, Values args,
-                         const Live *after);
+IrValues emit_foreign_call(Emitter *emitter, const Foreign *foreign, IrValues args,
+                           const LiveSet *after);
 
 // Declares the C functions that the program exports. It must come before any call of C.
-void declare_exports(Module *module);
+void declare_exports(IrModule *module);
 
 // Defines them, and `corec_main` if there is a main action. It must come after all other code.
-void emit_exports(Module *module);
+void emit_exports(IrModule *module);
 
 #endif

@@ -4,8 +4,9 @@
 #include "codegen/symbol.h"
 #include "core/inspect.h"
 
-Layout lay_out(Arena *arena, Values values, size_t min_size) {
-  Layout layout = {.size = 1 + values.count, .indices = NEW_ARRAY(arena, size_t, values.count)};
+ObjectLayout lay_out(Arena *arena, IrValues values, size_t min_size) {
+  ObjectLayout layout = {.size = 1 + values.count,
+                         .indices = NEW_ARRAY(arena, size_t, values.count)};
   if (layout.size < min_size)
     layout.size = min_size;
   for (size_t i = 0; i < values.count; i++)
@@ -24,7 +25,7 @@ Word function_tag(size_t arity) {
   return saturating_tag(arity);
 }
 
-static void lay_out_constructors(Module *module, const DataType *data) {
+static void lay_out_constructors(IrModule *module, const DataType *data) {
   size_t boxed = 0, number = TAG_FIRST;
   for (size_t i = 0; i < data->constructors.count; i++)
     boxed += data->constructors.items[i]->field_count > 0;
@@ -32,7 +33,7 @@ static void lay_out_constructors(Module *module, const DataType *data) {
     const Constructor *constructor = data->constructors.items[i];
     if (!constructor->field_count)
       continue;
-    Values fields = {0};
+    IrValues fields = {0};
     for (size_t j = 0; j < constructor->field_count; j++)
       append_placeholders(module, &fields, constructor->fields[j].type);
     ConstructorLayout *layout = NEW(module->arena, ConstructorLayout);
@@ -43,17 +44,17 @@ static void lay_out_constructors(Module *module, const DataType *data) {
   }
 }
 
-const ConstructorLayout *constructor_layout(Module *module, const Constructor *constructor) {
+const ConstructorLayout *constructor_layout(IrModule *module, const Constructor *constructor) {
   if (!map_has(&module->layouts, constructor))
     lay_out_constructors(module, constructor->data);
   return map_get(&module->layouts, constructor);
 }
 
-LLVMValueRef add_info(Module *module, const char *name, LLVMValueRef code, Keep *keep,
+LLVMValueRef add_info(IrModule *module, const char *name, LLVMValueRef code, Srt *srt,
                       Info numbers) {
   LLVMValueRef parts[] = {
       code ? code : LLVMConstNull(module->pointer_type),
-      keep ? keep_reference(module, keep) : constant_word(module, 0),
+      srt ? srt_reference(module, srt) : constant_word(module, 0),
       LLVMConstInt(module->int32_type, numbers.size, false),
       LLVMConstInt(module->int32_type, numbers.pointer_count, false),
       LLVMConstInt(module->int32_type, numbers.kind, false),
@@ -68,9 +69,9 @@ LLVMValueRef add_info(Module *module, const char *name, LLVMValueRef code, Keep 
   return info;
 }
 
-Blueprint constructor_blueprint(Module *module, const Constructor *constructor) {
+Blueprint constructor_blueprint(IrModule *module, const Constructor *constructor) {
   const ConstructorLayout *found = constructor_layout(module, constructor);
-  Layout layout = found->layout;
+  ObjectLayout layout = found->layout;
   if (!found->info) {
     Info numbers = {.size = layout.size,
                     .pointer_count = layout.pointer_count,
@@ -84,7 +85,7 @@ Blueprint constructor_blueprint(Module *module, const Constructor *constructor) 
 }
 
 // Returns the word that a thunk selects from the one variable that it captures, or 0.
-static size_t selected_word(Module *module, const Code *code) {
+static size_t selected_word(IrModule *module, const Code *code) {
   if (code->captured.count != 1 || !is_selection(code->body))
     return 0;
   const Case *match = &code->body->match;
@@ -97,19 +98,19 @@ static size_t selected_word(Module *module, const Code *code) {
   return constructor_layout(module, alt->constructor)->layout.indices[index];
 }
 
-static LLVMValueRef add_closure_info(Module *module, Code *code, Layout layout) {
+static LLVMValueRef add_closure_info(IrModule *module, Code *code, ObjectLayout layout) {
   Info numbers = {.size = layout.size, .pointer_count = layout.pointer_count};
   numbers.index = code->lambda ? code->lambda->param_count : selected_word(module, code);
   numbers.kind = code->lambda ? OBJECT_VALUE : numbers.index ? OBJECT_SELECTOR : OBJECT_THUNK;
   LLVMValueRef entry = !code->escapes           ? NULL
                        : code->convention->leaf ? add_leaf_adaptor(module, code)
                                                 : code->function;
-  return add_info(module, code->symbol, entry, code->captured.keep, numbers);
+  return add_info(module, code->symbol, entry, code->captured.srt, numbers);
 }
 
-Blueprint closure_blueprint(Module *module, Code *code) {
-  Values captured = placeholders_for(module, code->captured.vars, code->captured.count);
-  Layout layout = lay_out(module->arena, captured, code->lambda ? 1 : THUNK_MIN_SIZE);
+Blueprint closure_blueprint(IrModule *module, Code *code) {
+  IrValues captured = placeholders_for(module, code->captured.vars, code->captured.count);
+  ObjectLayout layout = lay_out(module->arena, captured, code->lambda ? 1 : THUNK_MIN_SIZE);
   if (!code->info)
     code->info = add_closure_info(module, code, layout);
   if (code->lambda)

@@ -5,6 +5,6 @@
 #include "codegen/module.h"
 
 // Emits the code as the body of `llvm`. Its calls go to the Code.function of each callee.
-void lower_code(Module *module, Code *code, LLVMValueRef llvm);
+void lower_code(IrModule *module, Code *code, LLVMValueRef llvm);
 
 #endif

@@ -15,16 +15,16 @@ static LLVMValueRef underlying_truth(LLVMValueRef word) {
   return source && LLVMGetIntTypeWidth(LLVMTypeOf(source)) == 1 ? source : NULL;
 }
 
-LLVMValueRef equals_literal(Function *function, LLVMValueRef value, int64_t literal) {
+LLVMValueRef equals_literal(Emitter *emitter, LLVMValueRef value, int64_t literal) {
   LLVMValueRef truth = underlying_truth(value);
   if (truth && (literal == 0 || literal == 1))
-    return literal ? truth : LLVMBuildNot(function->builder, truth, "");
-  return compare_with(function, LLVMIntEQ, value, literal);
+    return literal ? truth : LLVMBuildNot(emitter->builder, truth, "");
+  return compare_with(emitter, LLVMIntEQ, value, literal);
 }
 
-static void emit_switch(Function *function, LLVMValueRef value, Arms arms,
+static void emit_switch(Emitter *emitter, LLVMValueRef value, Arms arms,
                         LLVMBasicBlockRef otherwise) {
-  LLVMBuilderRef builder = function->builder;
+  LLVMBuilderRef builder = emitter->builder;
   if (arms.count != 1) {
     LLVMValueRef choice = LLVMBuildSwitch(builder, value, otherwise, arms.count);
     for (size_t i = 0; i < arms.count; i++)
@@ -35,7 +35,7 @@ static void emit_switch(Function *function, LLVMValueRef value, Arms arms,
   if (key == 0 && underlying_truth(value))
     LLVMBuildCondBr(builder, underlying_truth(value), otherwise, arms.items->block);
   else
-    LLVMBuildCondBr(builder, equals_literal(function, value, key), arms.items->block, otherwise);
+    LLVMBuildCondBr(builder, equals_literal(emitter, value, key), arms.items->block, otherwise);
 }
 
 // The arms of a `case`, by what each compares with its key.
@@ -43,8 +43,8 @@ typedef struct {
   Arms by_value, by_tag, by_index;
 } Tests;
 
-static void add_test(Function *function, Tests *tests, const Alt *alt, LLVMBasicBlockRef block) {
-  Module *module = function->module;
+static void add_test(Emitter *emitter, Tests *tests, const Alt *alt, LLVMBasicBlockRef block) {
+  IrModule *module = emitter->module;
   Arms *arms = &tests->by_value;
   LLVMValueRef key = NULL;
   if (alt->kind == ALT_LITERAL) {
@@ -56,25 +56,25 @@ static void add_test(Function *function, Tests *tests, const Alt *alt, LLVMBasic
     arms = layout->shares_tag ? &tests->by_index : &tests->by_tag;
     key = constant_word(module, layout->shares_tag ? alt->constructor->tag : layout->tag);
   }
-  VECTOR_PUSH(function->arena, arms, (Arm){key, block});
+  VECTOR_PUSH(emitter->arena, arms, (Arm){key, block});
 }
 
-static void emit_tests(Function *function, Tests tests, LLVMValueRef value,
+static void emit_tests(Emitter *emitter, Tests tests, LLVMValueRef value,
                        LLVMBasicBlockRef otherwise) {
-  LLVMBasicBlockRef many = tests.by_index.count ? add_block(function, "many") : NULL;
+  LLVMBasicBlockRef many = tests.by_index.count ? add_block(emitter, "many") : NULL;
   if (many)
-    VECTOR_PUSH(function->arena, &tests.by_tag,
-                (Arm){constant_word(function->module, TAG_MANY), many});
+    VECTOR_PUSH(emitter->arena, &tests.by_tag,
+                (Arm){constant_word(emitter->module, TAG_MANY), many});
   if (tests.by_tag.count) {
-    LLVMBasicBlockRef rest = tests.by_value.count ? add_block(function, "no_fields") : otherwise;
-    emit_switch(function, read_tag(function, value), tests.by_tag, rest);
-    continue_in(function, rest);
+    LLVMBasicBlockRef rest = tests.by_value.count ? add_block(emitter, "no_fields") : otherwise;
+    emit_switch(emitter, read_tag(emitter, value), tests.by_tag, rest);
+    continue_in(emitter, rest);
   }
   if (tests.by_value.count)
-    emit_switch(function, value, tests.by_value, otherwise);
+    emit_switch(emitter, value, tests.by_value, otherwise);
   if (many) {
-    continue_in(function, many);
-    emit_switch(function, load_info_index(function, value), tests.by_index, otherwise);
+    continue_in(emitter, many);
+    emit_switch(emitter, load_info_index(emitter, value), tests.by_index, otherwise);
   }
 }
 
@@ -92,26 +92,25 @@ static Constructor *sole_alternative_to(const Alt *alt) {
   return other->field_count ? NULL : other;
 }
 
-LLVMBasicBlockRef *branch_to_alternatives(Function *function, const Case *match,
-                                          LLVMValueRef value) {
+LLVMBasicBlockRef *branch_to_alternatives(Emitter *emitter, const Case *match, LLVMValueRef value) {
   size_t count = match->alt_count;
-  LLVMBasicBlockRef *blocks = NEW_ARRAY(function->arena, LLVMBasicBlockRef, count);
+  LLVMBasicBlockRef *blocks = NEW_ARRAY(emitter->arena, LLVMBasicBlockRef, count);
   for (size_t i = 0; i < count; i++)
-    blocks[i] = add_block(function, alternative_name(function->arena, &match->alts[i]));
+    blocks[i] = add_block(emitter, alternative_name(emitter->arena, &match->alts[i]));
   Tests tests = {0};
   Constructor *empty = sole_alternative_to(match->alts);
   if (empty) { // As with a list: comparing the whole reference saves taking its tag.
-    add_test(function, &tests, &(Alt){.kind = ALT_CONSTRUCTOR, .constructor = empty}, blocks[1]);
-    emit_tests(function, tests, value, blocks[0]);
+    add_test(emitter, &tests, &(Alt){.kind = ALT_CONSTRUCTOR, .constructor = empty}, blocks[1]);
+    emit_tests(emitter, tests, value, blocks[0]);
     return blocks;
   }
   for (size_t i = 0; i + 1 < count; i++)
-    add_test(function, &tests, &match->alts[i], blocks[i]);
-  emit_tests(function, tests, value, blocks[count - 1]);
+    add_test(emitter, &tests, &match->alts[i], blocks[i]);
+  emit_tests(emitter, tests, value, blocks[count - 1]);
   return blocks;
 }
 
-void bind_fields(Function *function, LLVMValueRef reference, Word tag, const size_t *indices,
+void bind_fields(Emitter *emitter, LLVMValueRef reference, Word tag, const size_t *indices,
                  Var *const *vars, size_t count) {
   LLVMValueRef object = NULL;
   for (size_t i = 0; i < count; i++) {
@@ -121,27 +120,27 @@ void bind_fields(Function *function, LLVMValueRef reference, Word tag, const siz
     if (!facts_of(vars[i])->used)
       continue;
     if (!object)
-      object = reference_address(function, reference);
-    LLVMTypeRef type = LLVMTypeOf(placeholders(function->module, vars[i]->type).items->llvm);
-    LLVMValueRef address = field_address(function, object, tag, index);
-    bind_value(function, vars[i], LLVMBuildLoad2(function->builder, type, address, ""));
+      object = reference_address(emitter, reference);
+    LLVMTypeRef type = LLVMTypeOf(placeholders(emitter->module, vars[i]->type).items->llvm);
+    LLVMValueRef address = field_address(emitter, object, tag, index);
+    bind_value(emitter, vars[i], LLVMBuildLoad2(emitter->builder, type, address, ""));
   }
 }
 
-static LLVMValueRef character_in(Function *function, LLVMValueRef box) {
-  const Module *module = function->module;
-  LLVMValueRef number = LLVMBuildLShr(function->builder, box, constant_word(module, TAG_BITS), "");
-  return LLVMBuildAnd(function->builder, number, constant_word(module, CHARACTER_BASE - 1), "");
+static LLVMValueRef character_in(Emitter *emitter, LLVMValueRef box) {
+  const IrModule *module = emitter->module;
+  LLVMValueRef number = LLVMBuildLShr(emitter->builder, box, constant_word(module, TAG_BITS), "");
+  return LLVMBuildAnd(emitter->builder, number, constant_word(module, CHARACTER_BASE - 1), "");
 }
 
-void bind_alternative(Function *function, const Alt *alt, Values values) {
+void bind_alternative(Emitter *emitter, const Alt *alt, IrValues values) {
   if (alt->kind == ALT_TUPLE) {
-    bind_all(function, alt->vars, alt->var_count, values);
+    bind_all(emitter, alt->vars, alt->var_count, values);
   } else if (alt->var_count && is_character_box(alt->constructor)) {
-    bind_value(function, alt->vars[0], character_in(function, values.items->llvm));
+    bind_value(emitter, alt->vars[0], character_in(emitter, values.items->llvm));
   } else if (alt->var_count) {
-    const ConstructorLayout *layout = constructor_layout(function->module, alt->constructor);
-    bind_fields(function, values.items->llvm, layout->tag, layout->layout.indices, alt->vars,
+    const ConstructorLayout *layout = constructor_layout(emitter->module, alt->constructor);
+    bind_fields(emitter, values.items->llvm, layout->tag, layout->layout.indices, alt->vars,
                 alt->var_count);
   }
 }

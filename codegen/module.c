@@ -2,10 +2,10 @@
 #include "core/print.h"
 #include <string.h>
 
-Module module_new(Plan *plan, const CodegenOptions *options) {
+IrModule module_new(CodePlan *plan, const CodegenOptions *options) {
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiscardValueNames(context, options->format == CODEGEN_OBJECT);
-  Module module = {
+  IrModule module = {
       .arena = plan->arena,
       .plan = plan,
       .options = options,
@@ -26,7 +26,7 @@ Module module_new(Plan *plan, const CodegenOptions *options) {
   return module;
 }
 
-static void size_overflow(Module *module) {
+static void size_overflow(IrModule *module) {
   if (module->overflow_count) {
     LLVMTypeRef type = LLVMArrayType2(module->word_type, module->overflow_count);
     LLVMValueRef sized = add_global(module, type, "corec.overflow");
@@ -36,7 +36,7 @@ static void size_overflow(Module *module) {
   LLVMDeleteGlobal(module->overflow);
 }
 
-static void retain_globals(Module *module) {
+static void retain_globals(IrModule *module) {
   if (!module->retained.count)
     return;
   LLVMValueRef list =
@@ -47,20 +47,20 @@ static void retain_globals(Module *module) {
   LLVMSetSection(used, "llvm.metadata");
 }
 
-void module_finish(Module *module) {
+void module_finish(IrModule *module) {
   size_overflow(module);
   retain_globals(module);
 }
 
-LLVMValueRef constant_word(const Module *module, int64_t value) {
+LLVMValueRef constant_word(const IrModule *module, int64_t value) {
   return LLVMConstInt(module->word_type, (uint64_t)value, false);
 }
 
-LLVMValueRef constant_immediate(const Module *module, uint64_t number) {
+LLVMValueRef constant_immediate(const IrModule *module, uint64_t number) {
   return LLVMConstInt(module->word_type, number << TAG_BITS | TAG_IMMEDIATE, false);
 }
 
-LLVMValueRef constant_string(Module *module, const char *bytes, size_t length) {
+LLVMValueRef constant_string(IrModule *module, const char *bytes, size_t length) {
   Name key = memchr(bytes, 0, length) ? NULL : intern_format("\"%.*s", (int)length, bytes);
   LLVMValueRef global = key ? map_get(&module->shared, key) : NULL;
   if (global)
@@ -77,14 +77,15 @@ LLVMValueRef constant_string(Module *module, const char *bytes, size_t length) {
   return global;
 }
 
-LLVMValueRef add_global(Module *module, LLVMTypeRef type, const char *name) {
+LLVMValueRef add_global(IrModule *module, LLVMTypeRef type, const char *name) {
   LLVMValueRef global = LLVMAddGlobal(module->llvm, type, name);
   LLVMSetLinkage(global, LLVMInternalLinkage);
   LLVMSetAlignment(global, sizeof(Word));
   return global;
 }
 
-void add_attribute(const Module *module, LLVMValueRef function, unsigned index, const char *name) {
+void add_attribute(const IrModule *module, LLVMValueRef function, unsigned index,
+                   const char *name) {
   unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
   LLVMAttributeRef attribute = LLVMCreateEnumAttribute(module->context, kind, 0);
   if (LLVMIsACallInst(function))
@@ -94,7 +95,7 @@ void add_attribute(const Module *module, LLVMValueRef function, unsigned index, 
 }
 
 // `perf record -g` follows frame pointers; debuggers read the tables, which cost no time.
-void add_unwind_table(const Module *module, LLVMValueRef function) {
+void add_unwind_table(const IrModule *module, LLVMValueRef function) {
   static const char TABLE[] = "uwtable", POINTER[] = "frame-pointer", ALL[] = "all";
   enum { AT_EVERY_INSTRUCTION = 2 };
   unsigned kind = LLVMGetEnumAttributeKindForName(TABLE, sizeof TABLE - 1);
@@ -106,7 +107,7 @@ void add_unwind_table(const Module *module, LLVMValueRef function) {
                                                       ALL, sizeof ALL - 1));
 }
 
-LLVMValueRef add_function(Module *module, LLVMTypeRef type, const char *name) {
+LLVMValueRef add_function(IrModule *module, LLVMTypeRef type, const char *name) {
   LLVMValueRef function = LLVMAddFunction(module->llvm, name, type);
   LLVMSetLinkage(function, LLVMInternalLinkage);
   add_attribute(module, function, LLVMAttributeFunctionIndex, "nounwind");
@@ -116,7 +117,7 @@ LLVMValueRef add_function(Module *module, LLVMTypeRef type, const char *name) {
   return function;
 }
 
-LLVMValueRef c_function(Module *module, const char *symbol, LLVMTypeRef type) {
+LLVMValueRef c_function(IrModule *module, const char *symbol, LLVMTypeRef type) {
   LLVMValueRef function = LLVMGetNamedFunction(module->llvm, symbol);
   if (function && map_has(&module->c_functions, function))
     return function;
@@ -130,7 +131,7 @@ LLVMValueRef c_function(Module *module, const char *symbol, LLVMTypeRef type) {
   return function;
 }
 
-LLVMValueRef runtime_variable(Module *module, const char *symbol, LLVMTypeRef type) {
+LLVMValueRef runtime_variable(IrModule *module, const char *symbol, LLVMTypeRef type) {
   LLVMValueRef global = LLVMGetNamedGlobal(module->llvm, symbol);
   if (!global) {
     global = LLVMAddGlobal(module->llvm, type, symbol);
@@ -139,7 +140,7 @@ LLVMValueRef runtime_variable(Module *module, const char *symbol, LLVMTypeRef ty
   return global;
 }
 
-void append_placeholders(Module *module, Values *values, const Type *type) {
+void append_placeholders(IrModule *module, IrValues *values, const Type *type) {
   Rep rep = type_rep(type);
   for (size_t i = 0; rep == REP_TUPLE && i < type->arg_count; i++)
     append_placeholders(module, values, type->args[i]);
@@ -149,17 +150,17 @@ void append_placeholders(Module *module, Values *values, const Type *type) {
                      : rep == REP_FLOAT ? module->float_type
                                         : module->word_type;
   bool traced = type_is_lifted(type) || rep == REP_POINTER;
-  VECTOR_PUSH(module->arena, values, (Value){LLVMGetPoison(held), traced});
+  VECTOR_PUSH(module->arena, values, (IrValue){LLVMGetPoison(held), traced});
 }
 
-Values placeholders(Module *module, const Type *type) {
-  Values values = {0};
+IrValues placeholders(IrModule *module, const Type *type) {
+  IrValues values = {0};
   append_placeholders(module, &values, type);
   return values;
 }
 
-Values placeholders_for(Module *module, Var *const *vars, size_t count) {
-  Values values = {0};
+IrValues placeholders_for(IrModule *module, Var *const *vars, size_t count) {
+  IrValues values = {0};
   for (size_t i = 0; i < count; i++) {
     append_placeholders(module, &values, vars[i]->type);
     if (type_is_lifted(vars[i]->type))
@@ -168,8 +169,8 @@ Values placeholders_for(Module *module, Var *const *vars, size_t count) {
   return values;
 }
 
-Values single_value(Arena *arena, LLVMValueRef llvm, bool traced) {
-  Value *value = NEW(arena, Value);
-  *value = (Value){llvm, traced};
-  return (Values){value, 1, 1};
+IrValues single_value(Arena *arena, LLVMValueRef llvm, bool traced) {
+  IrValue *value = NEW(arena, IrValue);
+  *value = (IrValue){llvm, traced};
+  return (IrValues){value, 1, 1};
 }

@@ -15,24 +15,24 @@
 typedef struct {
   LLVMValueRef llvm;
   bool traced; // It is a reference, which the collector may change.
-} Value;
+} IrValue;
 
 // The parts of a result or of an argument list. State# has no part.
-typedef VECTOR(Value) Values;
+typedef VECTOR(IrValue) IrValues;
 
 typedef struct DebugInfo DebugInfo;
 
 typedef struct {
   Arena *arena;
-  Plan *plan;
+  CodePlan *plan;
   const CodegenOptions *options;
   LLVMContextRef context;
   LLVMModuleRef llvm;
   LLVMTypeRef word_type, pointer_type, double_type, float_type, int32_type, byte_type, void_type;
 
-  const Convention *generic; // Of all that can be called through a closure.
-  const Convention *unary;   // Takes one word.
-  size_t widest_entry;       // The most words that any code takes through a closure, with that.
+  const CallConv *generic; // Of all that can be called through a closure.
+  const CallConv *unary;   // Takes one word.
+  size_t widest_entry;     // The most words that any code takes through a closure, with that.
 
   LLVMValueRef overflow; // Arguments and results for which there are no registers.
   size_t overflow_count;
@@ -48,51 +48,51 @@ typedef struct {
   Map layouts;       // From a Constructor to its ConstructorLayout.
   Map shared;        // From a Name to a string, a stub or the like that was made on first use.
   VECTOR(LLVMValueRef) retained; // Globals that only the runtime refers to.
-} Module;
+} IrModule;
 
 // Makes an empty module in a context of its own.
-Module module_new(Plan *plan, const CodegenOptions *options);
+IrModule module_new(CodePlan *plan, const CodegenOptions *options);
 
 // Completes what had to wait for the last function.
-void module_finish(Module *module);
+void module_finish(IrModule *module);
 
 // Returns a 64-bit constant.
-LLVMValueRef constant_word(const Module *module, int64_t value);
+LLVMValueRef constant_word(const IrModule *module, int64_t value);
 
 // Returns a reference that holds a number and points to nothing.
-LLVMValueRef constant_immediate(const Module *module, uint64_t number);
+LLVMValueRef constant_immediate(const IrModule *module, uint64_t number);
 
 // Returns the address of constant bytes, with a NUL after them.
-LLVMValueRef constant_string(Module *module, const char *bytes, size_t length);
+LLVMValueRef constant_string(IrModule *module, const char *bytes, size_t length);
 
 // Adds a variable that only this module sees. It has no initializer yet.
-LLVMValueRef add_global(Module *module, LLVMTypeRef type, const char *name);
+LLVMValueRef add_global(IrModule *module, LLVMTypeRef type, const char *name);
 
 // Adds a function that only this module sees.
-LLVMValueRef add_function(Module *module, LLVMTypeRef type, const char *name);
+LLVMValueRef add_function(IrModule *module, LLVMTypeRef type, const char *name);
 
 // Lets debuggers and profilers find a function's caller. add_function has done so.
-void add_unwind_table(const Module *module, LLVMValueRef function);
+void add_unwind_table(const IrModule *module, LLVMValueRef function);
 
 // Gives a function an attribute that has no value. `index` is as for LLVMAddAttributeAtIndex.
-void add_attribute(const Module *module, LLVMValueRef function, unsigned index, const char *name);
+void add_attribute(const IrModule *module, LLVMValueRef function, unsigned index, const char *name);
 
 // Returns the C function with this symbol, declaring it on first use.
-LLVMValueRef c_function(Module *module, const char *symbol, LLVMTypeRef type);
+LLVMValueRef c_function(IrModule *module, const char *symbol, LLVMTypeRef type);
 
 // Returns a variable of the runtime.
-LLVMValueRef runtime_variable(Module *module, const char *symbol, LLVMTypeRef type);
+LLVMValueRef runtime_variable(IrModule *module, const char *symbol, LLVMTypeRef type);
 
 // Appends a placeholder for each part of a value of the type.
-void append_placeholders(Module *module, Values *values, const Type *type);
+void append_placeholders(IrModule *module, IrValues *values, const Type *type);
 
 // Returns a placeholder for each part of a value of the type.
-Values placeholders(Module *module, const Type *type);
+IrValues placeholders(IrModule *module, const Type *type);
 
 // Returns a placeholder for each of the variables that has a value.
-Values placeholders_for(Module *module, Var *const *vars, size_t count);
+IrValues placeholders_for(IrModule *module, Var *const *vars, size_t count);
 
 // Returns a list of one value.
-Values single_value(Arena *arena, LLVMValueRef llvm, bool traced);
+IrValues single_value(Arena *arena, LLVMValueRef llvm, bool traced);
 
 #endif

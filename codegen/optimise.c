@@ -57,7 +57,7 @@ static size_t self_inlinings(const Code *code, size_t *size) {
 }
 
 // Lowers the code as a ring of copies, each calling the next, which LLVM inlines into the first.
-static void lower_unrolled(Module *module, Code *code, size_t inlinings) {
+static void lower_unrolled(IrModule *module, Code *code, size_t inlinings) {
   LLVMValueRef first = code->function, current = first;
   for (size_t left = inlinings; left; left--) {
     code->function = add_function_with(module, code->convention, "corec.copy");
@@ -85,12 +85,12 @@ static bool is_unwieldy(const Code *code) {
          instruction_count(code->function) > LONGEST_OPTIMISED;
 }
 
-static void leave_unoptimised(const Module *module, LLVMValueRef function) {
+static void leave_unoptimised(const IrModule *module, LLVMValueRef function) {
   add_attribute(module, function, LLVMAttributeFunctionIndex, "noinline");
   add_attribute(module, function, LLVMAttributeFunctionIndex, SKIP);
 }
 
-void lower_all_codes(Module *module) {
+void lower_all_codes(IrModule *module) {
   bool thorough = module->options->level >= 2 && !module->options->skip_llvm_passes;
   size_t spent = thorough ? 0 : KERNEL_BUDGET;
   for (size_t i = 0; i < module->plan->codes.count; i++) {
@@ -109,7 +109,7 @@ void lower_all_codes(Module *module) {
   }
 }
 
-static void run_passes(Module *module, LLVMTargetMachineRef machine, const char *passes) {
+static void run_passes(IrModule *module, LLVMTargetMachineRef machine, const char *passes) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = LLVMRunPasses(module->llvm, passes, machine, options);
   if (error)
@@ -117,7 +117,7 @@ static void run_passes(Module *module, LLVMTargetMachineRef machine, const char 
   LLVMDisposePassBuilderOptions(options);
 }
 
-static void run_on_kernels(Module *module, LLVMTargetMachineRef machine, const char *passes) {
+static void run_on_kernels(IrModule *module, LLVMTargetMachineRef machine, const char *passes) {
   unsigned skip = LLVMGetEnumAttributeKindForName(SKIP, sizeof SKIP - 1);
   VECTOR(LLVMValueRef) hidden = {0};
   for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
@@ -133,7 +133,7 @@ static void run_on_kernels(Module *module, LLVMTargetMachineRef machine, const c
     LLVMRemoveEnumAttributeAtIndex(hidden.items[i], LLVMAttributeFunctionIndex, skip);
 }
 
-void optimise_module(Module *module, LLVMTargetMachineRef machine) {
+void optimise_module(IrModule *module, LLVMTargetMachineRef machine) {
   char *message = NULL;
   if (LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message))
     internal_error("LLVM rejects the generated code:\n%s", message);

@@ -6,9 +6,9 @@
 #include <llvm-c/TargetMachine.h>
 
 // Emits the body of every Code, and chooses the kernels.
-void lower_all_codes(Module *module);
+void lower_all_codes(IrModule *module);
 
 // Verifies the module, and runs the passes of the options' level on it.
-void optimise_module(Module *module, LLVMTargetMachineRef machine);
+void optimise_module(IrModule *module, LLVMTargetMachineRef machine);
 
 #endif

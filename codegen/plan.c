@@ -7,16 +7,16 @@
 #include "core/traverse.h"
 
 typedef struct {
-  Plan *plan;
+  CodePlan *plan;
   Code *code; // The one being walked.
   VarVector vars;
-  KeepVector keeps;
+  SrtVector srts;
   Map selections; // From a Field to the Code that selects it.
 } Walker;
 
 typedef struct {
-  size_t vars, keeps;
-} Mark;
+  size_t vars, srts;
+} Height;
 
 // Tells whether it is a short enumeration, or a character. A long one is not worth the search.
 static bool is_always_immediate(const Type *type) {
@@ -40,41 +40,41 @@ bool needs_evaluation(Atom atom) {
   return atom.kind == ATOM_VAR && type_is_lifted(atom.var->type) && !atom.var->evaluated;
 }
 
-bool may_call_back(const Plan *plan, const Foreign *foreign) {
+bool may_call_back(const CodePlan *plan, const Foreign *foreign) {
   return plan->program->exports.count && !foreign->unsafe && foreign->kind != FOREIGN_ADDRESS;
 }
 
-static Mark mark(const Walker *walker) {
-  return (Mark){walker->vars.count, walker->keeps.count};
+static Height height(const Walker *walker) {
+  return (Height){walker->vars.count, walker->srts.count};
 }
 
 // Returns the uses since a mark, without repeats and without variables whose scope has ended.
-static Uses uses_since(Walker *walker, Mark start) {
+static FreeVars free_since(Walker *walker, Height start) {
   size_t stamp = ++walker->plan->stamp, end = start.vars;
   for (size_t i = start.vars; i < walker->vars.count; i++) {
-    Facts *facts = facts_of(walker->vars.items[i]);
+    VarPlan *facts = facts_of(walker->vars.items[i]);
     if (facts->in_scope && facts->stamp != stamp)
       walker->vars.items[end++] = walker->vars.items[i];
     facts->stamp = stamp;
   }
   walker->vars.count = end;
 
-  Uses uses = {.count = end - start.vars};
+  FreeVars uses = {.count = end - start.vars};
   if (uses.count)
     uses.vars = COPY_ARRAY(walker->plan->arena, Var *, walker->vars.items + start.vars, uses.count);
-  if (walker->keeps.count > start.keeps) {
-    Keep **keeps = walker->keeps.items + start.keeps;
-    uses.keep = *keeps = keep_union(walker->plan, keeps, walker->keeps.count - start.keeps);
-    walker->keeps.count = start.keeps + 1;
+  if (walker->srts.count > start.srts) {
+    Srt **srts = walker->srts.items + start.srts;
+    uses.srt = *srts = srt_union(walker->plan, srts, walker->srts.count - start.srts);
+    walker->srts.count = start.srts + 1;
   }
   return uses;
 }
 
 static void use(Walker *walker, Var *var) {
-  Facts *facts = facts_of(var);
+  VarPlan *facts = facts_of(var);
   facts->used = true;
-  if (facts->keep)
-    VECTOR_PUSH(walker->plan->arena, &walker->keeps, facts->keep);
+  if (facts->srt)
+    VECTOR_PUSH(walker->plan->arena, &walker->srts, facts->srt);
   if (!var->top_level && type_rep(var->type) != REP_VOID)
     VECTOR_PUSH(walker->plan->arena, &walker->vars, var);
 }
@@ -132,8 +132,8 @@ static const Field *selected_field(const Code *code) {
 static void walk(Walker *walker, const Expr *expr, bool tail);
 
 static void walk_code(Walker *walker, Code *code) {
-  Plan *plan = walker->plan;
-  Facts *facts = facts_of(code->var);
+  CodePlan *plan = walker->plan;
+  VarPlan *facts = facts_of(code->var);
   const Field *field = selected_field(code);
   Code *twin = field ? map_get(&walker->selections, field) : NULL;
   if (twin) {
@@ -146,12 +146,12 @@ static void walk_code(Walker *walker, Code *code) {
   }
 
   Code *outer = walker->code;
-  Mark start = mark(walker);
+  Height start = height(walker);
   walker->code = code;
   walk(walker, facts->value, true);
   walker->code = outer;
   facts->in_scope = false;
-  facts->uses = code->captured = uses_since(walker, start);
+  facts->uses = code->captured = free_since(walker, start);
   facts->in_scope = true;
 }
 
@@ -163,7 +163,7 @@ static void walk_binding(Walker *walker, Binding binding) {
 }
 
 bool allocates(const Var *var) {
-  const Facts *facts = facts_of(var);
+  const VarPlan *facts = facts_of(var);
   if (facts->code)
     return !facts->code->lambda || facts->uses.count;
   return facts->value->kind == EXPR_CONSTRUCT && !is_character_box(facts->value->call.constructor);
@@ -181,12 +181,12 @@ static void walk_let(Walker *walker, const Let *let, bool tail) {
 
 static void walk_join(Walker *walker, const Let *join, bool tail) {
   walker->code->loops |= join->recursive;
-  Mark start = mark(walker);
+  Height start = height(walker);
   for (size_t i = 0; i < join->count; i++)
     walk(walker, join->bindings[i].value, tail);
   for (size_t i = 0; i < join->count; i++)
     facts_of(join->bindings[i].var)->in_scope = false;
-  Uses uses = uses_since(walker, start);
+  FreeVars uses = free_since(walker, start);
   for (size_t i = 0; i < join->count; i++) {
     facts_of(join->bindings[i].var)->in_scope = true;
     facts_of(join->bindings[i].var)->uses = uses;
@@ -195,7 +195,7 @@ static void walk_join(Walker *walker, const Let *join, bool tail) {
 }
 
 // Tells whether lowering a `case` asks what is live after its scrutinee.
-static bool wants_uses(const Plan *plan, const Case *match) {
+static bool wants_live_set(const CodePlan *plan, const Case *match) {
   const Expr *scrutinee = match->scrutinee;
   if (match->alt_count > 1)
     return true;
@@ -210,14 +210,14 @@ static bool wants_uses(const Plan *plan, const Case *match) {
 
 static void walk_case(Walker *walker, const Expr *expr, bool tail) {
   const Case *match = &expr->match;
-  Mark start = mark(walker);
+  Height start = height(walker);
   for (size_t i = 0; i < match->alt_count; i++)
     walk(walker, match->alts[i].body, tail);
   for_each_binder(expr, close_scope, NULL);
-  if (wants_uses(walker->plan, match)) {
-    Uses uses = uses_since(walker, start);
+  if (wants_live_set(walker->plan, match)) {
+    FreeVars uses = free_since(walker, start);
     Arena *arena = walker->plan->arena;
-    map_put(arena, &walker->plan->after_case, match, COPY_ARRAY(arena, Uses, &uses, 1));
+    map_put(arena, &walker->plan->after_case, match, COPY_ARRAY(arena, FreeVars, &uses, 1));
   }
   walk(walker, match->scrutinee, false);
 }
@@ -292,11 +292,11 @@ static void walk_top_level(Walker *walker, bool users) {
     if (span_is_users(bindings->items[i].var->span) != users)
       continue;
     walk_binding(walker, bindings->items[i]);
-    walker->vars.count = walker->keeps.count = 0;
+    walker->vars.count = walker->srts.count = 0;
   }
 }
 
-void find_codes(Plan *plan) {
+void find_codes(CodePlan *plan) {
   Walker walker = {.plan = plan};
   const BindingVector *bindings = &plan->program->bindings;
   for (size_t i = 0; i < bindings->count; i++)

@@ -7,17 +7,17 @@
 #include <llvm-c/Types.h>
 
 typedef struct Code Code;
-typedef struct Convention Convention;
-typedef struct Keep Keep;
+typedef struct CallConv CallConv;
+typedef struct Srt Srt;
 typedef struct Label Label;
 typedef VECTOR(Code *) CodeVector;
-typedef VECTOR(Keep *) KeepVector;
+typedef VECTOR(Srt *) SrtVector;
 
-// A set of top-level thunks that some code may still need, and that the collector must therefore
-// keep. It is one thunk or a union of other sets; null is the empty set. See keep.c.
-struct Keep {
+// A static reference table: the top-level thunks that some code may still need. It is one thunk or
+// a union of other tables; null is the empty one. See srt.c.
+struct Srt {
   const Var *thunk;
-  Keep **parts;
+  Srt **parts;
   size_t part_count;
   size_t stamp;
   LLVMValueRef reference; // Its static object, once there is one.
@@ -27,8 +27,8 @@ struct Keep {
 typedef struct {
   Var **vars;
   size_t count;
-  Keep *keep;
-} Uses;
+  Srt *srt;
+} FreeVars;
 
 // The body of a lambda or a thunk. Each becomes one LLVM function.
 struct Code {
@@ -36,17 +36,17 @@ struct Code {
   Var *owner;           // The top-level binding that it stands in.
   const Lambda *lambda; // Null for a thunk.
   const Expr *body;
-  Uses captured; // In the order of the closure's fields; never the closure itself.
+  FreeVars captured; // In the order of the closure's fields; never the closure itself.
 
   bool escapes;      // It may be called through its closure, as any thunk is.
   bool collects;     // Its own body allocates, evaluates, or calls an unknown function.
   bool loops;        // It has a recursive join point.
   bool ends_unknown; // It may end by going to an unknown function or a thunk.
   CodeVector callees, tail_callees;
-  size_t index; // In Plan.codes.
+  size_t index; // In CodePlan.codes.
 
   const char *symbol;
-  const Convention *convention;
+  const CallConv *convention;
   LLVMValueRef function, info;
   LLVMValueRef object; // The static closure of a local function that captures nothing.
 };
@@ -55,42 +55,42 @@ struct Code {
 typedef struct {
   const Expr *value; // What a `let`, a join or the top level binds it to; or null.
   Code *code;        // If that is a lambda or a thunk. Selections of the same field share one.
-  Uses uses;         // What that closure captures, or what that join point's group needs.
-  Keep *keep;        // What a mention of a top-level variable keeps.
+  FreeVars uses;     // What that closure captures, or what that join point's group needs.
+  Srt *srt;          // What a mention of a top-level variable keeps alive.
   bool used, in_scope;
   size_t stamp;
 
   LLVMValueRef llvm; // A static object's reference, or the value of a local that is not a root.
-  size_t position;   // A root's place in the current Frame.
+  size_t position;   // A root's place in the current RootFrame.
   Label *label;
-} Facts;
+} VarPlan;
 
 typedef struct {
   Arena *arena;
   Program *program;
   CodeVector codes;           // The user's first; nested ones follow their owner.
-  Map after_case;             // From a Case to the Uses of its alternatives, if it needs them.
+  Map after_case;             // From a Case to the FreeVars of its alternatives, if it needs them.
   size_t widest_unknown_call; // In arguments.
   bool has_handlers;          // Some code has a `try#`.
   size_t stamp;               // The last mark handed out.
-} Plan;
+} CodePlan;
 
 // An unknown call has at most this many arguments, so that a function's tag can match them.
 enum { MOST_UNKNOWN_ARGUMENTS = 5 };
 
-// Reshapes the program for code generation, and gives each variable its Facts. See reshape.c.
+// Reshapes the program for code generation, and gives each variable its VarPlan. See reshape.c.
 void reshape_program(Program *program);
 
-// Works out Facts.keep for every top-level variable.
-void find_keeps(Plan *plan);
+// Works out VarPlan.srt for every top-level variable.
+void find_srts(CodePlan *plan);
 
-// Returns the union of several sets, any of which may be null.
-Keep *keep_union(Plan *plan, Keep *const *keeps, size_t count);
+// Returns the union of several tables, any of which may be null.
+Srt *srt_union(CodePlan *plan, Srt *const *srts, size_t count);
 
 // Finds each Code, what it captures and calls, and what is in use after each `case`.
-void find_codes(Plan *plan);
+void find_codes(CodePlan *plan);
 
-static inline Facts *facts_of(const Var *var) {
+static inline VarPlan *facts_of(const Var *var) {
   return var->scratch;
 }
 
@@ -107,7 +107,7 @@ bool is_root(const Var *var);
 bool allocates(const Var *var);
 
 // Tells whether C may run the program's own code, and so collect, before the call returns.
-bool may_call_back(const Plan *plan, const Foreign *foreign);
+bool may_call_back(const CodePlan *plan, const Foreign *foreign);
 
 // Tells whether using the atom's value means testing its tag first.
 bool needs_evaluation(Atom atom);

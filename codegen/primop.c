@@ -16,10 +16,10 @@ typedef enum {
   FORM_INTRINSIC,
   FORM_COUNT_ZEROS,
   FORM_OVERFLOW,
-} Form;
+} LoweringForm;
 
 typedef struct {
-  Form form;
+  LoweringForm form;
   int detail; // An opcode, a predicate or a width.
   const char *intrinsic;
 } Lowering;
@@ -126,111 +126,111 @@ static const Lowering LOWERINGS[PRIMOP_COUNT] = {
     [PRIM_BYTES_SAME] = {FORM_COMPARE, .detail = LLVMIntEQ},
 };
 
-static void check_divisor(Function *function, LLVMValueRef divisor) {
-  fail_if(function, compare_with(function, LLVMIntEQ, divisor, 0), FAILURE_DIVIDE_BY_ZERO,
+static void check_divisor(Emitter *emitter, LLVMValueRef divisor) {
+  fail_if(emitter, compare_with(emitter, LLVMIntEQ, divisor, 0), FAILURE_DIVIDE_BY_ZERO,
           "divide by zero");
 }
 
 // Returns a divisor that the machine's signed division is safe with, and fails if there is none.
-static LLVMValueRef signed_divisor(Function *function, const LLVMValueRef *args, bool quotient) {
-  LLVMBuilderRef builder = function->builder;
-  check_divisor(function, args[1]);
-  LLVMValueRef minus_one = compare_with(function, LLVMIntEQ, args[1], -1);
+static LLVMValueRef signed_divisor(Emitter *emitter, const LLVMValueRef *args, bool quotient) {
+  LLVMBuilderRef builder = emitter->builder;
+  check_divisor(emitter, args[1]);
+  LLVMValueRef minus_one = compare_with(emitter, LLVMIntEQ, args[1], -1);
   if (LLVMIsNull(minus_one))
     return args[1];
   if (!quotient) // Dividing by 1 leaves the same remainder, and cannot overflow.
-    return LLVMBuildSelect(builder, minus_one, constant_word(function->module, 1), args[1], "");
-  LLVMValueRef smallest = compare_with(function, LLVMIntEQ, args[0], INT64_MIN);
-  fail_if(function, LLVMBuildAnd(builder, minus_one, smallest, ""), FAILURE_OVERFLOW,
+    return LLVMBuildSelect(builder, minus_one, constant_word(emitter->module, 1), args[1], "");
+  LLVMValueRef smallest = compare_with(emitter, LLVMIntEQ, args[0], INT64_MIN);
+  fail_if(emitter, LLVMBuildAnd(builder, minus_one, smallest, ""), FAILURE_OVERFLOW,
           "arithmetic overflow");
   return args[1];
 }
 
-static LLVMValueRef high_product(Function *function, const LLVMValueRef *args) {
-  LLVMBuilderRef builder = function->builder;
-  LLVMTypeRef wide = LLVMInt128TypeInContext(function->module->context);
+static LLVMValueRef high_product(Emitter *emitter, const LLVMValueRef *args) {
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMTypeRef wide = LLVMInt128TypeInContext(emitter->module->context);
   LLVMValueRef left = LLVMBuildZExt(builder, args[0], wide, "");
   LLVMValueRef product = LLVMBuildMul(builder, left, LLVMBuildZExt(builder, args[1], wide, ""), "");
   LLVMValueRef high = LLVMBuildLShr(builder, product, LLVMConstInt(wide, 64, false), "");
-  return LLVMBuildTrunc(builder, high, function->module->word_type, "");
+  return LLVMBuildTrunc(builder, high, emitter->module->word_type, "");
 }
 
 // Divides a number below 2^63 by a constant that is no power of two, with a multiplication by the
 // rounded-up reciprocal. The spare bit makes that exact, where LLVM would add a correction.
-static LLVMValueRef divide_natural(Function *function, LLVMValueRef dividend, uint64_t divisor) {
+static LLVMValueRef divide_natural(Emitter *emitter, LLVMValueRef dividend, uint64_t divisor) {
   int shift = 63 - __builtin_clzll(divisor);
   uint64_t reciprocal =
       (uint64_t)((__extension__(unsigned __int128) 1 << (64 + shift)) / divisor) + 1;
-  LLVMValueRef factors[] = {dividend, constant_word(function->module, (int64_t)reciprocal)};
-  return LLVMBuildLShr(function->builder, high_product(function, factors),
-                       constant_word(function->module, shift), "");
+  LLVMValueRef factors[] = {dividend, constant_word(emitter->module, (int64_t)reciprocal)};
+  return LLVMBuildLShr(emitter->builder, high_product(emitter, factors),
+                       constant_word(emitter->module, shift), "");
 }
 
 // Rounds toward minus infinity, by a positive constant. For a negative x, which is rare enough to
 // branch on, `x div d` is `not (not x div d)`.
-static LLVMValueRef floor_by_constant(Function *function, const LLVMValueRef *args, bool quotient) {
-  const Module *module = function->module;
-  LLVMBuilderRef builder = function->builder;
+static LLVMValueRef floor_by_constant(Emitter *emitter, const LLVMValueRef *args, bool quotient) {
+  const IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
   uint64_t divisor = LLVMConstIntGetZExtValue(args[1]);
   if ((divisor & (divisor - 1)) == 0)
     return quotient
                ? LLVMBuildAShr(builder, args[0], constant_word(module, __builtin_ctzll(divisor)),
                                "")
                : LLVMBuildAnd(builder, args[0], constant_word(module, (int64_t)divisor - 1), "");
-  LLVMValueRef usual = divide_natural(function, args[0], divisor);
+  LLVMValueRef usual = divide_natural(emitter, args[0], divisor);
   Fork fork =
-      begin_fork(function, compare_with(function, LLVMIntSLT, args[0], 0), HARDLY_EVER, "negative");
-  LLVMValueRef flipped = divide_natural(function, LLVMBuildNot(builder, args[0], ""), divisor);
-  LLVMValueRef result = end_fork(function, fork, usual, LLVMBuildNot(builder, flipped, ""));
+      begin_fork(emitter, compare_with(emitter, LLVMIntSLT, args[0], 0), HARDLY_EVER, "negative");
+  LLVMValueRef flipped = divide_natural(emitter, LLVMBuildNot(builder, args[0], ""), divisor);
+  LLVMValueRef result = end_fork(emitter, fork, usual, LLVMBuildNot(builder, flipped, ""));
   return quotient ? result
                   : LLVMBuildSub(builder, args[0], LLVMBuildMul(builder, result, args[1], ""), "");
 }
 
-static LLVMValueRef floor_division(Function *function, const LLVMValueRef *args, bool quotient) {
+static LLVMValueRef floor_division(Emitter *emitter, const LLVMValueRef *args, bool quotient) {
   if (LLVMIsAConstantInt(args[1]) && LLVMConstIntGetSExtValue(args[1]) > 0)
-    return floor_by_constant(function, args, quotient);
-  LLVMBuilderRef builder = function->builder;
-  LLVMValueRef divisor = signed_divisor(function, args, quotient);
+    return floor_by_constant(emitter, args, quotient);
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMValueRef divisor = signed_divisor(emitter, args, quotient);
   LLVMValueRef remainder = LLVMBuildSRem(builder, args[0], divisor, "");
   LLVMValueRef signs = LLVMBuildXor(builder, remainder, divisor, "");
-  LLVMValueRef rounded_up = LLVMBuildAnd(builder, compare_with(function, LLVMIntNE, remainder, 0),
-                                         compare_with(function, LLVMIntSLT, signs, 0), "");
+  LLVMValueRef rounded_up = LLVMBuildAnd(builder, compare_with(emitter, LLVMIntNE, remainder, 0),
+                                         compare_with(emitter, LLVMIntSLT, signs, 0), "");
   if (quotient)
     return LLVMBuildSub(builder, LLVMBuildSDiv(builder, args[0], divisor, ""),
-                        to_word(function, rounded_up), "");
+                        to_word(emitter, rounded_up), "");
   LLVMValueRef corrected = LLVMBuildAdd(builder, remainder, divisor, "");
   return LLVMBuildSelect(builder, rounded_up, corrected, remainder, "");
 }
 
-static LLVMValueRef unsigned_division(Function *function, const LLVMValueRef *args, LLVMOpcode op) {
-  check_divisor(function, args[1]);
-  return LLVMBuildBinOp(function->builder, op, args[0], args[1], "");
+static LLVMValueRef unsigned_division(Emitter *emitter, const LLVMValueRef *args, LLVMOpcode op) {
+  check_divisor(emitter, args[1]);
+  return LLVMBuildBinOp(emitter->builder, op, args[0], args[1], "");
 }
 
-static LLVMValueRef truncate_real(Function *function, LLVMValueRef real) {
-  const Module *module = function->module;
-  LLVMBuilderRef builder = function->builder;
-  LLVMValueRef size = call_intrinsic(function, "llvm.fabs", LLVMTypeOf(real), &real, 1);
+static LLVMValueRef truncate_real(Emitter *emitter, LLVMValueRef real) {
+  const IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMValueRef size = call_intrinsic(emitter, "llvm.fabs", LLVMTypeOf(real), &real, 1);
   LLVMValueRef fits =
       LLVMBuildFCmp(builder, LLVMRealOLT, size, LLVMConstReal(LLVMTypeOf(real), 0x1p63), "");
   LLVMValueRef truncated = LLVMBuildFPToSI(builder, real, module->word_type, "");
   return LLVMBuildSelect(builder, fits, truncated, constant_word(module, INT64_MIN), "");
 }
 
-static LLVMValueRef constructor_index(Function *function, LLVMValueRef value) {
-  const Module *module = function->module;
-  LLVMBuilderRef builder = function->builder;
+static LLVMValueRef constructor_index(Emitter *emitter, LLVMValueRef value) {
+  const IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
   LLVMValueRef number = LLVMBuildLShr(builder, value, constant_word(module, TAG_BITS), "");
-  LLVMValueRef is_index = compare_with(function, LLVMIntULT, number, CHARACTER_BASE);
+  LLVMValueRef is_index = compare_with(emitter, LLVMIntULT, number, CHARACTER_BASE);
   LLVMValueRef index = LLVMBuildSelect(builder, is_index, number, constant_word(module, 0), "");
-  LLVMValueRef boxed = compare_with(function, LLVMIntNE, read_tag(function, value), TAG_IMMEDIATE);
-  Fork fork = begin_fork(function, boxed, 0, "boxed");
-  return end_fork(function, fork, index, load_info_index(function, value));
+  LLVMValueRef boxed = compare_with(emitter, LLVMIntNE, read_tag(emitter, value), TAG_IMMEDIATE);
+  Fork fork = begin_fork(emitter, boxed, 0, "boxed");
+  return end_fork(emitter, fork, index, load_info_index(emitter, value));
 }
 
-static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValueRef *args,
-                               const Live *after) {
-  LLVMBuilderRef builder = function->builder;
+static LLVMValueRef emit_other(Emitter *emitter, Primop primop, const LLVMValueRef *args,
+                               const LiveSet *after) {
+  LLVMBuilderRef builder = emitter->builder;
   switch (primop) {
   case PRIM_INT_NEGATE:
     return LLVMBuildNeg(builder, args[0], "");
@@ -241,73 +241,73 @@ static LLVMValueRef emit_other(Function *function, Primop primop, const LLVMValu
   case PRIM_FLOAT_NEGATE:
     return LLVMBuildFNeg(builder, args[0], "");
   case PRIM_INT_QUOT:
-    return LLVMBuildSDiv(builder, args[0], signed_divisor(function, args, true), "");
+    return LLVMBuildSDiv(builder, args[0], signed_divisor(emitter, args, true), "");
   case PRIM_INT_REM:
-    return LLVMBuildSRem(builder, args[0], signed_divisor(function, args, false), "");
+    return LLVMBuildSRem(builder, args[0], signed_divisor(emitter, args, false), "");
   case PRIM_INT_DIV:
   case PRIM_INT_MOD:
-    return floor_division(function, args, primop == PRIM_INT_DIV);
+    return floor_division(emitter, args, primop == PRIM_INT_DIV);
   case PRIM_WORD_QUOT:
-    return unsigned_division(function, args, LLVMUDiv);
+    return unsigned_division(emitter, args, LLVMUDiv);
   case PRIM_WORD_REM:
-    return unsigned_division(function, args, LLVMURem);
+    return unsigned_division(emitter, args, LLVMURem);
   case PRIM_WORD_MUL_HIGH:
-    return high_product(function, args);
+    return high_product(emitter, args);
   case PRIM_DOUBLE_TO_INT:
   case PRIM_FLOAT_TO_INT:
-    return truncate_real(function, args[0]);
+    return truncate_real(emitter, args[0]);
   case PRIM_FLOAT_TO_BITS:
-    return to_word(function, args[0]);
+    return to_word(emitter, args[0]);
   case PRIM_BITS_TO_FLOAT:
-    return from_word(function, args[0], function->module->float_type);
+    return from_word(emitter, args[0], emitter->module->float_type);
   case PRIM_DATA_TO_TAG:
-    return constructor_index(function, args[0]);
+    return constructor_index(emitter, args[0]);
   case PRIM_IS_EVALUATED:
-    return to_word(function,
-                   compare_with(function, LLVMIntNE, read_tag(function, args[0]), TAG_THUNK));
+    return to_word(emitter,
+                   compare_with(emitter, LLVMIntNE, read_tag(emitter, args[0]), TAG_THUNK));
   case PRIM_FAIL:
-    emit_failure(function, constant_word(function->module, FAILURE_ERROR),
-                 reference_address(function, args[0]));
+    emit_failure(emitter, constant_word(emitter->module, FAILURE_ERROR),
+                 reference_address(emitter, args[0]));
     return NULL;
   case PRIM_FAIL_AS:
-    emit_failure(function, args[0], reference_address(function, args[1]));
+    emit_failure(emitter, args[0], reference_address(emitter, args[1]));
     return NULL;
   case PRIM_THROW:
-    emit_throw(function, args[0]);
+    emit_throw(emitter, args[0]);
     return NULL;
   default:
-    return emit_memory_primop(function, primop, args, after);
+    return emit_memory_primop(emitter, primop, args, after);
   }
 }
 
 // LLVM would fold 0 / 0 to a NaN of another sign than the machine's, which `round` and
 // `decodeFloat` can tell. Core has folded all other operations on constants, so little is lost by
 // hiding these.
-static void hide_real_constants(Function *function, LLVMValueRef *args, size_t count) {
+static void hide_real_constants(Emitter *emitter, LLVMValueRef *args, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (!LLVMIsAConstantFP(args[i]))
       return;
-  LLVMValueRef global = add_global(function->module, LLVMTypeOf(args[0]), "corec.real");
+  LLVMValueRef global = add_global(emitter->module, LLVMTypeOf(args[0]), "corec.real");
   LLVMSetInitializer(global, args[0]);
-  args[0] = LLVMBuildLoad2(function->builder, LLVMTypeOf(args[0]), global, "");
+  args[0] = LLVMBuildLoad2(emitter->builder, LLVMTypeOf(args[0]), global, "");
   LLVMSetVolatile(args[0], true);
 }
 
-static LLVMValueRef emit_by_table(Function *function, Lowering lowering, LLVMValueRef *args,
+static LLVMValueRef emit_by_table(Emitter *emitter, Lowering lowering, LLVMValueRef *args,
                                   LLVMTypeRef result) {
-  const Module *module = function->module;
-  LLVMBuilderRef builder = function->builder;
+  const IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
   switch (lowering.form) {
   case FORM_SHIFT:
     args[1] = LLVMBuildAnd(builder, args[1], constant_word(module, 63), "");
     return LLVMBuildBinOp(builder, lowering.detail, args[0], args[1], "");
   case FORM_BINARY:
-    hide_real_constants(function, args, 2);
+    hide_real_constants(emitter, args, 2);
     return LLVMBuildBinOp(builder, lowering.detail, args[0], args[1], "");
   case FORM_COMPARE:
-    return to_word(function, LLVMBuildICmp(builder, lowering.detail, args[0], args[1], ""));
+    return to_word(emitter, LLVMBuildICmp(builder, lowering.detail, args[0], args[1], ""));
   case FORM_COMPARE_REAL:
-    return to_word(function, LLVMBuildFCmp(builder, lowering.detail, args[0], args[1], ""));
+    return to_word(emitter, LLVMBuildFCmp(builder, lowering.detail, args[0], args[1], ""));
   case FORM_CAST:
     return LLVMBuildCast(builder, lowering.detail, args[0], result, "");
   case FORM_NARROW_SIGNED:
@@ -316,37 +316,37 @@ static LLVMValueRef emit_by_table(Function *function, Lowering lowering, LLVMVal
                              LLVMIntTypeInContext(module->context, lowering.detail), "");
     return LLVMBuildIntCast2(builder, args[0], result, lowering.form == FORM_NARROW_SIGNED, "");
   case FORM_INTRINSIC:
-    hide_real_constants(function, args, 1);
-    return call_intrinsic(function, lowering.intrinsic, result, args, 1);
+    hide_real_constants(emitter, args, 1);
+    return call_intrinsic(emitter, lowering.intrinsic, result, args, 1);
   case FORM_COUNT_ZEROS:
     args[1] = LLVMConstNull(LLVMInt1TypeInContext(module->context)); // Zero is a valid operand.
-    return call_intrinsic(function, lowering.intrinsic, result, args, 2);
+    return call_intrinsic(emitter, lowering.intrinsic, result, args, 2);
   case FORM_OVERFLOW:
-    args[0] = call_intrinsic(function, lowering.intrinsic, result, args, 2);
-    return to_word(function, LLVMBuildExtractValue(builder, args[0], 1, ""));
+    args[0] = call_intrinsic(emitter, lowering.intrinsic, result, args, 2);
+    return to_word(emitter, LLVMBuildExtractValue(builder, args[0], 1, ""));
   case FORM_OTHER:
     break;
   }
   return NULL;
 }
 
-Values emit_primop(Function *function, Primop primop, Values operands, const Live *after) {
+IrValues emit_primop(Emitter *emitter, Primop primop, IrValues operands, const LiveSet *after) {
   LLVMValueRef args[PRIMOP_MAX_ARITY] = {0};
   for (size_t i = 0; i < operands.count; i++)
     args[i] = operands.items[i].llvm;
-  Values results = placeholders(function->module, primop_info(primop)->result);
+  IrValues results = placeholders(emitter->module, primop_info(primop)->result);
   if (primop == PRIM_TRY) {
-    emit_try(function, operands, after, results);
+    emit_try(emitter, operands, after, results);
     return results;
   }
   Lowering lowering = LOWERINGS[primop];
   LLVMValueRef result =
       lowering.form == FORM_OTHER
-          ? emit_other(function, primop, args, after)
-          : emit_by_table(function, lowering, args, LLVMTypeOf(results.items->llvm));
+          ? emit_other(emitter, primop, args, after)
+          : emit_by_table(emitter, lowering, args, LLVMTypeOf(results.items->llvm));
   if (result)
     results.items[results.count - 1].llvm = result;
   if (primop == PRIM_SOFT_READ)
-    results.items->llvm = to_word(function, compare_with(function, LLVMIntNE, result, SOFT_EMPTY));
+    results.items->llvm = to_word(emitter, compare_with(emitter, LLVMIntNE, result, SOFT_EMPTY));
   return results;
 }

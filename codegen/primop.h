@@ -6,10 +6,10 @@
 
 // Emits a primop and returns its results. `after` is what is live if it collects. One that never
 // returns ends the block.
-Values emit_primop(Function *function, Primop primop, Values operands, const Live *after);
+IrValues emit_primop(Emitter *emitter, Primop primop, IrValues operands, const LiveSet *after);
 
 // The same for just the primops on arrays and mutable variables. Returns null if it has no result.
-LLVMValueRef emit_memory_primop(Function *function, Primop primop, const LLVMValueRef *args,
-                                const Live *after);
+LLVMValueRef emit_memory_primop(Emitter *emitter, Primop primop, const LLVMValueRef *args,
+                                const LiveSet *after);
 
 #endif

@@ -26,7 +26,7 @@ bool is_direct_call(const Call *call) {
 }
 
 static Var *introduce(Arena *arena, Var *var) {
-  var->scratch = NEW(arena, Facts);
+  var->scratch = NEW(arena, VarPlan);
   return var;
 }
 

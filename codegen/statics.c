@@ -2,24 +2,24 @@
 #include "codegen/object.h"
 #include "codegen/symbol.h"
 
-Value constant_atom(Module *module, Atom atom) {
+IrValue constant_atom(IrModule *module, Atom atom) {
   switch (atom.kind) {
   case ATOM_INT:
   case ATOM_WORD:
   case ATOM_CHAR:
-    return (Value){constant_word(module, atom.integer), false};
+    return (IrValue){constant_word(module, atom.integer), false};
   case ATOM_DOUBLE:
-    return (Value){LLVMConstReal(module->double_type, atom.real), false};
+    return (IrValue){LLVMConstReal(module->double_type, atom.real), false};
   case ATOM_FLOAT:
-    return (Value){LLVMConstReal(module->float_type, atom.real), false};
+    return (IrValue){LLVMConstReal(module->float_type, atom.real), false};
   case ATOM_STRING: {
     LLVMValueRef string = constant_string(module, atom.string->bytes, atom.string->length);
-    return (Value){LLVMConstPtrToInt(string, module->word_type), false};
+    return (IrValue){LLVMConstPtrToInt(string, module->word_type), false};
   }
   case ATOM_CONSTRUCTOR:
-    return (Value){constant_immediate(module, atom.constructor->tag), true};
+    return (IrValue){constant_immediate(module, atom.constructor->tag), true};
   case ATOM_ABSENT: {
-    Value filler = placeholders(module, atom.absent).items[0];
+    IrValue filler = placeholders(module, atom.absent).items[0];
     filler.llvm =
         filler.traced ? constant_immediate(module, 0) : LLVMConstNull(LLVMTypeOf(filler.llvm));
     return filler;
@@ -31,18 +31,18 @@ Value constant_atom(Module *module, Atom atom) {
   internal_error("an atom that is not a constant was taken for one");
 }
 
-static LLVMValueRef declare_object(Module *module, const char *name, size_t size) {
+static LLVMValueRef declare_object(IrModule *module, const char *name, size_t size) {
   LLVMValueRef global = add_global(module, LLVMArrayType2(module->word_type, size), name);
   LLVMSetLinkage(global, LLVMPrivateLinkage);
   return global;
 }
 
-static LLVMValueRef static_reference(Module *module, LLVMValueRef global, Word tag) {
+static LLVMValueRef static_reference(IrModule *module, LLVMValueRef global, Word tag) {
   LLVMValueRef offset = constant_word(module, (int64_t)tag);
   return LLVMConstPtrToInt(LLVMConstGEP2(module->byte_type, global, &offset, 1), module->word_type);
 }
 
-static LLVMValueRef constant_bits(const Module *module, LLVMValueRef value) {
+static LLVMValueRef constant_bits(const IrModule *module, LLVMValueRef value) {
   if (LLVMTypeOf(value) != module->float_type)
     return LLVMConstBitCast(value, module->word_type);
   // Code reads a float from the first four bytes of its word, which on our targets are the low
@@ -52,8 +52,8 @@ static LLVMValueRef constant_bits(const Module *module, LLVMValueRef value) {
 }
 
 // The collector looks at a static object only if it is in one of the runtime's sections.
-static void define_object(Module *module, LLVMValueRef global, Blueprint blueprint, Values values,
-                          const char *section) {
+static void define_object(IrModule *module, LLVMValueRef global, Blueprint blueprint,
+                          IrValues values, const char *section) {
   LLVMValueRef *words = NEW_ARRAY(module->arena, LLVMValueRef, blueprint.layout.size);
   words[0] = LLVMConstPtrToInt(blueprint.info, module->word_type);
   for (size_t i = 1; i < blueprint.layout.size; i++)
@@ -67,37 +67,37 @@ static void define_object(Module *module, LLVMValueRef global, Blueprint bluepri
     LLVMSetGlobalConstant(global, blueprint.tag != TAG_THUNK);
 }
 
-static LLVMValueRef add_object(Module *module, const char *name, Blueprint blueprint, Values values,
-                               const char *section) {
+static LLVMValueRef add_object(IrModule *module, const char *name, Blueprint blueprint,
+                               IrValues values, const char *section) {
   LLVMValueRef global = declare_object(module, name, blueprint.layout.size);
   define_object(module, global, blueprint, values, section);
   return global;
 }
 
-LLVMValueRef add_empty_object(Module *module, const char *name, Blueprint blueprint) {
-  LLVMValueRef global = add_object(module, name, blueprint, (Values){0}, NULL);
+LLVMValueRef add_empty_object(IrModule *module, const char *name, Blueprint blueprint) {
+  LLVMValueRef global = add_object(module, name, blueprint, (IrValues){0}, NULL);
   return static_reference(module, global, blueprint.tag);
 }
 
-// A union of sets is an array of their references.
-LLVMValueRef keep_reference(Module *module, Keep *keep) {
-  if (keep->thunk)
-    return facts_of(keep->thunk)->llvm;
-  if (keep->reference)
-    return keep->reference;
-  Values words = single_value(module->arena, constant_word(module, keep->part_count), false);
-  for (size_t i = 0; i < keep->part_count; i++)
-    VECTOR_PUSH(module->arena, &words, (Value){keep_reference(module, keep->parts[i]), true});
+// A union of tables is an array of their references.
+LLVMValueRef srt_reference(IrModule *module, Srt *srt) {
+  if (srt->thunk)
+    return facts_of(srt->thunk)->llvm;
+  if (srt->reference)
+    return srt->reference;
+  IrValues words = single_value(module->arena, constant_word(module, srt->part_count), false);
+  for (size_t i = 0; i < srt->part_count; i++)
+    VECTOR_PUSH(module->arena, &words, (IrValue){srt_reference(module, srt->parts[i]), true});
   Blueprint array = {.info = runtime_variable(module, "corec_array_info", module->byte_type),
                      .layout = lay_out(module->arena, words, 1)};
-  LLVMValueRef global = add_object(module, "corec.keep", array, words, TRACED_SECTION);
-  return keep->reference = static_reference(module, global, TAG_FIRST);
+  LLVMValueRef global = add_object(module, "corec.srt", array, words, TRACED_SECTION);
+  return srt->reference = static_reference(module, global, TAG_FIRST);
 }
 
-void pin(Module *module, Keep *keep) {
-  if (!keep)
+void pin(IrModule *module, Srt *srt) {
+  if (!srt)
     return;
-  Values target = single_value(module->arena, keep_reference(module, keep), true);
+  IrValues target = single_value(module->arena, srt_reference(module, srt), true);
   Info numbers = {.size = THUNK_MIN_SIZE, .pointer_count = 1, .kind = OBJECT_ALIAS};
   Blueprint alias = {.info = add_info(module, "corec.pin", NULL, NULL, numbers),
                      .layout = lay_out(module->arena, target, THUNK_MIN_SIZE)};
@@ -105,28 +105,28 @@ void pin(Module *module, Keep *keep) {
   VECTOR_PUSH(module->arena, &module->retained, global);
 }
 
-static const char *object_name(Module *module, const char *symbol) {
+static const char *object_name(IrModule *module, const char *symbol) {
   return arena_format(module->arena, "%s.object", symbol);
 }
 
-LLVMValueRef static_closure(Module *module, Code *code) {
+LLVMValueRef static_closure(IrModule *module, Code *code) {
   if (!code->object) {
     Blueprint blueprint = closure_blueprint(module, code);
     LLVMValueRef global = add_object(module, object_name(module, code->symbol), blueprint,
-                                     (Values){0}, code->captured.keep ? TRACED_SECTION : NULL);
+                                     (IrValues){0}, code->captured.srt ? TRACED_SECTION : NULL);
     code->object = static_reference(module, global, blueprint.tag);
   }
   return code->object;
 }
 
-static Value static_atom(Module *module, Atom atom) {
-  return atom.kind == ATOM_VAR ? (Value){facts_of(atom.var)->llvm, true}
+static IrValue static_atom(IrModule *module, Atom atom) {
+  return atom.kind == ATOM_VAR ? (IrValue){facts_of(atom.var)->llvm, true}
                                : constant_atom(module, atom);
 }
 
 // Gives a top-level variable its reference. Returns its object, still empty, if it needs one.
-static LLVMValueRef declare_static(Module *module, Binding binding) {
-  Facts *facts = facts_of(binding.var);
+static LLVMValueRef declare_static(IrModule *module, Binding binding) {
+  VarPlan *facts = facts_of(binding.var);
   const Expr *value = binding.value;
   size_t size = THUNK_MIN_SIZE;
   Word tag = TAG_THUNK;
@@ -153,24 +153,24 @@ static LLVMValueRef declare_static(Module *module, Binding binding) {
   return global;
 }
 
-static void define_static(Module *module, Binding binding, LLVMValueRef global) {
-  const Facts *facts = facts_of(binding.var);
-  const char *section = facts->keep ? TRACED_SECTION : NULL;
+static void define_static(IrModule *module, Binding binding, LLVMValueRef global) {
+  const VarPlan *facts = facts_of(binding.var);
+  const char *section = facts->srt ? TRACED_SECTION : NULL;
   if (facts->code) {
     if (!section && !facts->code->lambda)
       section = PINNED_SECTION;
-    define_object(module, global, closure_blueprint(module, facts->code), (Values){0}, section);
+    define_object(module, global, closure_blueprint(module, facts->code), (IrValues){0}, section);
     return;
   }
   const Call *call = &binding.value->call;
-  Values fields = {0};
+  IrValues fields = {0};
   for (size_t i = 0; i < call->arg_count; i++)
     if (type_rep(atom_type(call->args[i])) != REP_VOID)
       VECTOR_PUSH(module->arena, &fields, static_atom(module, call->args[i]));
   define_object(module, global, constructor_blueprint(module, call->constructor), fields, section);
 }
 
-void emit_statics(Module *module) {
+void emit_statics(IrModule *module) {
   const BindingVector *bindings = &module->plan->program->bindings;
   LLVMValueRef *globals = NEW_ARRAY(module->arena, LLVMValueRef, bindings->count);
   for (size_t i = 0; i < bindings->count; i++)

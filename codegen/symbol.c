@@ -39,7 +39,7 @@ const char *escaped_symbol(Arena *arena, const char *name) {
   return text_string(&text);
 }
 
-const char *top_level_symbol(Module *module, const Var *var) {
+const char *top_level_symbol(IrModule *module, const Var *var) {
   const char *name = map_get(&module->dump_names, var);
   if (needs_qualifier(name)) {
     bool has_module = var->module && isupper((unsigned char)var->module[0]);
@@ -48,7 +48,7 @@ const char *top_level_symbol(Module *module, const Var *var) {
   return escaped_symbol(module->arena, name);
 }
 
-const char *new_code_symbol(Module *module, const Code *code) {
+const char *new_code_symbol(IrModule *module, const Code *code) {
   const char *owner = top_level_symbol(module, code->owner);
   if (code->var == code->owner)
     return owner;

@@ -132,7 +132,7 @@ LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *dia
   return NULL;
 }
 
-void set_target(Module *module, LLVMTargetMachineRef machine) {
+void set_target(IrModule *module, LLVMTargetMachineRef machine) {
   LLVMSetTarget(module->llvm, take_message(LLVMGetTargetMachineTriple(machine)));
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
   LLVMSetModuleDataLayout(module->llvm, layout);
@@ -148,7 +148,7 @@ static Bytes bytes_of(const Text *text) {
   return (Bytes){text_string(text), text->length};
 }
 
-Bytes emit_module(Module *module, LLVMTargetMachineRef machine) {
+Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine) {
   Text text = {.arena = module->arena};
   CodegenFormat format = module->options->format;
   if (format == CODEGEN_LLVM) {
@@ -176,7 +176,7 @@ static void suppress(LLVMValueRef global) {
   LLVMSetLinkage(global, linkage);
 }
 
-Bytes emit_functions(Module *module, LLVMTargetMachineRef machine, const Map *wanted) {
+Bytes emit_functions(IrModule *module, LLVMTargetMachineRef machine, const Map *wanted) {
   Text text = {.arena = module->arena};
   for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
        function = LLVMGetNextFunction(function)) {

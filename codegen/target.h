@@ -9,10 +9,10 @@
 LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *diagnostics);
 
 // Tells the module its target. It must come before any code.
-void set_target(Module *module, LLVMTargetMachineRef machine);
+void set_target(IrModule *module, LLVMTargetMachineRef machine);
 
 // Return the module, or some of its functions, in the options' format.
-Bytes emit_module(Module *module, LLVMTargetMachineRef machine);
-Bytes emit_functions(Module *module, LLVMTargetMachineRef machine, const Map *wanted);
+Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine);
+Bytes emit_functions(IrModule *module, LLVMTargetMachineRef machine, const Map *wanted);
 
 #endif

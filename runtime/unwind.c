@@ -94,11 +94,11 @@ _Noreturn void corec_fail_again(int64_t kind, Word message) {
 typedef struct {
   Word *hp;
   Word kind; // A FailureKind.
-} Outcome;
+} TryResult;
 
 // `try#`. The two slots at `sp` hold `rethrow` and the action. `run` runs the action in the slot
 // that it is given. The second slot ends up with the result, the exception or the message.
-Outcome corec_try(Word *hp, Word *sp, Entry *run, const Info *interrupted) {
+TryResult corec_try(Word *hp, Word *sp, Entry *run, const Info *interrupted) {
   Handler handler;
   handler.sp = sp;
   handler.interrupted = interrupted;
@@ -106,12 +106,12 @@ Outcome corec_try(Word *hp, Word *sp, Entry *run, const Info *interrupted) {
   corec_failure_hook = throw_failure;
   if (_setjmp(handler.resume)) {
     innermost = handler.outer;
-    return (Outcome){corec_saved_hp, handler.sp[SLOT_RETHROW]};
+    return (TryResult){corec_saved_hp, handler.sp[SLOT_RETHROW]};
   }
   innermost = &handler;
   Word *after = run(hp, sp + SLOT_RESULT, NULL);
   innermost = handler.outer;
-  return (Outcome){after, OUTCOME_RETURNED};
+  return (TryResult){after, OUTCOME_RETURNED};
 }
 
 // C's frames cannot be unwound, so a callback starts with no handler.

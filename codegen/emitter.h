@@ -1,6 +1,6 @@
-// The LLVM function under construction, and small pieces of code that every part emits.
-#ifndef CODEGEN_FUNCTION_H
-#define CODEGEN_FUNCTION_H
+// The emitter of one LLVM function, and small pieces of code that every part emits.
+#ifndef CODEGEN_EMITTER_H
+#define CODEGEN_EMITTER_H
 
 #include "codegen/convention.h"
 
@@ -18,41 +18,41 @@ typedef struct {
   VECTOR(Root) roots;
   LLVMValueRef hp;  // Null in a leaf.
   size_t unchecked; // Bytes allocated since the heap pointer was compared with its limit.
-} Frame;
+} RootFrame;
 
 typedef struct {
-  Module *module;
+  IrModule *module;
   Arena *arena;
   LLVMValueRef llvm;
   LLVMBuilderRef builder;
-  const Convention *convention;
+  const CallConv *convention;
   const Code *code; // Null in a stub.
   LLVMValueRef sp;  // The first free slot of the root stack on entry.
-  Frame frame;
+  RootFrame frame;
   size_t inline_forces; // How often force_in_line has been used in it.
   Span place;           // Where --profile-alloc charges what is allocated now.
-} Function;
+} Emitter;
 
 // Start on the body of a stub, which without a convention is a C function, and on that of a Code.
-Function function_begin(Module *module, LLVMValueRef llvm, const Convention *convention);
-Function code_begin(Module *module, LLVMValueRef llvm, const Code *code);
+Emitter emitter_begin(IrModule *module, LLVMValueRef llvm, const CallConv *convention);
+Emitter code_begin(IrModule *module, LLVMValueRef llvm, const Code *code);
 
 // Finishes the body.
-void function_end(Function *function);
+void emitter_end(Emitter *emitter);
 
 // Start and finish a new function of the runtime's type Entry.
-Function entry_begin(Module *module, const char *name);
-LLVMValueRef entry_end(Function *function);
+Emitter entry_begin(IrModule *module, const char *name);
+LLVMValueRef entry_end(Emitter *emitter);
 
 // Appends an empty block to the function.
-LLVMBasicBlockRef add_block(Function *function, const char *name);
+LLVMBasicBlockRef add_block(Emitter *emitter, const char *name);
 
 // Goes on in another block.
-void continue_in(Function *function, LLVMBasicBlockRef block);
+void continue_in(Emitter *emitter, LLVMBasicBlockRef block);
 
 // Branches, and goes on where the condition holds. Returns the block where it does not. The odds
 // against the condition are `rarity` to 1; 0 says nothing.
-LLVMBasicBlockRef branch_if(Function *function, LLVMValueRef condition, unsigned rarity,
+LLVMBasicBlockRef branch_if(Emitter *emitter, LLVMValueRef condition, unsigned rarity,
                             const char *name, const char *other_name);
 
 enum { SELDOM = 4, HARDLY_EVER = 2000 };
@@ -63,48 +63,47 @@ typedef struct {
 } Fork;
 
 // Goes on where the condition holds; `rarity` is as for branch_if.
-Fork begin_fork(Function *function, LLVMValueRef condition, unsigned rarity, const char *name);
+Fork begin_fork(Emitter *emitter, LLVMValueRef condition, unsigned rarity, const char *name);
 
 // Rejoins the usual path, and returns whichever value belongs to the path that was taken.
-LLVMValueRef end_fork(Function *function, Fork fork, LLVMValueRef usual, LLVMValueRef other);
+LLVMValueRef end_fork(Emitter *emitter, Fork fork, LLVMValueRef usual, LLVMValueRef other);
 
 // Gives a value a name in the printed IR, if it has none yet.
 LLVMValueRef named(LLVMValueRef value, const char *name);
 
 // Return the address so many bytes or words after a pointer.
-LLVMValueRef byte_address(Function *function, LLVMValueRef base, int64_t offset);
-LLVMValueRef word_address(Function *function, LLVMValueRef base, int64_t index);
+LLVMValueRef byte_address(Emitter *emitter, LLVMValueRef base, int64_t offset);
+LLVMValueRef word_address(Emitter *emitter, LLVMValueRef base, int64_t index);
 
 // Returns an object's address with its tag still on it, for field_address.
-LLVMValueRef reference_address(Function *function, LLVMValueRef reference);
+LLVMValueRef reference_address(Emitter *emitter, LLVMValueRef reference);
 
 // Returns the address of an object's word, given the result of reference_address and its tag.
-LLVMValueRef field_address(Function *function, LLVMValueRef address, Word tag, size_t index);
+LLVMValueRef field_address(Emitter *emitter, LLVMValueRef address, Word tag, size_t index);
 
 // Loads 64 bits.
-LLVMValueRef load_word(Function *function, LLVMValueRef address);
+LLVMValueRef load_word(Emitter *emitter, LLVMValueRef address);
 
 // Returns the tag of a reference.
-LLVMValueRef read_tag(Function *function, LLVMValueRef reference);
+LLVMValueRef read_tag(Emitter *emitter, LLVMValueRef reference);
 
 // Compares a word with a constant.
-LLVMValueRef compare_with(Function *function, LLVMIntPredicate predicate, LLVMValueRef word,
+LLVMValueRef compare_with(Emitter *emitter, LLVMIntPredicate predicate, LLVMValueRef word,
                           int64_t constant);
 
 // Return the bits of any value as a word, and the value of a type that has these bits.
-LLVMValueRef to_word(Function *function, LLVMValueRef value);
-LLVMValueRef from_word(Function *function, LLVMValueRef word, LLVMTypeRef type);
+LLVMValueRef to_word(Emitter *emitter, LLVMValueRef value);
+LLVMValueRef from_word(Emitter *emitter, LLVMValueRef word, LLVMTypeRef type);
 
 // Calls a function of the runtime, which is declared from the types of the arguments.
-LLVMValueRef call_runtime(Function *function, const char *symbol, LLVMTypeRef result,
+LLVMValueRef call_runtime(Emitter *emitter, const char *symbol, LLVMTypeRef result,
                           LLVMValueRef *args, size_t count);
 
 // The same for one that returns the heap pointer and a word. Returns the word.
-LLVMValueRef call_allocator(Function *function, const char *symbol, LLVMValueRef *args,
-                            size_t count);
+LLVMValueRef call_allocator(Emitter *emitter, const char *symbol, LLVMValueRef *args, size_t count);
 
 // Calls an LLVM intrinsic. If it is overloaded, that is on `type`.
-LLVMValueRef call_intrinsic(Function *function, const char *name, LLVMTypeRef type,
+LLVMValueRef call_intrinsic(Emitter *emitter, const char *name, LLVMTypeRef type,
                             LLVMValueRef *args, size_t count);
 
 #endif

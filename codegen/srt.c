@@ -1,4 +1,4 @@
-// Which top-level thunks each piece of code keeps alive.
+// Static reference tables: which top-level thunks (CAFs) each piece of code keeps alive.
 //
 //   noise = from 1                          -- endless
 //   main  = print (total noise) >> other    -- must not hold `noise` while `total` consumes it
@@ -11,28 +11,28 @@
 #include "core/reach.h"
 #include "core/traverse.h"
 
-Keep *keep_union(Plan *plan, Keep *const *keeps, size_t count) {
+Srt *srt_union(CodePlan *plan, Srt *const *srts, size_t count) {
   size_t stamp = ++plan->stamp;
-  KeepVector parts = {0};
-  Keep *first = NULL;
+  SrtVector parts = {0};
+  Srt *first = NULL;
   for (size_t i = 0; i < count; i++) {
-    Keep *keep = keeps[i];
-    if (!keep || keep->stamp == stamp)
+    Srt *srt = srts[i];
+    if (!srt || srt->stamp == stamp)
       continue;
-    keep->stamp = stamp;
+    srt->stamp = stamp;
     if (first) {
-      VECTOR_PUSH(plan->arena, &parts, keep);
+      VECTOR_PUSH(plan->arena, &parts, srt);
       continue;
     }
-    first = keep;
-    for (size_t j = 0; j < keep->part_count && j < count + 8; j++) // Spots most repeats cheaply.
-      keep->parts[j]->stamp = stamp;
+    first = srt;
+    for (size_t j = 0; j < srt->part_count && j < count + 8; j++) // Spots most repeats cheaply.
+      srt->parts[j]->stamp = stamp;
   }
   if (!parts.count)
     return first;
   VECTOR_PUSH(plan->arena, &parts, first);
-  Keep *all = NEW(plan->arena, Keep);
-  *all = (Keep){.parts = parts.items, .part_count = parts.count};
+  Srt *all = NEW(plan->arena, Srt);
+  *all = (Srt){.parts = parts.items, .part_count = parts.count};
   return all;
 }
 
@@ -61,49 +61,49 @@ static bool stays_small(Binding thunk) {
 
 typedef struct {
   Arena *arena;
-  KeepVector keeps;
-} Mentions;
+  SrtVector srts;
+} SrtList;
 
 static void note_mention(void *context, Var *var) {
-  Mentions *mentions = context;
-  if (var->top_level && facts_of(var)->keep)
-    VECTOR_PUSH(mentions->arena, &mentions->keeps, facts_of(var)->keep);
+  SrtList *mentions = context;
+  if (var->top_level && facts_of(var)->srt)
+    VECTOR_PUSH(mentions->arena, &mentions->srts, facts_of(var)->srt);
 }
 
 // Tells whether a group holds a thunk that may grow, or leads to one in an earlier group.
 static bool leads_to_growth(Arena *arena, BindingGroup group) {
-  Mentions mentions = {arena, {0}};
+  SrtList mentions = {arena, {0}};
   for (const Binding *binding = group.bindings; binding < group.bindings + group.count; binding++) {
     if (!binding->var->evaluated && !stays_small(*binding))
       return true;
     for_each_use(binding->value, note_mention, &mentions);
   }
-  return mentions.keeps.count > 0;
+  return mentions.srts.count > 0;
 }
 
 // A thunk keeps just itself: what its code mentions is in its Info, and goes when it is entered.
-static void assign_keeps(Plan *plan, BindingGroup group) {
+static void assign_srts(CodePlan *plan, BindingGroup group) {
   const Binding *end = group.bindings + group.count;
   for (const Binding *binding = group.bindings; binding < end; binding++) {
     if (!binding->var->evaluated) {
-      facts_of(binding->var)->keep = NEW(plan->arena, Keep);
-      facts_of(binding->var)->keep->thunk = binding->var;
+      facts_of(binding->var)->srt = NEW(plan->arena, Srt);
+      facts_of(binding->var)->srt->thunk = binding->var;
     }
   }
-  Mentions mentions = {plan->arena, {0}};
+  SrtList mentions = {plan->arena, {0}};
   for (const Binding *binding = group.bindings; binding < end; binding++)
     if (binding->var->evaluated)
       for_each_use(binding->value, note_mention, &mentions);
-  Keep *shared = keep_union(plan, mentions.keeps.items, mentions.keeps.count);
+  Srt *shared = srt_union(plan, mentions.srts.items, mentions.srts.count);
   for (const Binding *binding = group.bindings; binding < end; binding++)
     if (binding->var->evaluated)
-      facts_of(binding->var)->keep = shared;
+      facts_of(binding->var)->srt = shared;
 }
 
-void find_keeps(Plan *plan) {
+void find_srts(CodePlan *plan) {
   const BindingVector *bindings = &plan->program->bindings;
   BindingGroups groups = group_bindings(plan->arena, bindings->items, bindings->count);
   for (size_t i = 0; i < groups.count; i++)
     if (leads_to_growth(plan->arena, groups.items[i]))
-      assign_keeps(plan, groups.items[i]);
+      assign_srts(plan, groups.items[i]);
 }

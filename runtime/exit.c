@@ -1,5 +1,6 @@
 // Every way out flushes the output, then prints the message if any, then the statistics.
 #include "runtime/exit.h"
+#include "runtime/layout.h"
 #include "runtime/statistics.h"
 #include <errno.h>
 #include <limits.h>
@@ -14,10 +15,11 @@ int corec_argument_count;
 char **corec_arguments;
 void (*corec_flush_hook)(void);
 void (*corec_failure_hook)(int64_t kind, const char *message);
+void (*corec_backtrace_hook)(void);
 
 static bool exiting;
 
-static void flush_output(void) {
+void corec_flush_output(void) {
   void (*hook)(void) = corec_flush_hook;
   corec_flush_hook = NULL;
   corec_failure_hook = NULL; // The program is ending: no handler may resume it.
@@ -27,13 +29,13 @@ static void flush_output(void) {
 
 void corec_finish(void) {
   exiting = true;
-  flush_output();
+  corec_flush_output();
   corec_report_statistics();
 }
 
 void corec_exit(int64_t status) {
   int code = status < 0 || status > STATUS_LARGEST ? STATUS_LARGEST : (int)status;
-  flush_output();
+  corec_flush_output();
   corec_report_statistics();
   if (exiting) { // `exit` must not be called twice.
     fflush(NULL);
@@ -43,7 +45,7 @@ void corec_exit(int64_t status) {
 }
 
 static void begin_message(void) {
-  flush_output();
+  corec_flush_output();
   fflush(stdout);
   fprintf(stderr, "%s: ", program_invocation_short_name);
 }
@@ -53,11 +55,13 @@ void corec_fail_as(int64_t kind, const char *message) {
     corec_failure_hook(kind, message);
   begin_message();
   fprintf(stderr, "%s\n", message);
+  if (corec_backtrace_hook)
+    corec_backtrace_hook();
   corec_exit(STATUS_FAILED);
 }
 
 void corec_fail(const char *message) {
-  corec_fail_as(2, message);
+  corec_fail_as(FAILURE_ERROR, message);
 }
 
 void corec_fail_format(const char *format, ...) {

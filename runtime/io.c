@@ -3,11 +3,14 @@
 // A string that is being written waits on the text stack until it is committed: at its end, when a
 // block is full, or sooner if the handle's buffering says so. So, as with GHC, a short string
 // that fails half-way writes nothing.
+#include "runtime/process.h"
 #include "runtime/runtime.h"
 #include "runtime/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,13 +23,17 @@
 typedef enum { READ_MODE, WRITE_MODE, APPEND_MODE, READ_WRITE_MODE } Mode;
 typedef enum { NO_BUFFERING, LINE_BUFFERING, BLOCK_BUFFERING } Buffering;
 enum { READABLE = 1, WRITABLE = 2, SEMI_CLOSED = 4, BINARY = 8, SEEKABLE = 16, TERMINAL = 32 };
+enum { CRLF_INPUT = 64, CRLF_OUTPUT = 128 };
+enum { FAILURE_IO = 12 };
 
-enum { BLOCK_SIZE = 2047, STREAM_BUFFER_SIZE = 1 << 16, END_OF_FILE = -1 };
+enum { BLOCK_SIZE = 2047, END_OF_FILE = -1 };
 
 typedef struct Handle {
   FILE *stream; // Null once closed.
   const char *name;
-  int flags;
+  int descriptor;
+  int flags;         // None until it has been opened.
+  bool has_failed;   // An exception may refer to it, so it is never freed.
   int direction;     // READABLE or WRITABLE, whichever was done last; 0 if it has to be checked.
   int64_t buffering; // A Buffering, or minus the block size that the program asked for.
   dev_t device;      // With the inode, which regular file this is.
@@ -42,32 +49,52 @@ static Handle *open_handles;
 static struct termios saved_terminal;
 static int saved_terminal_descriptor = -1;
 
+// The last handle whose output was lost where no failure could be raised, and the `errno`.
+static Handle *unwritten;
+static int unwritten_cause;
+
 // Failures.
 
-static _Noreturn void fail(const char *name, const char *operation, const char *kind,
-                           const char *detail) {
-  corec_fail_format("%s: %s: %s (%s)", name, operation, kind, detail);
-}
-
-static _Noreturn void fail_with_errno(const char *name, const char *operation) {
-  const char *kind = errno == ENOENT                      ? "does not exist"
-                     : errno == EACCES || errno == EROFS  ? "permission denied"
-                     : errno == ENOSPC || errno == EMFILE ? "resource exhausted"
-                     : errno == EISDIR                    ? "inappropriate type"
-                                                          : "failed";
-  fail(name, operation, kind, strerror(errno));
-}
-
-// When the reader of standard output has had enough, the program has nothing more to do.
-static _Noreturn void fail_to_write(Handle *handle, const char *operation) {
-  handle->flags &= ~WRITABLE;
-  if (errno == EPIPE && handle->stream == stdout)
+// A handler gets the parts of the error, a line for each. The name comes last, as it may hold any
+// byte. When the reader of standard output has had enough, the program has nothing more to do.
+static _Noreturn void raise_error(Handle *handle, const char *operation, const char *kind,
+                                  const char *detail, int number) {
+  static char *parts;
+  handle->has_failed = true;
+  if (corec_failure_hook) {
+    free(parts);
+    if (asprintf(&parts, "%" PRIdPTR "\n%d\n%s\n%s\n%s\n%s", handle->flags ? (intptr_t)handle : 0,
+                 number, operation, kind, detail, handle->name) < 0)
+      corec_out_of_memory();
+    corec_failure_hook(FAILURE_IO, parts);
+  }
+  if (number == EPIPE && handle == &standard_handles[STDOUT_FILENO])
     corec_exit(0);
-  fail_with_errno(handle->name, operation);
+  corec_fail_format(*detail ? "%s: %s: %s (%s)" : "%s: %s: %s%s", handle->name, operation, kind,
+                    detail);
+}
+
+static _Noreturn void fail(Handle *handle, const char *operation, const char *kind,
+                           const char *detail) {
+  raise_error(handle, operation, kind, detail, 0);
+}
+
+// Only the kinds that files meet. A handler goes by the number, for which the library has a table.
+static _Noreturn void fail_with_errno(Handle *handle, const char *operation) {
+  int n = errno;
+  const char *kind = n == ENOENT || n == ENXIO                               ? "does not exist"
+                     : n == EACCES || n == EPERM || n == EROFS || n == EFBIG ? "permission denied"
+                     : n == ENOSPC || n == EMFILE || n == ENFILE             ? "resource exhausted"
+                     : n == EINVAL || n == EBADF || n == ELOOP || n == ENAMETOOLONG
+                         ? "invalid argument"
+                     : n == EISDIR || n == ENOTDIR ? "inappropriate type"
+                     : n == EPIPE                  ? "resource vanished"
+                                                   : "failed";
+  raise_error(handle, operation, kind, strerror(n), n);
 }
 
 void corec_handle_fail_at_end(Handle *handle, const char *operation) {
-  corec_fail_format("%s: %s: end of file", handle->name, operation);
+  fail(handle, operation, "end of file", "");
 }
 
 // Returns the stream of a handle that is open and has the flags.
@@ -80,41 +107,60 @@ static FILE *require(Handle *handle, int flags, const char *operation) {
                         : missing & SEEKABLE          ? "handle is not seekable"
                                                       : NULL;
   if (problem)
-    fail(handle->name, operation, "illegal operation", problem);
+    fail(handle, operation, "illegal operation", problem);
   return handle->stream;
 }
 
 // C wants a seek between reading and writing.
 static void turn(Handle *handle, int direction, const char *operation) {
   FILE *stream = require(handle, direction, operation);
-  if (handle->direction && fseeko(stream, 0, SEEK_CUR) != 0 && errno != ESPIPE)
-    fail_to_write(handle, operation);
+  if (handle->direction == (READABLE | WRITABLE) - direction && fseeko(stream, 0, SEEK_CUR) != 0 &&
+      errno != ESPIPE)
+    fail_with_errno(handle, operation);
   handle->direction = direction;
+}
+
+// Tells whether it succeeded. The handler of an interrupt flushes, so it must not find a stream
+// in the middle of a change.
+static bool write_bytes(Handle *handle, const char *bytes, size_t size, bool flushes) {
+  corec_is_writing = true;
+  bool is_written = fwrite_unlocked(bytes, 1, size, handle->stream) == size &&
+                    (!flushes || fflush(handle->stream) == 0);
+  corec_finish_writing();
+  return is_written;
 }
 
 // Opening and closing.
 
+static bool flush(Handle *handle) {
+  return !(handle->flags & WRITABLE) || write_bytes(handle, "", 0, true);
+}
+
+static void flush_or_note(Handle *handle) {
+  if (!flush(handle) && errno != EPIPE) {
+    handle->has_failed = true;
+    unwritten = handle;
+    unwritten_cause = errno;
+  }
+}
+
 static void flush_all(void) {
   if (saved_terminal_descriptor >= 0)
     tcsetattr(saved_terminal_descriptor, TCSANOW, &saved_terminal);
-  const char *failed = NULL;
-  int cause = 0;
   for (Handle *handle = open_handles; handle; handle = handle->next_open)
-    if (handle->flags & WRITABLE && fflush(handle->stream) != 0 && errno != EPIPE) {
-      failed = handle->name;
-      cause = errno;
-    }
-  errno = cause;
-  if (failed)
-    fail_with_errno(failed, "hFlush");
+    flush_or_note(handle);
+  errno = unwritten_cause;
+  if (unwritten)
+    fail_with_errno(unwritten, "hFlush");
 }
 
-static Handle *attach(Handle *handle, FILE *stream, int flags) {
+static Handle *attach(Handle *handle, int descriptor, FILE *stream, int flags) {
   if (!stream)
-    fail_with_errno(handle->name, "openFile");
+    fail_with_errno(handle, "openFile");
   handle->stream = stream;
-  handle->flags = flags | (isatty(fileno(stream)) ? TERMINAL : 0) |
-                  (lseek(fileno(stream), 0, SEEK_CUR) >= 0 ? SEEKABLE : 0);
+  handle->descriptor = descriptor;
+  handle->flags = flags | (isatty(descriptor) ? TERMINAL : 0) |
+                  (lseek(descriptor, 0, SEEK_CUR) >= 0 ? SEEKABLE : 0);
   handle->buffering = handle->flags & TERMINAL ? LINE_BUFFERING : BLOCK_BUFFERING;
   handle->next_open = open_handles;
   open_handles = handle;
@@ -123,105 +169,144 @@ static Handle *attach(Handle *handle, FILE *stream, int flags) {
 }
 
 Handle *corec_handle_standard(int64_t descriptor) {
-  static char output_buffer[STREAM_BUFFER_SIZE];
   Handle *handle = &standard_handles[descriptor];
   if (handle->flags)
     return handle;
   if (descriptor == STDIN_FILENO)
-    return attach(handle, stdin, READABLE);
-  if (descriptor == STDOUT_FILENO) {
-    (void)setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
-    return attach(handle, stdout, WRITABLE);
-  }
+    return attach(handle, STDIN_FILENO, stdin, READABLE);
+  if (descriptor == STDOUT_FILENO)
+    return attach(handle, STDOUT_FILENO, stdout, WRITABLE);
   // C's own stderr stays unbuffered, for the runtime's messages.
-  attach(handle, fdopen(STDERR_FILENO, "w"), WRITABLE)->buffering = NO_BUFFERING;
+  attach(handle, STDERR_FILENO, corec_waiting_stream(STDERR_FILENO), WRITABLE)->buffering =
+      NO_BUFFERING;
   return handle;
 }
 
 // A file has one writer or any number of readers. This keeps writeFile from emptying a file that
 // is still being read lazily.
-static void check_lock(const char *path, const struct stat *file, int flags) {
+static bool is_locked(const struct stat *file, int flags) {
   for (const Handle *other = open_handles; other; other = other->next_open)
     if (other->inode == file->st_ino && other->device == file->st_dev &&
         (other->flags | flags) & WRITABLE)
-      fail(path, "openFile", "resource busy", "file is locked");
+      return true;
+  return false;
 }
 
-static Handle *open_descriptor(int descriptor, const char *path, Mode mode) {
+static Handle *open_descriptor(int descriptor, const char *path, Mode mode, const char *operation) {
   static const char *const STREAM_MODES[] = {"r", "w", "a", "r+"};
   int flags = mode == READ_MODE ? READABLE : WRITABLE | (mode == READ_WRITE_MODE ? READABLE : 0);
+  Handle unopened = {.name = path};
   struct stat file;
   if (descriptor < 0 || fstat(descriptor, &file) != 0)
-    fail_with_errno(path, "openFile");
-  if (S_ISDIR(file.st_mode))
-    fail(path, "openFile", "inappropriate type", "is a directory");
-  Handle *handle = calloc(1, sizeof *handle);
-  char *name = strdup(path);
-  if (!handle || !name)
-    corec_out_of_memory();
-  handle->name = name;
-  if (S_ISREG(file.st_mode)) {
-    check_lock(path, &file, flags);
-    handle->device = file.st_dev;
-    handle->inode = file.st_ino;
-    if (mode == WRITE_MODE && ftruncate(descriptor, 0) != 0)
-      fail_with_errno(path, "openFile");
+    fail_with_errno(&unopened, operation);
+  if (S_ISDIR(file.st_mode) || is_locked(&file, flags)) {
+    close(descriptor);
+    if (S_ISDIR(file.st_mode))
+      fail(&unopened, operation, "inappropriate type", "is a directory");
+    fail(&unopened, operation, "resource busy", "file is locked");
   }
-  return attach(handle, fdopen(descriptor, STREAM_MODES[mode]), flags);
+  if (S_ISREG(file.st_mode) && mode == WRITE_MODE && ftruncate(descriptor, 0) != 0)
+    fail_with_errno(&unopened, operation);
+  size_t name_size = strlen(path) + 1;
+  Handle *handle = calloc(1, sizeof *handle + name_size);
+  if (!handle)
+    corec_out_of_memory();
+  handle->name = memcpy(handle + 1, path, name_size);
+  handle->device = file.st_dev;
+  handle->inode = S_ISREG(file.st_mode) ? file.st_ino : 0;
+  return attach(handle, descriptor, fdopen(descriptor, STREAM_MODES[mode]), flags);
+}
+
+// With a suffix of some size, the path has XXXXXX before it, and a new file is made. A caller that
+// may yet free descriptors gets null when none is left.
+Handle *corec_file_open(int64_t mode, int64_t suffix_size, const char *operation, int64_t may_retry,
+                        int64_t path_size) {
+  static const int OPEN_FLAGS[] = {O_RDONLY, O_WRONLY | O_CREAT, O_WRONLY | O_CREAT | O_APPEND,
+                                   O_RDWR | O_CREAT};
+  char *path = corec_text_pop(path_size);
+  int descriptor = suffix_size < 0 ? open(path, OPEN_FLAGS[mode] | O_NOCTTY, 0666)
+                                   : mkstemps(path, (int)suffix_size);
+  if (descriptor < 0 && may_retry && (errno == EMFILE || errno == ENFILE))
+    return NULL;
+  return open_descriptor(descriptor, path, (Mode)mode, operation);
 }
 
 Handle *corec_handle_open(int64_t mode, int64_t path_size) {
-  static const int OPEN_FLAGS[] = {O_RDONLY, O_WRONLY | O_CREAT, O_WRONLY | O_CREAT | O_APPEND,
-                                   O_RDWR | O_CREAT};
-  const char *path = corec_text_pop(path_size);
-  return open_descriptor(open(path, OPEN_FLAGS[mode] | O_NOCTTY, 0666), path, (Mode)mode);
+  return corec_file_open(mode, -1, "openFile", false, path_size);
 }
 
-// The path has XXXXXX before a suffix of the given size.
 Handle *corec_handle_open_temporary(int64_t suffix_size, int64_t path_size) {
-  char *path = corec_text_pop(path_size);
-  return open_descriptor(mkstemps(path, (int)suffix_size), path, READ_WRITE_MODE);
+  return corec_file_open(READ_WRITE_MODE, suffix_size, "openFile", false, path_size);
 }
 
-void corec_handle_close(Handle *handle) {
+// Tells whether it succeeded. C may still use a standard stream, so only its descriptor goes.
+static bool detach(Handle *handle) {
   FILE *stream = handle->stream;
-  if (!stream)
-    return;
-  if (handle->flags & WRITABLE && fflush(stream) != 0)
-    fail_to_write(handle, "hClose");
   Handle **link = &open_handles;
   while (*link != handle)
     link = &(*link)->next_open;
   *link = handle->next_open;
   handle->stream = NULL;
   handle->direction = 0;
-  if (fclose(stream) != 0)
-    fail_with_errno(handle->name, "hClose");
+  bool is_standard = stream == stdin || stream == stdout || handle == &standard_handles[2];
+  return (is_standard ? close(handle->descriptor) : fclose(stream)) == 0;
+}
+
+// The handle ends up closed even if its output cannot be written.
+void corec_handle_close(Handle *handle) {
+  if (!handle->stream)
+    return;
+  int cause = flush(handle) ? 0 : errno;
+  if (!detach(handle) || cause) {
+    errno = cause ? cause : errno;
+    fail_with_errno(handle, "hClose");
+  }
+}
+
+static void abandon(void *data) {
+  Handle *handle = data;
+  if (handle->stream) {
+    flush_or_note(handle);
+    detach(handle);
+  }
+  if (!handle->has_failed)
+    free(handle);
+}
+
+// The handle is closed and freed when this byte array dies.
+void corec_handle_set_owner(Handle *handle, void *bytes) {
+  corec_when_dead(bytes, abandon, handle);
 }
 
 // Output.
 
 void corec_handle_flush(Handle *handle) {
-  if (fflush(require(handle, WRITABLE, "hFlush")) != 0)
-    fail_to_write(handle, "hFlush");
+  require(handle, WRITABLE, "hFlush");
+  if (!flush(handle))
+    fail_with_errno(handle, "hFlush");
+}
+
+void corec_handle_write(Handle *handle, const char *operation, const char *bytes, int64_t start,
+                        int64_t size) {
+  if (handle->direction != WRITABLE)
+    turn(handle, WRITABLE, operation);
+  bool is_eager = handle->buffering == NO_BUFFERING || handle->buffering == LINE_BUFFERING;
+  if (!write_bytes(handle, bytes + start, (size_t)size, is_eager))
+    fail_with_errno(handle, operation);
 }
 
 void corec_handle_commit(Handle *handle, int64_t waiting) {
-  if (handle->direction != WRITABLE)
-    turn(handle, WRITABLE, "hPutStr");
-  size_t size = (size_t)waiting;
-  bool is_eager = handle->buffering == NO_BUFFERING || handle->buffering == LINE_BUFFERING;
-  if (fwrite_unlocked(corec_text_pop(waiting), 1, size, handle->stream) < size ||
-      (is_eager && fflush(handle->stream) != 0))
-    fail_to_write(handle, "hPutStr");
+  corec_handle_write(handle, "hPutStr", corec_text_pop(waiting), 0, waiting);
 }
 
 __attribute__((noinline)) static int64_t put(Handle *handle, int64_t waiting, uint32_t code) {
+  if (code == '\n' && handle->flags & CRLF_OUTPUT)
+    waiting += corec_text_push('\r');
   if (code < 0x80 || handle->flags & BINARY) {
     corec_text_push_byte((unsigned char)code);
     waiting++;
   } else if (code >= 0xD800 && code < 0xE000 && code >> 7 != (RAW_BYTE_BASE + 0x80) >> 7) {
-    fail(handle->name, "hPutStr", "invalid argument", "invalid character");
+    fail(handle, "hPutStr", "invalid argument", "invalid character");
   } else {
     waiting += corec_text_push(code);
   }
@@ -244,6 +329,15 @@ int64_t corec_handle_put(Handle *handle, int64_t waiting, uint32_t code) {
 
 // Input.
 
+// Follows a read that came short.
+static int reach_end(Handle *handle, const char *operation) {
+  bool has_failed = ferror(handle->stream);
+  clearerr(handle->stream); // A file may grow, and a terminal may send more.
+  if (has_failed)
+    fail_with_errno(handle, operation);
+  return END_OF_FILE;
+}
+
 static int64_t read_rest_of_character(Handle *handle, int first, const char *operation) {
   unsigned char bytes[UTF8_MAX_LENGTH + 1] = {(unsigned char)first};
   unsigned char shortest[UTF8_MAX_LENGTH];
@@ -252,7 +346,7 @@ static int64_t read_rest_of_character(Handle *handle, int first, const char *ope
     bytes[i] = (unsigned char)getc_unlocked(handle->stream);
   uint32_t code = corec_utf8_char(bytes);
   if (corec_utf8_encode(code, shortest) != length || code > 0x10FFFF || code >> 11 == 0xD800 >> 11)
-    fail(handle->name, operation, "invalid argument", "invalid byte sequence");
+    fail(handle, operation, "invalid argument", "invalid byte sequence");
   return code;
 }
 
@@ -260,12 +354,10 @@ static int64_t read_character(Handle *handle, const char *operation) {
   int byte = getc_unlocked(handle->stream);
   if (byte >= 0x80 && !(handle->flags & BINARY))
     return read_rest_of_character(handle, byte, operation);
-  if (byte != EOF)
-    return byte;
-  if (ferror(handle->stream))
-    fail_with_errno(handle->name, operation);
-  clearerr(handle->stream); // A file may grow, and a terminal may send more.
-  return END_OF_FILE;
+  if (byte == '\r' && handle->flags & CRLF_INPUT &&
+      ungetc(getc_unlocked(handle->stream), handle->stream) == '\n')
+    return getc_unlocked(handle->stream);
+  return byte == EOF ? reach_end(handle, operation) : byte;
 }
 
 int64_t corec_handle_get(Handle *handle, const char *operation) {
@@ -293,11 +385,38 @@ void corec_handle_semi_close(Handle *handle) {
 
 int64_t corec_handle_get_lazily(Handle *handle) {
   if (!handle->stream)
-    fail(handle->name, "hGetContents", "illegal operation", "delayed read on closed handle");
+    fail(handle, "hGetContents", "illegal operation", "delayed read on closed handle");
   int64_t code = read_character(handle, "hGetContents");
   if (code == END_OF_FILE)
     corec_handle_close(handle);
   return code;
+}
+
+// Reads so many bytes, or fewer at the end, and returns their number.
+int64_t corec_handle_read(Handle *handle, const char *operation, char *bytes, int64_t start,
+                          int64_t size) {
+  turn(handle, READABLE, operation);
+  size_t count = fread_unlocked(bytes + start, 1, (size_t)size, handle->stream);
+  if (count < (size_t)size)
+    reach_end(handle, operation);
+  return (int64_t)count;
+}
+
+// How many bytes can be read without waiting, up to and with the first that is `last`; 0 at the
+// end. It waits so many milliseconds for one, or for ever if that is negative, and then gives -1.
+int64_t corec_handle_available(Handle *handle, const char *operation, int64_t last, int64_t time) {
+  turn(handle, READABLE, operation);
+  FILE *stream = handle->stream;
+  struct pollfd input = {.fd = handle->descriptor, .events = POLLIN};
+  if (time >= 0 && stream->_IO_read_ptr == stream->_IO_read_end && poll(&input, 1, (int)time) <= 0)
+    return -1;
+  if (ungetc(getc_unlocked(stream), stream) == EOF) {
+    reach_end(handle, operation);
+    return 0;
+  }
+  const char *next = stream->_IO_read_ptr, *end = stream->_IO_read_end;
+  const char *found = last < 0 ? NULL : memchr(next, (int)last, (size_t)(end - next));
+  return (found ? found + 1 : end) - next;
 }
 
 // Properties.
@@ -313,20 +432,24 @@ int64_t corec_handle_flags(Handle *handle, const char *operation) {
   return handle->stream ? handle->flags : 0;
 }
 
+void corec_handle_set_flags(Handle *handle, int64_t mask, int64_t flags) {
+  handle->flags = (int)((handle->flags & ~mask) | flags);
+}
+
 void corec_handle_set_binary(Handle *handle, int64_t is_binary) {
-  handle->flags = (handle->flags & ~BINARY) | (is_binary ? BINARY : 0);
+  corec_handle_set_flags(handle, BINARY, is_binary ? BINARY : 0);
 }
 
 static void set_terminal_flag(Handle *handle, tcflag_t flag, bool is_set) {
   struct termios terminal;
-  if (!(handle->flags & TERMINAL) || tcgetattr(fileno(handle->stream), &terminal) != 0)
+  if (!(handle->flags & TERMINAL) || tcgetattr(handle->descriptor, &terminal) != 0)
     return;
   if (saved_terminal_descriptor < 0) {
     saved_terminal = terminal;
-    saved_terminal_descriptor = dup(fileno(handle->stream));
+    saved_terminal_descriptor = dup(handle->descriptor);
   }
   terminal.c_lflag = (terminal.c_lflag & ~flag) | (is_set ? flag : 0);
-  tcsetattr(fileno(handle->stream), TCSANOW, &terminal);
+  tcsetattr(handle->descriptor, TCSANOW, &terminal);
 }
 
 void corec_handle_set_echo(Handle *handle, int64_t is_on) {
@@ -336,8 +459,8 @@ void corec_handle_set_echo(Handle *handle, int64_t is_on) {
 
 int64_t corec_handle_echo(Handle *handle) {
   struct termios terminal;
-  FILE *stream = require(handle, READABLE, "hGetEcho");
-  return tcgetattr(fileno(stream), &terminal) == 0 && terminal.c_lflag & ECHO;
+  require(handle, READABLE, "hGetEcho");
+  return tcgetattr(handle->descriptor, &terminal) == 0 && terminal.c_lflag & ECHO;
 }
 
 int64_t corec_handle_buffering(const Handle *handle) {
@@ -357,12 +480,12 @@ void corec_handle_set_buffering(Handle *handle, int64_t buffering) {
 int64_t corec_handle_seek(Handle *handle, int64_t origin, int64_t offset) {
   FILE *stream = require(handle, SEEKABLE, "hSeek");
   if (fseeko(stream, offset, (int)origin) != 0)
-    fail_with_errno(handle->name, "hSeek");
+    fail_with_errno(handle, "hSeek");
   return ftello(stream);
 }
 
 void corec_handle_set_size(Handle *handle, int64_t size) {
   corec_handle_flush(handle);
-  if (ftruncate(fileno(handle->stream), size) != 0)
-    fail_with_errno(handle->name, "hSetFileSize");
+  if (ftruncate(handle->descriptor, size) != 0)
+    fail_with_errno(handle, "hSetFileSize");
 }

@@ -19,6 +19,9 @@ _Noreturn void corec_exit(int64_t status);
 // return. The kind is a FailureKind.
 extern void (*corec_failure_hook)(int64_t kind, const char *message);
 
+// If set, says where an uncaught failure arose, after its message.
+extern void (*corec_backtrace_hook)(void);
+
 // Unless a handler takes the failure, these flush the output, print "PROGRAM: MESSAGE" and a
 // newline on standard error, and exit with 1. Where no kind is given it is that of `error`.
 _Noreturn void corec_fail_as(int64_t kind, const char *message);

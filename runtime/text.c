@@ -76,6 +76,11 @@ char *corec_text_pop(int64_t size) {
   return stack->bytes + stack->size;
 }
 
+// A handler uses this to drop the strings that an exception has cut short.
+int64_t corec_text_size(void) {
+  return (int64_t)stack->size;
+}
+
 void corec_text_fail(int64_t size) {
   corec_fail(corec_text_pop(size));
 }

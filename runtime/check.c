@@ -3,10 +3,6 @@
 #include "runtime/heap.h"
 #include "runtime/stack.h"
 
-static bool in_space(Space space, const Word *object) {
-  return object >= space.start && object < space.next;
-}
-
 static void require(bool holds, const char *fault, const Word *slot) {
   if (!holds)
     corec_stop("internal error: the heap check found %s, at %p", fault, (const void *)slot);
@@ -28,7 +24,7 @@ static void check_reference(const Word *slot) {
     return;
   }
   uint32_t kind = info_of(object)->kind;
-  bool thunk = kind == OBJECT_THUNK || kind == OBJECT_SELECTOR || kind == OBJECT_ALIAS;
+  bool thunk = kind >= OBJECT_THUNK && kind <= OBJECT_ALIAS;
   require(kind <= OBJECT_BYTES, "an object of no known kind", slot);
   require(thunk == (tag_of(*slot) == TAG_THUNK), "a tag that contradicts its object", slot);
 }

@@ -2,7 +2,6 @@
 //
 // Whatever an old object refers to is promoted at once, since it would survive anyway until the
 // next major collection. Evaluated thunks vanish, and so do selections from evaluated constructors.
-#include "runtime/exit.h"
 #include "runtime/heap.h"
 #include "runtime/stack.h"
 #include <stdlib.h>
@@ -10,11 +9,6 @@
 
 // The inner loop is compiled once for each kind of collection, with its state in registers.
 #define INLINE static inline __attribute__((always_inline))
-
-extern Word traced_start[] __asm__("__start_" TRACED_SECTION) __attribute__((weak));
-extern Word traced_end[] __asm__("__stop_" TRACED_SECTION) __attribute__((weak));
-extern Word pinned_start[] __asm__("__start_" PINNED_SECTION) __attribute__((weak));
-extern Word pinned_end[] __asm__("__stop_" PINNED_SECTION) __attribute__((weak));
 
 enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48 };
 
@@ -65,16 +59,14 @@ INLINE bool *mark_of(Word reference) {
     return NULL;
   if (contains(range_between(traced_start, traced_end), reference))
     return &traced_marks[object - traced_start];
-  if (info_of(object) == &corec_large_array_info || info_of(object) == &corec_large_bytes_info)
-    return &((LargeObject *)((char *)object - offsetof(LargeObject, object)))->marked;
-  return NULL;
+  return is_large(object) ? &large_object(object)->marked : NULL;
 }
 
 static void mark(Word reference) {
   bool *marked = mark_of(reference);
   if (marked && !*marked) {
     *marked = true;
-    corec_push_address(&corec_heap.unscanned, object_of(reference));
+    push_address(&corec_heap.unscanned, object_of(reference));
   }
 }
 
@@ -90,6 +82,16 @@ static void shorten_aliases(const Condemned *condemned, Word reference, Word end
   }
 }
 
+// Overwrites a selection with its result, a box around a raw word. The result must be copied at
+// once: the header then leads to the copy, and so reads as that of an evaluated thunk.
+static Word box_in_place(Word *thunk, Word box, Word raw) {
+  if (!box)
+    return thunk[0] = (CHARACTER_BASE | raw % CHARACTER_BASE) << TAG_BITS | TAG_IMMEDIATE;
+  thunk[0] = (Word)object_of(box);
+  thunk[THUNK_TARGET] = raw;
+  return (Word)thunk | tag_of(box);
+}
+
 // Like `follow`, but also performs selections. Without it, the second half of
 //
 //   let (front, back) = span p xs
@@ -100,11 +102,15 @@ static Word resolve(const Condemned *condemned, Word reference, int depth) {
   while (tag_of(end) == TAG_THUNK && is_condemned(*condemned, end) && depth < DEEPEST_SELECTION) {
     Word *thunk = object_of(end);
     const Info *info = info_of(thunk);
-    if (info->kind != OBJECT_SELECTOR)
+    if (info->kind != OBJECT_SELECTOR && (info->kind != OBJECT_BOXING || depth > 0))
       break;
     Word whole = resolve(condemned, thunk[THUNK_TARGET], depth + 1);
     if (tag_of(whole) == TAG_THUNK || tag_of(whole) == TAG_IMMEDIATE)
       break;
+    if (info->kind == OBJECT_BOXING) {
+      shorten_aliases(condemned, reference, end);
+      return box_in_place(thunk, info->keeps, object_of(whole)[info->index]);
+    }
     Word field = follow(object_of(whole)[info->index]);
     if (field == end) // It selects itself; the program will find that out if it asks.
       break;
@@ -171,7 +177,7 @@ INLINE Word evacuate(Collector *collector, Word reference, bool promote) {
 INLINE void update_slot(Collector *collector, Word *slot, bool old) {
   *slot = evacuate(collector, *slot, old);
   if (old && __builtin_expect(is_young(*slot), false))
-    corec_push_address(&corec_heap.remembered, slot);
+    push_address(&corec_heap.remembered, slot);
 }
 
 // Updates an object's references, and returns its end.
@@ -292,16 +298,76 @@ void corec_copy_minor(Space *survivors, bool ageless, Word *sp) {
   trace(&collector, survivors, sp);
 }
 
+static void start_marking(void) {
+  traced_marks = corec_zeroed(bytes_between(traced_start, traced_end) / sizeof(Word) + 1);
+  for (Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
+    push_address(&corec_heap.unscanned, thunk);
+}
+
 void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned) {
   Collector collector = start_collector(survivors, ageless);
   collector.major = true;
   collector.condemned.old = range_between(condemned.start, condemned.next);
   corec_heap.remembered.count = corec_heap.unscanned.count = 0;
-  traced_marks = calloc(bytes_between(traced_start, traced_end) / sizeof(Word) + 1, sizeof(bool));
-  if (!traced_marks)
-    corec_out_of_memory();
-  for (Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
-    corec_push_address(&corec_heap.unscanned, thunk);
+  start_marking();
   trace(&collector, survivors, sp);
   free(traced_marks);
+}
+
+// Marks what some slots refer to. The old space has a bit for each word.
+INLINE void mark_slots(Word *bits, const Word *slot, const Word *end) {
+  for (; slot < end; slot++) {
+    Word reference = *slot, index = (reference - (Word)corec_heap.old.start) / sizeof(Word);
+    if (tag_of(reference) == TAG_IMMEDIATE)
+      continue;
+    if (!contains(range_between(corec_heap.old.start, corec_heap.old.next), reference)) {
+      mark(reference);
+    } else if (!(bits[index / 64] >> index % 64 & 1)) {
+      bits[index / 64] |= (Word)1 << index % 64;
+      __builtin_prefetch(object_of(reference));
+      push_address(&corec_heap.unscanned, object_of(reference));
+    }
+  }
+}
+
+// Marks what an object refers to, and returns its size in words. A thunk that a collection would
+// remove has none, and leads only to its value.
+INLINE size_t mark_fields(Word *bits, const Word *object) {
+  const Info *info = info_of(object);
+  if (tag_of(object[0])) {
+    mark_slots(bits, object, object + 1);
+    return 0;
+  }
+  bool selects = info->kind == OBJECT_SELECTOR || info->kind == OBJECT_BOXING;
+  Word whole = selects ? follow(object[THUNK_TARGET]) : TAG_THUNK;
+  if (tag_of(whole) != TAG_THUNK && tag_of(whole) != TAG_IMMEDIATE) {
+    const Word *field = object_of(whole) + info->index;
+    mark_slots(bits, field, field + (info->kind == OBJECT_SELECTOR));
+    return 0;
+  }
+  size_t size = object_size(object, info);
+  mark_slots(bits, object + size - object_pointer_count(object, info), object + size);
+  if (info->keeps)
+    mark(info->keeps);
+  return info->kind == OBJECT_ALIAS ? 0 : size;
+}
+
+size_t corec_count_live(const Word *sp) {
+  Addresses *pending = &corec_heap.unscanned;
+  Word *bits = corec_zeroed(space_used(corec_heap.old) / 64 + sizeof(Word));
+  size_t words = 0;
+  start_marking();
+  for (Word *at = corec_heap.survivors.start; at < corec_heap.survivors.next;
+       at += object_size(at, info_of(at)))
+    push_address(pending, at);
+  for (const Word *root = corec_roots; root <= sp; root++) {
+    while (pending->count)
+      words += mark_fields(bits, pending->items[--pending->count]);
+    mark_slots(bits, root, root + (root < sp));
+  }
+  for (LargeObject *large = corec_heap.large; large; large = large->next)
+    large->marked = false;
+  free(traced_marks);
+  free(bits);
+  return words * sizeof(Word);
 }

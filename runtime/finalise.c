@@ -1,6 +1,6 @@
 // Finalisers: C functions that run when a byte array dies, such as the one that closes a file.
-#include "runtime/exit.h"
 #include "runtime/heap.h"
+#include "runtime/runtime.h"
 #include <stdlib.h>
 
 typedef struct Watch {
@@ -19,9 +19,7 @@ static void add_watch(Watch *watch) {
 }
 
 void corec_when_dead(void *bytes, void (*finalise)(void *), void *data) {
-  Watch *watch = malloc(sizeof *watch);
-  if (!watch)
-    corec_out_of_memory();
+  Watch *watch = corec_zeroed(sizeof *watch);
   *watch = (Watch){NULL, (Word)((Word *)bytes - ARRAY_ELEMENTS) | TAG_FIRST, finalise, data};
   add_watch(watch);
 }

@@ -7,6 +7,7 @@
 #include "runtime/runtime.h"
 #include "runtime/text.h"
 
+#include <locale.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -129,10 +130,20 @@ int64_t corec_shortest_digits(int32_t *out, int64_t base, int64_t mantissa, int6
   }
 }
 
+// A host may have chosen a locale with a decimal comma.
+static locale_t plain_locale(void) {
+  static locale_t locale;
+  if (!locale)
+    locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (!locale)
+    corec_out_of_memory();
+  return locale;
+}
+
 double corec_parse_double(int64_t size) {
-  return strtod(corec_text_pop(size), NULL);
+  return strtod_l(corec_text_pop(size), NULL, plain_locale());
 }
 
 float corec_parse_float(int64_t size) {
-  return strtof(corec_text_pop(size), NULL);
+  return strtof_l(corec_text_pop(size), NULL, plain_locale());
 }

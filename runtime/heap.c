@@ -47,6 +47,7 @@ static struct {
   size_t old_resident;               // How much of the old space is known to be in memory.
   Word *spare;                       // Pages that are in memory and unused.
   size_t spare_bytes;
+  bool growing; // Little was dead when the old generation was last collected or counted.
   bool paused;
 } policy;
 
@@ -56,6 +57,11 @@ static Word *words_after(Word *start, size_t bytes) {
 
 static size_t old_generation_size(void) {
   return space_used(corec_heap.old) + corec_heap.large_bytes;
+}
+
+static _Noreturn void exhausted(void) {
+  corec_exceed_limit("heap exhausted", corec_heap.limit,
+                     corec_watch_heap ? "" : "; to see what fills it, compile with --profile-heap");
 }
 
 // Empties the nursery and gives it a new size.
@@ -149,9 +155,30 @@ static size_t major_threshold(size_t live) {
   return smaller(live + growth, larger(corec_heap.limit.bytes, live + live / 8));
 }
 
+// Notes what is alive of an old generation that had so many bytes.
+static void set_live(size_t live, size_t before, const Word *sp) {
+  policy.live = live;
+  policy.growing = live > before / 4 * 3 && live > SMALLEST_OLD_GROWTH && !corec_watch_heap;
+  policy.next_major = major_threshold(live) + bytes_between(corec_roots, sp) / 2;
+  corec_statistics.max_live_bytes = larger(corec_statistics.max_live_bytes, live);
+}
+
+// To copy a heap that only grows would free nothing, and need twice the memory. So if the last
+// collection freed little, the next is put off for as long as a count shows that this still holds.
+static void put_off_major(const Word *sp) {
+  size_t size = old_generation_size();
+  policy.growing = false;
+  size_t live = size < corec_heap.limit.bytes ? corec_count_live(sp) : 0;
+  corec_heap.peak = larger(corec_heap.peak, live);
+  if (live > size / 4 * 3)
+    set_live(live, size, sp);
+}
+
 // Maps an old space that holds `needed` bytes and, if the system allows, what will be promoted.
 static Space map_old_space(size_t needed) {
   size_t spare = major_threshold(needed + corec_heap.large_bytes) - needed + 4 * AMPLE_NURSERY;
+  if (needed > SMALLEST_OLD_GROWTH) // The next major collection may be put off.
+    spare = larger(spare, smaller(corec_heap.limit.bytes, corec_address_space() / 16));
   for (;; spare /= 2) {
     size_t size = round_up(needed + spare + KILOBYTE, HUGE_PAGE);
     Word *start = corec_map(size);
@@ -208,9 +235,9 @@ static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
   limit_spare_pages(0);
   corec_copy_major(survivors, may_stay_young(policy.live), sp, condemned);
   measure_waste(space_used(condemned) - smaller(space_used(condemned), space_used(corec_heap.old)));
+  size_t before = space_used(condemned) + corec_heap.large_bytes;
   sweep_large_objects();
-  policy.live = old_generation_size() + space_used(*survivors);
-  policy.next_major = major_threshold(policy.live) + bytes_between(corec_roots, sp) / 2;
+  set_live(old_generation_size() + space_used(*survivors), before, sp);
 
   policy.spare = condemned.start;
   policy.spare_bytes = bytes_between(condemned.start, condemned.end);
@@ -220,15 +247,12 @@ static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
   limit_spare_pages(space_used(corec_heap.old));
 
   corec_statistics.major_collections++;
-  corec_statistics.max_live_bytes = larger(corec_statistics.max_live_bytes, policy.live);
-  if (policy.live > corec_heap.limit.bytes)
-    corec_exceed_limit("heap exhausted", corec_heap.limit);
 }
 
 // Chooses the nursery's next size. Every collection reads all the roots, so it grows with them:
 // that keeps deep recursion linear without any cost to a call.
 static size_t next_nursery_size(size_t survived, size_t root_bytes) {
-  size_t for_roots = smaller(8 * root_bytes, AMPLE_NURSERY / 2 + root_bytes / 2);
+  size_t for_roots = smaller(8 * root_bytes, AMPLE_NURSERY / 4 + root_bytes / 2);
   if (DEBUG_RUNTIME) // Tiny at first, but so that a long run still ends.
     return round_up(corec_statistics.collections * 4 + survived / 2 + for_roots, sizeof(Word));
   size_t size = policy.nursery_size;
@@ -268,6 +292,8 @@ static Word *collect(Word *hp, Word *sp, size_t extra) {
   heap->survivors = survivors;
   if (DEBUG_RUNTIME)
     corec_check_heap(sp, first_copy);
+  if (policy.growing && old_generation_size() >= policy.next_major)
+    put_off_major(sp);
 
   size_t copied = space_used(survivors) + bytes_between(first_copy, heap->old.next);
   corec_statistics.allocated_bytes += space_used(heap->nursery);
@@ -277,6 +303,10 @@ static Word *collect(Word *hp, Word *sp, size_t extra) {
   reset_nursery(next_nursery_size(survived, bytes_between(corec_roots, sp)));
   corec_trim_stacks(sp);
   corec_statistics.gc_seconds += corec_seconds() - started;
+  if (corec_watch_heap)
+    corec_watch_heap(major, sp, &policy.next_major);
+  if (policy.live > corec_heap.limit.bytes)
+    exhausted();
   policy.paused = false;
   return heap->nursery.start;
 }
@@ -291,15 +321,10 @@ void corec_request_collection(int64_t major) {
     policy.next_major = 0;
 }
 
-void corec_push_address(Addresses *addresses, Word *address) {
-  if (addresses->count == addresses->capacity) {
-    addresses->capacity = larger(2 * addresses->capacity, KILOBYTE);
-    Word **items = (Word **)realloc((void *)addresses->items, addresses->capacity * sizeof *items);
-    if (!items)
-      corec_out_of_memory();
-    addresses->items = items;
-  }
-  addresses->items[addresses->count++] = address;
+void corec_grow_addresses(Addresses *addresses) {
+  addresses->capacity = larger(2 * addresses->capacity, KILOBYTE);
+  addresses->items =
+      (Word **)corec_resize((void *)addresses->items, addresses->capacity * sizeof(Word *));
 }
 
 static int by_address(const void *left, const void *right) {
@@ -320,7 +345,7 @@ void corec_remember(Word *slot) {
         set->items[distinct++] = set->items[i];
     set->count = distinct;
   }
-  corec_push_address(set, slot);
+  push_address(set, slot);
 }
 
 static Allocation allocate_large(Word *hp, Word *sp, size_t bytes) {
@@ -330,12 +355,10 @@ static Allocation allocate_large(Word *hp, Word *sp, size_t bytes) {
     hp = collect(hp, sp, bytes);
   if (old_generation_size() + bytes > policy.next_major) {
     if (policy.live + bytes > corec_heap.limit.bytes)
-      corec_exceed_limit("heap exhausted", corec_heap.limit);
+      exhausted();
     policy.next_major += bytes; // Or else the next minor collection would be a major one again.
   }
-  LargeObject *large = malloc(bytes);
-  if (!large)
-    corec_out_of_memory();
+  LargeObject *large = corec_resize(NULL, bytes);
   *large = (LargeObject){.next = corec_heap.large, .bytes = bytes};
   corec_heap.large = large;
   corec_heap.large_bytes += bytes;
@@ -353,7 +376,7 @@ static size_t array_bytes(int64_t length, size_t element_size) {
   if (length < 0)
     corec_fail("an array cannot have a negative size");
   if ((size_t)length > corec_heap.limit.bytes / element_size)
-    corec_exceed_limit("heap exhausted", corec_heap.limit);
+    exhausted();
   return ARRAY_ELEMENTS * sizeof(Word) + round_up((size_t)length * element_size, sizeof(Word));
 }
 
@@ -373,7 +396,7 @@ Allocation corec_new_array(Word *hp, Word *sp, int64_t length, Word element) {
   for (int64_t i = 0; i < length; i++)
     array[ARRAY_ELEMENTS + i] = element;
   if (large && is_young(element)) // One entry saves remembering every slot.
-    corec_push_address(&corec_heap.unscanned, array);
+    push_address(&corec_heap.unscanned, array);
   return with_header(made, large ? &corec_large_array_info : &corec_array_info, length);
 }
 

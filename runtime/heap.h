@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct LargeObject {
   struct LargeObject *next;
-  size_t bytes : 56;
+  size_t bytes;
+  const HeapSite *site; // Under --profile-heap.
   bool marked;
   Word object[];
 } LargeObject;
@@ -43,10 +44,14 @@ typedef struct {
   Addresses remembered; // Every slot outside the young generation that refers into it, and others,
   Addresses unscanned;  // but for those of these static and large objects.
   Limit limit;
+  size_t peak; // The most that has been found alive without soft values, in a program with any.
 } Heap;
 
 extern Heap corec_heap;
 extern const Info corec_large_array_info, corec_large_bytes_info;
+
+SECTION_BOUNDS(Word, traced, TRACED_SECTION);
+SECTION_BOUNDS(Word, pinned, PINNED_SECTION);
 
 // Maps the heap.
 void corec_start_heap(void);
@@ -59,8 +64,8 @@ void corec_pause_heap(Word *hp);
 // it is an estimate, good to a kilobyte, and only valid if statistics are wanted.
 size_t corec_nursery_used(void);
 
-// Appends an address.
-void corec_push_address(Addresses *addresses, Word *address);
+// Makes room for more addresses.
+void corec_grow_addresses(Addresses *addresses);
 
 // Copies what is alive in the nursery and the survivor space into `survivors`, or into the old
 // space. A major collection also copies `condemned`, the old space before, and marks large objects.
@@ -68,10 +73,15 @@ void corec_push_address(Addresses *addresses, Word *address);
 void corec_copy_minor(Space *survivors, bool ageless, Word *sp);
 void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned);
 
+// Returns about how much of the old generation is alive. A collection must have just ended.
+size_t corec_count_live(const Word *sp);
+
 // References that keep nothing alive. Each is linked only into a program that makes one, and is
 // null in others. They run once the roots are traced, with `live` bytes in the old space.
 __attribute__((weak)) void corec_judge_soft_values(bool major, size_t live);
 __attribute__((weak)) void corec_finalise_dead(bool major);
+
+__attribute__((weak)) extern Addresses corec_soft_variables[2];
 
 // For those two: returns what a reference has become, or 0 if nothing has reached its object yet.
 Word corec_survivor(Word reference);
@@ -79,9 +89,18 @@ Word corec_survivor(Word reference);
 // Keeps an object and all that it leads to after all, and returns what the reference becomes.
 Word corec_revive(Word reference);
 
+// Under --profile-heap, runs after each collection. It may bring the next ones forward.
+__attribute__((weak)) void corec_watch_heap(bool major, const Word *sp, size_t *next_major);
+
 // Ends the program if a root, a survivor or an old object from `first_old` on is malformed or
 // refers to freed space. These objects must have just been copied.
 void corec_check_heap(const Word *sp, const Word *first_old);
+
+static inline void push_address(Addresses *addresses, Word *address) {
+  if (addresses->count == addresses->capacity)
+    corec_grow_addresses(addresses);
+  addresses->items[addresses->count++] = address;
+}
 
 static inline Word tag_of(Word reference) {
   return reference & TAG_MASK;
@@ -110,6 +129,18 @@ static inline Word follow(Word reference) {
 
 static inline bool is_young(Word reference) {
   return reference - corec_young_start < corec_young_size;
+}
+
+static inline bool is_large(const Word *object) {
+  return info_of(object) == &corec_large_array_info || info_of(object) == &corec_large_bytes_info;
+}
+
+static inline LargeObject *large_object(Word *object) {
+  return (LargeObject *)((char *)object - offsetof(LargeObject, object));
+}
+
+static inline bool in_space(Space space, const Word *object) {
+  return object >= space.start && object < space.next;
 }
 
 static inline size_t space_used(Space space) {

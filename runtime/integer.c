@@ -4,7 +4,7 @@
 // allocates each result, large enough for any outcome. Short numbers are dealt with here, since a
 // call of GMP would cost more than the work, and so most programs never load it.
 #include "runtime/gmp.h"
-#include "runtime/layout.h"
+#include "runtime/memory.h"
 #include "runtime/runtime.h"
 
 #include <math.h>
@@ -26,21 +26,7 @@ typedef struct {
 } Number;
 
 // As in Corec.BigInteger.
-typedef enum {
-  ADD,
-  SUBTRACT,
-  MULTIPLY,
-  QUOT,
-  REM,
-  DIV,
-  MOD,
-  GCD,
-  AND,
-  OR,
-  XOR,
-  SHIFT_LEFT,
-  SHIFT_RIGHT,
-} Operation;
+enum { ADD, SUBTRACT, MULTIPLY, QUOT, REM, DIV, MOD, GCD, AND, OR, XOR, SHIFT_LEFT, SHIFT_RIGHT };
 
 // Where GMP's signed operations leave a result, to be copied.
 static mpz_t result;
@@ -49,10 +35,7 @@ static Gmp loaded;
 
 static void *reallocate(void *block, size_t old_size, size_t size) {
   (void)old_size;
-  block = realloc(block, size);
-  if (!block)
-    corec_out_of_memory();
-  return block;
+  return corec_resize(block, size);
 }
 
 static void *allocate(size_t size) {
@@ -212,19 +195,8 @@ void corec_integer_divide(Limb *quotient, Limb *remainder, const Limb *a_limbs, 
 }
 
 static int64_t copy_result(Limb *out) {
-  int64_t size = result->_mp_size;
-  memcpy(out, result->_mp_d, (size_t)labs(size) * sizeof *out);
-  return size;
-}
-
-static int64_t combine(Limb *out, __typeof__(mpz_and) *operation, Number a, Number b) {
-  operation(result, VIEW(a.limbs, a.size), VIEW(b.limbs, b.size));
-  return copy_result(out);
-}
-
-static int64_t shift(Limb *out, __typeof__(mpz_mul_2exp) *operation, Number a, Number count) {
-  operation(result, VIEW(a.limbs, a.size), count.limbs[0]);
-  return copy_result(out);
+  memcpy(out, result->_mp_d, (size_t)abs(result->_mp_size) * sizeof *out);
+  return trim(out, result->_mp_size);
 }
 
 // Returns a number that has the same lowest limbs in two's complement, and no more than so many.
@@ -233,44 +205,6 @@ static Number lowest(Number a, int64_t count) {
   while (count > 0 && a.limbs[count - 1] == 0)
     count--;
   return (Number){a.limbs, with_sign_of(a.size, count)};
-}
-
-// Above the limbs of a positive operand of AND, or a negative one of OR, the other does not matter.
-static int64_t mask(Limb *out, Operation operation, Number a, Number b) {
-  if (labs(a.size) < labs(b.size))
-    swap(&a, &b);
-  if ((b.size < 0) == (operation == OR))
-    a = lowest(a, labs(b.size));
-  return combine(out, operation == OR ? gmp()->mpz_ior_ : gmp()->mpz_and_, a, b);
-}
-
-static int64_t apply_with_gmp(Operation operation, Limb *out, Number a, Number b) {
-  switch (operation) {
-  case ADD:
-  case SUBTRACT:
-  case MULTIPLY:
-    break;
-  case QUOT:
-    return combine(out, gmp()->mpz_tdiv_q_, a, b);
-  case DIV:
-    return combine(out, gmp()->mpz_fdiv_q_, a, b);
-  case REM:
-    return combine(out, gmp()->mpz_tdiv_r_, a, b);
-  case MOD:
-    return combine(out, gmp()->mpz_fdiv_r_, a, b);
-  case GCD:
-    return combine(out, gmp()->mpz_gcd_, a, b);
-  case AND:
-  case OR:
-    return mask(out, operation, a, b);
-  case XOR:
-    return combine(out, gmp()->mpz_xor_, a, b);
-  case SHIFT_LEFT:
-    return shift(out, gmp()->mpz_mul_2exp_, a, b);
-  case SHIFT_RIGHT:
-    return shift(out, gmp()->mpz_fdiv_q_2exp_, a, b);
-  }
-  abort();
 }
 
 // `out` has at least two limbs.
@@ -284,8 +218,22 @@ int64_t corec_integer_apply(int64_t operation, Limb *out, const Limb *a_limbs, i
   Number a = operand(out, a_limbs, a_size, &storage[0]);
   Number b = operand(out, b_limbs, b_size, &storage[1]);
   if (b.size == 0 && operation <= MOD)
-    corec_fail("divide by zero");
-  return trim(out, apply_with_gmp((Operation)operation, out, a, b));
+    corec_fail_as(FAILURE_DIVIDE_BY_ZERO, "divide by zero");
+  // Above the limbs of a positive operand of AND, or a negative one of OR, the other has no say.
+  if ((operation == AND && a.size >= 0) || (operation == OR && a.size < 0))
+    b = lowest(b, labs(a.size));
+  if ((operation == AND && b.size >= 0) || (operation == OR && b.size < 0))
+    a = lowest(a, labs(b.size));
+  const Gmp *g = gmp();
+  __typeof__(mpz_and) *binary[] = {g->mpz_tdiv_q_, g->mpz_tdiv_r_, g->mpz_fdiv_q_, g->mpz_fdiv_r_,
+                                   g->mpz_gcd_,    g->mpz_and_,    g->mpz_ior_,    g->mpz_xor_};
+  if (operation < SHIFT_LEFT)
+    binary[operation - QUOT](result, VIEW(a.limbs, a.size), VIEW(b.limbs, b.size));
+  else if (operation == SHIFT_LEFT)
+    g->mpz_mul_2exp_(result, VIEW(a.limbs, a.size), b.limbs[0]);
+  else
+    g->mpz_fdiv_q_2exp_(result, VIEW(a.limbs, a.size), b.limbs[0]);
+  return copy_result(out);
 }
 
 // The number times 2^exponent. As in GHC 9.0, a Word is rounded and anything larger is truncated.
@@ -299,7 +247,7 @@ double corec_integer_to_double(const Limb *a, int64_t size, int64_t exponent) {
 
 int64_t corec_integer_from_decimal(Limb *out, const char *digits) {
   gmp()->mpz_set_str_(result, digits, 10);
-  return trim(out, copy_result(out));
+  return copy_result(out);
 }
 
 // Returns the number of characters.

@@ -27,6 +27,7 @@ typedef enum {
   OBJECT_VALUE,    // A constructor, a function or a mutable variable.
   OBJECT_THUNK,    // Also a blackhole, which is a thunk under evaluation.
   OBJECT_SELECTOR, // A thunk that takes word `index` of the constructor in its THUNK_TARGET.
+  OBJECT_BOXING,   // The same for a raw word. `keeps` is the box's Info and tag; or 0 for a Char.
   OBJECT_ALIAS,    // A thunk that has the same value as its THUNK_TARGET.
   OBJECT_ARRAY,    // Its length counts references.
   OBJECT_BYTES,    // Its length counts bytes.
@@ -63,11 +64,25 @@ enum { SOFT_EMPTY = (1 << (IMMEDIATE_BITS + TAG_BITS)) - 1 };
 #define TRACED_SECTION "corec_traced" // Top-level thunks that may die, and what leads to them.
 #define PINNED_SECTION "corec_pinned" // Top-level thunks that are always alive.
 #define SITES_SECTION "corec_sites"   // The AllocationSites of --profile-alloc.
+#define HEAP_SITES_SECTION "corec_heap_sites" // The HeapSites of --profile-heap.
 
 typedef struct {
   uint64_t bytes, objects;
   const char *place, *kind;
 } AllocationSite;
+
+// Under --profile-heap, each place that allocates gives its objects an Info of their own.
+typedef struct {
+  Info info;
+  const char *place, *kind;
+} HeapSite;
+
+// A program that is built for a profile calls one of these first. `chart` is a path, or null.
+void corec_profile_allocation(void);
+void corec_profile_heap(const char *chart);
+
+// Under --profile-heap, gives a new array its site, whose Info.kind is the array's.
+void corec_label_array(Word array, const HeapSite *site);
 
 // Code allocates first and compares with the limit afterwards, so the nursery has slack beyond it.
 extern Word *corec_heap_limit;

@@ -1,6 +1,7 @@
 #include "runtime/memory.h"
 #include "runtime/exit.h"
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,30 +39,43 @@ Limit corec_read_limit(const char *variable, size_t fallback) {
   return (Limit){variable, bytes};
 }
 
-void corec_exceed_limit(const char *what, Limit limit) {
+void corec_exceed_limit(const char *what, Limit limit, const char *advice) {
   size_t unit = limit.bytes >= 16 * MEGABYTE || limit.bytes % MEGABYTE == 0 ? 1 : 0;
   size_t count = round_up(limit.bytes, KILOBYTE) >> (10 * (unit + 1));
-  corec_stop("%s: the limit is %zu%c; to raise it, set for example %s=%zu%c", what, count,
-             UNITS[unit], limit.variable, 2 * count, UNITS[unit]);
+  corec_stop("%s: the limit is %zu%c; to raise it, set for example %s=%zu%c%s", what, count,
+             UNITS[unit], limit.variable, 2 * count, UNITS[unit], advice);
 }
 
-static size_t read_size_file(const char *path) {
-  char line[32] = "";
-  FILE *file = fopen(path, "re");
-  if (!file)
-    return SIZE_MAX;
-  size_t bytes = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
-  fclose(file);
-  return bytes ? bytes : SIZE_MAX;
+// Returns the least limit that a cgroup or one above it has in the file. It cuts the group's name.
+static size_t cgroup_limit(const char *hierarchy, char *group, const char *name) {
+  size_t least = SIZE_MAX;
+  for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+    char path[PATH_MAX], line[32];
+    *end = 0;
+    (void)snprintf(path, sizeof path, "/sys/fs/cgroup%s%s/%s", hierarchy, group, name);
+    FILE *file = fopen(path, "re");
+    if (file && fgets(line, sizeof line, file) && isdigit((unsigned char)*line))
+      least = smaller(least, strtoull(line, NULL, 10));
+    if (file)
+      fclose(file);
+  }
+  return least;
 }
 
+// The process's cgroup is on a line "0::GROUP" in version 2, and "N:memory:GROUP" in version 1.
 size_t corec_machine_memory(void) {
   static size_t bytes;
-  if (!bytes) {
-    bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    bytes = smaller(bytes, read_size_file("/sys/fs/cgroup/memory.max"));
-    bytes = smaller(bytes, read_size_file("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
-  }
+  if (bytes)
+    return bytes;
+  bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  FILE *groups = fopen("/proc/self/cgroup", "re");
+  for (char line[PATH_MAX], *found; groups && fgets(line, sizeof line, groups);)
+    if ((found = strstr(line, "::/")))
+      bytes = smaller(bytes, cgroup_limit("", found + 2, "memory.max"));
+    else if ((found = strstr(line, ":memory:")))
+      bytes = smaller(bytes, cgroup_limit("/memory", found + 8, "memory.limit_in_bytes"));
+  if (groups)
+    fclose(groups);
   return bytes;
 }
 
@@ -72,6 +86,17 @@ static size_t resource_limit(int resource) {
 
 size_t corec_address_space(void) {
   return smaller(LARGEST_LIMIT, smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+}
+
+void *corec_resize(void *block, size_t bytes) {
+  block = realloc(block, bytes);
+  if (!block)
+    corec_out_of_memory();
+  return block;
+}
+
+void *corec_zeroed(size_t bytes) {
+  return memset(corec_resize(NULL, bytes), 0, bytes);
 }
 
 // The mapping suits huge pages, but whether it gets them is left to the system. A virtual machine

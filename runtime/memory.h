@@ -10,6 +10,12 @@
 #define GIGABYTE ((size_t)1 << 30)
 #define HUGE_PAGE (2 * MEGABYTE)
 
+// Declares NAME_start and NAME_end, the bounds of what the linker has gathered in a section.
+#define SECTION_BOUNDS(type, name, section)                                                        \
+  extern type name##_start[] __asm__("__start_" section)                                           \
+      __attribute__((weak, visibility("hidden")));                                                 \
+  extern type name##_end[] __asm__("__stop_" section) __attribute__((weak, visibility("hidden")))
+
 typedef struct {
   const char *variable; // The environment variable that sets it.
   size_t bytes;
@@ -18,14 +24,18 @@ typedef struct {
 // Returns the limit that the variable sets, or else the fallback. Fails on a malformed size.
 Limit corec_read_limit(const char *variable, size_t fallback);
 
-// Fails with "WHAT: ...", the limit and how to raise it.
-_Noreturn void corec_exceed_limit(const char *what, Limit limit);
+// Fails with "WHAT: ...", the limit and how to raise it, and then the advice.
+_Noreturn void corec_exceed_limit(const char *what, Limit limit, const char *advice);
 
-// Returns the memory of the machine, or of the container if that has less.
+// Returns the memory of the machine, or the limit of the process's cgroup if that is less.
 size_t corec_machine_memory(void);
 
 // Returns how much address space the process may use.
 size_t corec_address_space(void);
+
+// Like realloc and calloc, but they end the program if there is no memory.
+void *corec_resize(void *block, size_t bytes);
+void *corec_zeroed(size_t bytes);
 
 // Maps zeroed memory that costs nothing until it is touched, in whole huge pages, or returns null.
 void *corec_map(size_t bytes);

@@ -17,11 +17,8 @@
 #define FAST_GROWTH (ALLOWANCE / 32)
 
 // The full variables, each followed by its count of drops, in the order in which they were filled.
-// A minor collection reads only those that are young or have a young value.
-static Addresses old_variables, young_variables;
-
-// The most that a major collection has found alive without the soft values.
-static size_t peak;
+// A minor collection reads only the second list: those that are young or have a young value.
+Addresses corec_soft_variables[2];
 
 typedef struct {
   bool major;
@@ -34,8 +31,8 @@ typedef struct {
 static void fill(Word *variable, Word value, Word *drops) {
   bool young = is_young((Word)variable) || is_young(value);
   variable[VARIABLE_VALUE] = value;
-  corec_push_address(young ? &young_variables : &old_variables, variable);
-  corec_push_address(young ? &young_variables : &old_variables, drops);
+  push_address(&corec_soft_variables[young], variable);
+  push_address(&corec_soft_variables[young], drops);
 }
 
 void corec_write_soft(Word variable, Word value, Word *drops) {
@@ -51,8 +48,8 @@ static size_t visit(Judge *judge, Word reference) {
   if (corec_survivor(reference) || info_of(object) == &VISITED)
     return 0;
   size_t bytes = object_size(object, info_of(object)) * sizeof(Word);
-  corec_push_address(&judge->visited, object);
-  corec_push_address(&judge->visited, (Word *)object[0]);
+  push_address(&judge->visited, object);
+  push_address(&judge->visited, (Word *)object[0]);
   object[0] = (Word)&VISITED;
   return judge->major || (object >= judge->first_counted && object < judge->last_counted) ? bytes
                                                                                           : 0;
@@ -83,7 +80,8 @@ static size_t measure(Judge *judge, Word value, size_t most) {
 // doubles, so twice the peak covers any table that the program has held whole. A value that has
 // been dropped is only ever walked, as a stream is. It earns its place by being built a third time.
 static size_t major_allowance(const Judge *judge, Word drops) {
-  size_t all = (drops > 1 ? 3 : 1) * ALLOWANCE + (drops ? peak / 4 : 2 * peak);
+  size_t all =
+      (drops > 1 ? 3 : 1) * ALLOWANCE + (drops ? corec_heap.peak / 4 : 2 * corec_heap.peak);
   all = smaller(all, judge->room);
   return all - smaller(all, judge->kept);
 }
@@ -91,7 +89,7 @@ static size_t major_allowance(const Judge *judge, Word drops) {
 // A minor collection ends a stream before it is promoted. But a value is left to grow until a major
 // one after 2, 4, 8... drops, and at first too if the heap is so small that this will be soon.
 static size_t minor_allowance(Word drops) {
-  bool on_trial = drops ? drops > 1 && (drops & (drops - 1)) == 0 : peak < ALLOWANCE;
+  bool on_trial = drops ? drops > 1 && (drops & (drops - 1)) == 0 : corec_heap.peak < ALLOWANCE;
   return on_trial ? SIZE_MAX : FAST_GROWTH;
 }
 
@@ -113,13 +111,13 @@ static void judge_variable(Judge *judge, Word *before, Word *drops) {
 }
 
 void corec_judge_soft_values(bool major, size_t live) {
-  Addresses lists[] = {major ? old_variables : (Addresses){0}, young_variables};
-  young_variables = (Addresses){0};
+  Addresses lists[] = {major ? corec_soft_variables[0] : (Addresses){0}, corec_soft_variables[1]};
+  corec_soft_variables[1] = (Addresses){0};
   if (major) {
-    old_variables = (Addresses){0};
+    corec_soft_variables[0] = (Addresses){0};
     for (const LargeObject *large = corec_heap.large; large; large = large->next)
       live += large->marked ? large->bytes : 0;
-    peak = larger(peak, live);
+    corec_heap.peak = larger(corec_heap.peak, live);
   }
   Judge judge = {.major = major, .room = (larger(corec_heap.limit.bytes, live) - live) / 2};
   for (const Addresses *list = lists; list < lists + 2; list++) {

@@ -33,41 +33,67 @@ __asm__(".pushsection .text\n"
         ".hidden corec_call_on_stack\n"
         ".type corec_call_on_stack, %function\n"
         "corec_call_on_stack:\n"
+        "  .cfi_startproc\n"
 #if defined(__x86_64__)
         "  pushq %rbp\n"
         "  movq %rsp, %rbp\n"
+        "  .cfi_def_cfa %rbp, 16\n"
+        "  .cfi_offset %rbp, -16\n"
         "  movq %r8, %rsp\n"
         "  callq *%rcx\n"
         "  leave\n"
+        "  .cfi_def_cfa %rsp, 8\n"
 #elif defined(__aarch64__)
         "  stp x29, x30, [sp, #-16]!\n"
         "  mov x29, sp\n"
+        "  .cfi_def_cfa x29, 16\n"
+        "  .cfi_offset x29, -16\n"
+        "  .cfi_offset x30, -8\n"
         "  mov sp, x4\n"
         "  blr x3\n"
         "  mov sp, x29\n"
         "  ldp x29, x30, [sp], #16\n"
+        "  .cfi_def_cfa sp, 0\n"
+        "  .cfi_same_value x30\n"
 #else
 #error "corec's runtime supports x86-64 and AArch64"
 #endif
         "  ret\n"
+        "  .cfi_endproc\n"
+        ".size corec_call_on_stack, . - corec_call_on_stack\n"
         ".popsection\n");
 
+// A fault that is not an overflow goes to the host's handler, which may recover from it.
 static void on_segmentation_fault(int number, siginfo_t *fault, void *context) {
-  (void)context;
   Word address = (Word)fault->si_addr, middle = (Word)corec_roots;
   Word distance = address < middle ? middle - address : address - middle;
   if (distance >= stack_limit.bytes && distance <= stack_limit.bytes + GUARD_SIZE)
-    corec_exceed_limit("stack overflow", stack_limit);
-  sigaction(number, &earlier_action, NULL); // It is not ours, and comes again on return.
+    corec_exceed_limit("stack overflow", stack_limit, "");
+  if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN ||
+      earlier_action.sa_flags & SA_RESETHAND) {
+    sigaction(number, &earlier_action, NULL); // A fault comes again on return.
+    if (fault->si_code <= 0)                  // A signal that was sent does not.
+      (void)raise(number);
+  } else if (earlier_action.sa_flags & SA_SIGINFO) {
+    earlier_action.sa_sigaction(number, fault, context);
+  } else {
+    earlier_action.sa_handler(number);
+  }
 }
 
+// The host's handler still runs with the signals blocked that it asked for, and on its own
+// alternate stack if that is large enough for ours.
 static void catch_overflow(void) {
   static char handler_stack[128 * KILOBYTE];
-  stack_t alternate = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
-  struct sigaction action = {.sa_sigaction = on_segmentation_fault,
-                             .sa_flags = SA_SIGINFO | SA_ONSTACK};
-  sigaltstack(&alternate, NULL);
-  sigaction(SIGSEGV, &action, &earlier_action);
+  stack_t alternate;
+  sigaltstack(NULL, &alternate);
+  if (alternate.ss_flags & SS_DISABLE || alternate.ss_size < sizeof handler_stack)
+    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+  sigaction(SIGSEGV, NULL, &earlier_action);
+  struct sigaction action = earlier_action;
+  action.sa_sigaction = on_segmentation_fault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | (earlier_action.sa_flags & SA_NODEFER);
+  sigaction(SIGSEGV, &action, NULL);
 }
 
 // Maps the stacks, smaller than the limit if the system will not give that much.
@@ -90,6 +116,10 @@ static void map_stacks(void) {
     if (size <= SMALLEST_STACK)
       corec_out_of_memory();
   }
+}
+
+size_t corec_stack_used(const Word *sp) {
+  return bytes_between(__builtin_frame_address(0), sp);
 }
 
 void corec_trim_stacks(Word *sp) {

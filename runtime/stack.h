@@ -10,4 +10,7 @@ extern Word *corec_roots;
 // Gives back the memory of a deep recursion that has returned. The roots now end at `sp`.
 void corec_trim_stacks(Word *sp);
 
+// Returns the bytes that the two stacks take.
+size_t corec_stack_used(const Word *sp);
+
 #endif

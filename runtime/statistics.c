@@ -1,13 +1,13 @@
 #include "runtime/statistics.h"
 #include "runtime/heap.h"
 #include <inttypes.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-extern AllocationSite sites_start[] __asm__("__start_" SITES_SECTION) __attribute__((weak));
-extern AllocationSite sites_end[] __asm__("__stop_" SITES_SECTION) __attribute__((weak));
+SECTION_BOUNDS(AllocationSite, sites, SITES_SECTION);
 
 Statistics corec_statistics;
 
@@ -110,6 +110,12 @@ void corec_report_statistics(void) {
   reported = true;
   if (sites_start)
     report_profile(sites_start, bytes_between(sites_start, sites_end) / sizeof *sites_start);
+  locale_t earlier = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); // For decimal points.
+  if (corec_report_heap)
+    corec_report_heap();
   if (corec_statistics.wanted)
     report_totals(&corec_statistics);
+  uselocale(earlier);
 }
+
+void corec_profile_allocation(void) {}

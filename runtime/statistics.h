@@ -25,4 +25,7 @@ double corec_seconds(void);
 // Prints what was asked for on standard error. Only the first call does anything.
 void corec_report_statistics(void);
 
+// Prints the profile of the heap; null in a program that is not built for one.
+__attribute__((weak)) void corec_report_heap(void);
+
 #endif

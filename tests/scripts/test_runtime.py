@@ -8,6 +8,7 @@ import subprocess
 from support import CorecTest
 
 PROGRAM = """
+import Data.Bits (bit)
 import System.Environment
 
 {-# NOINLINE hide #-}
@@ -39,14 +40,26 @@ main = do
     "stream" -> print (length (hide [1 .. n]))
     "spell" -> print (length (hide (concat (spell n))))
     "lines" -> mapM_ print [1 .. n]
+    "square" -> let x = bit (2 ^ n - 1) - 1 :: Integer in print (x * x > 0)
     "self" -> let x = hide x + n in print x
     "ring" -> let { a = hide b; b = hide c; c = hide a } in print (a + n)
     _ -> error (show (length (hide [1 .. n])))
 """
 
+# Makes a program read the system's files from under ./fake.
+FAKE_FILES = """
+#include <fcntl.h>
+#include <stdio.h>
+FILE *fopen(const char *path, const char *mode) {
+  char fake[4096];
+  snprintf(fake, sizeof fake, "fake%s", path);
+  return fdopen(open(fake, O_RDONLY), mode);
+}
+"""
 
-def cap_address_space():
-    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+def cap_address_space(megabytes=1024):
+    resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
 
 
 class Runtime(CorecTest):
@@ -78,6 +91,7 @@ class Runtime(CorecTest):
     def test_heap_limit(self):
         result = self.limits("hoard", 10**7, env={"COREC_MAX_HEAP": "32m"}, status=2)
         self.assert_stops(result, "heap exhausted", "limit is 32M", "COREC_MAX_HEAP=64M")
+        self.assertIn("--profile-heap", result.stderr)
 
     def test_heap_limit_counts_only_what_is_alive(self):
         result = self.limits("stream", 10**7, env={"COREC_MAX_HEAP": "4M"})
@@ -144,3 +158,19 @@ class Runtime(CorecTest):
         result = self.limits("stream", 5, env={"COREC_STATS": "1"}, stderr=subprocess.STDOUT)
         self.assertRegex(result.stdout, r"^started 5\n +\d+ bytes allocated\n")
         self.assertEqual(self.limits("stream", 5, env={"COREC_STATS": "0"}).stderr, "")
+
+    def test_the_limit_of_a_cgroup_above_its_own_is_respected(self):
+        self.execute("cc", "-shared", "-fPIC", self.write("fake.c", FAKE_FILES), "-o", "fake.so")
+        for line, folder, name in (
+            ("0::/outer/inner", "", "memory.max"),
+            ("7:memory:/outer/inner", "memory/", "memory.limit_in_bytes"),
+        ):
+            self.write("fake/proc/self/cgroup", f"3:cpu:/other\n{line}\n")
+            self.write(f"fake/sys/fs/cgroup/{folder}outer/inner/{name}", "max\n")
+            self.write(f"fake/sys/fs/cgroup/{folder}outer/{name}", f"{64 << 20}\n")
+            result = self.limits("hoard", 10**7, env={"LD_PRELOAD": "./fake.so"}, status=2)
+            self.assert_stops(result, "heap exhausted", "limit is 24M")
+
+    def test_gmp_runs_out_of_memory(self):
+        result = self.limits("square", 29, status=2, preexec_fn=lambda: cap_address_space(400))
+        self.assert_stops(result, "out of memory")

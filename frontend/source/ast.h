@@ -8,6 +8,8 @@
 //   C {f = a}                     C a <failure>
 //   r {f = a}                     case r of C _ y -> C a y
 //   (a, b)    [a]    as types     (,) a b     [] a
+//   C {f, ..}                     C {f = f, g = g}
+//   "a"  under OverloadedStrings  fromString "a", or the pattern ((== fromString "a") -> True)
 //
 // A term or a pattern has one parent. Type expressions may be shared.
 #ifndef FRONTEND_SOURCE_AST_H
@@ -62,12 +64,15 @@ typedef enum {
   TYPE_EXPR_FUNCTION,
   TYPE_EXPR_UNBOXED_TUPLE,
   TYPE_EXPR_FORALL,
+  TYPE_EXPR_KINDED,    // (type :: kind), the two `components`.
+  TYPE_EXPR_WILDCARD,  // The `_` of a type argument.
+  TYPE_EXPR_OPERATORS, // Parsed only: `components` are operands with operators between them.
 } TypeExprKind;
 
 // forall variables. context => body
 //
-// Resolution wraps a signature in one that binds its free variables, if there are any. Each
-// constraint is a TYPE_EXPR_APPLY of an ENTITY_CLASS to one type; no class stands anywhere else.
+// Resolution wraps a signature in one that binds its free variables, if there are any. A
+// constraint is a type like any other, whose kind is Constraint.
 typedef struct {
   EntityVector variables;
   bool written; // The word `forall` is there.
@@ -103,6 +108,7 @@ typedef enum {
   PAT_LAZY,
   PAT_BANG,
   PAT_TYPED,
+  PAT_VIEW,   // (view -> inner)
   PAT_PARSED, // Parsed only: a pattern is read as a term, and resolution converts it.
 } PatKind;
 
@@ -111,8 +117,9 @@ struct Pat {
   Span span;
   union {
     struct {
-      Entity *variable;            // PAT_VARIABLE and PAT_AS.
-      Pat *inner;                  // PAT_AS, PAT_LAZY, PAT_BANG and PAT_TYPED.
+      Entity *variable; // PAT_VARIABLE and PAT_AS.
+      Pat *inner;       // PAT_AS, PAT_LAZY, PAT_BANG, PAT_TYPED and PAT_VIEW.
+      Term *view;
       TypeExpr *type;              // PAT_TYPED.
       EntityVector type_variables; // Those that `type` brings into scope.
     };
@@ -165,7 +172,7 @@ typedef enum {
   TERM_LITERAL,
   TERM_APPLY,
   TERM_RIGHT_SECTION, // (+ a)
-  TERM_LAMBDA,        // Also \case. Has at least one clause.
+  TERM_LAMBDA,        // Also \case, and with no parameters a multi-way `if`. Has a clause.
   TERM_LET,
   TERM_IF,
   TERM_CASE, // May have no clauses.
@@ -174,8 +181,9 @@ typedef enum {
   TERM_LIST,
   TERM_UNBOXED_TUPLE,
   TERM_TYPED,
-  TERM_FAILURE, // Has any type, and ends the program with "FILE:LINE:COLUMN: `failure`".
-  TERM_PARSED,  // Parsed only: a form that resolution spells out.
+  TERM_TYPE_ARGUMENT, // @type, which has only `typed.type`. It is an argument of a TERM_APPLY.
+  TERM_FAILURE,       // Has any type, and ends the program with "FILE:LINE:COLUMN: `failure`".
+  TERM_PARSED,        // Parsed only: a form that resolution spells out.
 } TermKind;
 
 struct Term {
@@ -228,6 +236,9 @@ struct Definition {
   // In a class or an instance, the method that it implements. Its variable is then one that nothing
   // refers to, which has the pragmas.
   Entity *method;
+
+  bool strict;      // `x = ...` is evaluated before the body, as the Strict extension has it.
+  TermVector views; // Parsed only: the terms in `pattern`, which are resolved with the right side.
 
   bool faulty; // An error was reported in it, so its one clause is just a TERM_FAILURE.
   struct DependencyNode *node; // Parsed only.

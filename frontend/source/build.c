@@ -85,6 +85,13 @@ Pat *pat_variable(Arena *arena, Entity *variable) {
   return pat;
 }
 
+Pat *pat_view(Arena *arena, Span span, Term *view, Pat *inner) {
+  Pat *pat = pat_new(arena, PAT_VIEW, span);
+  pat->view = view;
+  pat->inner = inner;
+  return pat;
+}
+
 Pat *pat_fields(Arena *arena, Span span, const ConstructorDecl *constructor,
                 Entity *const *variables) {
   size_t count = constructor->fields.count;
@@ -139,6 +146,41 @@ TypeExpr *type_expr_of_data(Arena *arena, Span span, const DataDecl *data) {
     args[i] = type_expr_name(arena, reference_to(span, data->params.items[i]));
   TypeExpr *head = type_expr_name(arena, reference_to(span, data->entity));
   return type_expr_apply(arena, span, head, args, data->params.count);
+}
+
+static bool any_names(TypeExprVector types, const Entity *entity) {
+  for (size_t i = 0; i < types.count; i++)
+    if (type_expr_names(types.items[i], entity))
+      return true;
+  return false;
+}
+
+bool type_expr_names(const TypeExpr *type, const Entity *entity) {
+  switch (type->kind) {
+  case TYPE_EXPR_NAME:
+    return type->name.entity == entity;
+  case TYPE_EXPR_APPLY:
+    return type_expr_names(type->apply.head, entity) || any_names(type->apply.args, entity);
+  case TYPE_EXPR_FUNCTION:
+    return type_expr_names(type->function.param, entity) ||
+           type_expr_names(type->function.result, entity);
+  case TYPE_EXPR_FORALL:
+    return any_names(type->forall.context, entity) || type_expr_names(type->forall.body, entity);
+  case TYPE_EXPR_UNBOXED_TUPLE:
+  case TYPE_EXPR_KINDED:
+  case TYPE_EXPR_WILDCARD:
+  case TYPE_EXPR_OPERATORS:
+    break;
+  }
+  return any_names(type->components, entity);
+}
+
+Name sum_name(size_t size, size_t index) {
+  char bars[MAX_TUPLE_SIZE];
+  memset(bars, '|', size);
+  if (index < size)
+    bars[index] = '_';
+  return intern_format("(#%.*s#)", (int)(index < size ? size : size - 1), bars);
 }
 
 Name tuple_name(size_t size) {

@@ -38,6 +38,9 @@ Clause plain_clause(Arena *arena, Span span, Pat *const *params, size_t count, T
 // Matches anything and binds it to `variable`.
 Pat *pat_variable(Arena *arena, Entity *variable);
 
+// Matches a value if `inner` matches the result of applying `view` to it.
+Pat *pat_view(Arena *arena, Span span, Term *view, Pat *inner);
+
 // Matches a constructor, binding one variable to each field; a null variable binds nothing.
 Pat *pat_fields(Arena *arena, Span span, const ConstructorDecl *constructor,
                 Entity *const *variables);
@@ -53,6 +56,13 @@ TypeExpr *type_expr_function(Arena *arena, TypeExpr *param, TypeExpr *result);
 
 // Returns a data type applied to its own parameters.
 TypeExpr *type_expr_of_data(Arena *arena, Span span, const DataDecl *data);
+
+// Tells whether a resolved type names the entity anywhere.
+bool type_expr_names(const TypeExpr *type, const Entity *entity);
+
+// Returns the name of an unboxed sum's constructor, like "(#|_|#)" for the second of three. With an
+// `index` of `size` it is that of the type.
+Name sum_name(size_t size, size_t index);
 
 // Returns the name of the tuple type and constructor of a size, like "(,,)".
 Name tuple_name(size_t size);

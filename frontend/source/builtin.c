@@ -94,8 +94,21 @@ Entity *tuple_constructor(ModuleSet *set, size_t size) {
   return tuple_type(set, size)->data->constructors.items[0]->entity;
 }
 
+Entity *sum_type(ModuleSet *set, size_t size) {
+  if (!set->sums[size]) {
+    DataDecl *data = add_data(set, sum_name(size, size), size);
+    data->is_unboxed_sum = true;
+    TypeExpr **params = type_expr_of_data(set->arena, (Span){0}, data)->apply.args.items;
+    for (size_t i = 0; i < size; i++)
+      add_constructor(set, data, sum_name(size, i), (TypeExprVector){&params[i], 1, 1});
+    set->sums[size] = data->entity;
+  }
+  return set->sums[size];
+}
+
 void add_builtin_module(ModuleSet *set) {
-  Module *module = parse_module(set->arena, builtin_source(set->arena), set->diagnostics);
+  Module *module =
+      parse_module(set->arena, builtin_source(set->arena), set->options, set->diagnostics);
   if (!module)
     internal_error("a primop's signature does not parse");
   VECTOR_PUSH(set->arena, &set->modules, module);

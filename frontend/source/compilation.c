@@ -64,5 +64,6 @@ bool finish_compilation(Desugarer *desugarer) {
       global_variable(desugarer, symbol);
   }
   desugar_reached(desugarer);
+  desugarer->program->type_checked &= !checker->has_refined_outer;
   return report_faults(desugarer->checker);
 }

@@ -51,7 +51,8 @@ struct Entity {
   Fixity fixity;
   bool generated; // The compiler wrote it.
 
-  // The declared type, or null. A method's leaves out its own class and the class's variable.
+  // The declared type, or null. A method's leaves out its own class and the class's variables. A
+  // type variable's is its kind.
   TypeExpr *signature;
 
   // What INLINE, NOINLINE and NOALLOC pragmas say, as on a Var.
@@ -63,8 +64,9 @@ struct Entity {
     Definition *definition; // ENTITY_VARIABLE; null if a parameter or an alternative binds it.
     ConstructorDecl *constructor;
     struct {
-      size_t index;               // Among its class's methods.
-      Definition *default_method; // Or null.
+      size_t index;                // Among its class's methods.
+      Definition *default_method;  // Or null.
+      TypeExpr *default_signature; // Or null.
     } method;
     ForeignDecl *foreign;
     Primop primop;

@@ -61,14 +61,47 @@ const Type *library_applied_type(Library *library, Entity *type, const Type *con
 }
 
 static Instance *find_instance(const TyCon *class_tycon, Name type) {
-  const Map *by_head = &class_tycon->class_info->instances;
+  const Map *by_head = &class_tycon->class_info->by_head;
   for (size_t i = 0; i < by_head->entries.count; i++) {
     const TyCon *head = by_head->entries.items[i].key;
     const InstanceVector *instances = by_head->entries.items[i].value;
-    if (head && strcmp(head->name, type) == 0)
+    if (head && instances->count > 0 && strcmp(head->name, type) == 0)
       return instances->items[0];
   }
   return NULL;
+}
+
+static InstanceVector instances_of(Library *library, Entity *class_entity) {
+  return tycon_of(library->checker, class_entity)->class_info->instances;
+}
+
+size_t library_instance_count(Library *library, Entity *class_entity) {
+  return instances_of(library, class_entity).count;
+}
+
+InstanceHead library_instance_head(Library *library, Entity *class_entity, size_t index) {
+  Arena *arena = library->checker->arena;
+  const Instance *instance = instances_of(library, class_entity).items[index];
+  size_t count = instance->constraint->arg_count;
+  Name *types = NEW_ARRAY(arena, Name, count);
+  for (size_t i = 0; i < count; i++) {
+    const TyCon *head = ty_head(arena, instance->constraint->args[i]);
+    types[i] = head ? intern(head->name) : NULL;
+  }
+  return (InstanceHead){types, count, instance->module->name};
+}
+
+Var *library_instance_at(Library *library, Entity *class_entity, size_t index) {
+  return global_variable(library->desugarer,
+                         instances_of(library, class_entity).items[index]->dictionary);
+}
+
+Var *library_instance_method_at(Library *library, Entity *method, size_t index) {
+  Checker *checker = library->checker;
+  return global_variable(library->desugarer,
+                         instance_method(checker,
+                                         instances_of(library, method->parent).items[index],
+                                         symbol_of(checker, method)));
 }
 
 Var *library_instance(Library *library, Entity *class_entity, Name type) {

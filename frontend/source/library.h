@@ -43,6 +43,19 @@ Var *library_instance(Library *library, Entity *class_entity, Name type);
 // Returns one method of that instance, which takes the same dictionaries first; or null.
 Var *library_instance_method(Library *library, Entity *method, Name type);
 
+// The outline of an instance's head.
+typedef struct {
+  const Name *types; // How the constructor at the head of each type is spelt; null for a variable.
+  size_t count;
+  Name module;
+} InstanceHead;
+
+// These go through all of a class's instances by number. Only the last two add to the program.
+size_t library_instance_count(Library *library, Entity *class_entity);
+InstanceHead library_instance_head(Library *library, Entity *class_entity, size_t index);
+Var *library_instance_at(Library *library, Entity *class_entity, size_t index);
+Var *library_instance_method_at(Library *library, Entity *method, size_t index);
+
 // Returns a method's default, which takes the class's dictionary first; or null if it has none.
 Var *library_default_method(Library *library, Entity *method);
 

@@ -44,7 +44,8 @@ static bool load_imports(ModuleSet *set, Module *module) {
   Loader *loader = set->loader;
   VECTOR_PUSH(set->arena, &loader->importers, module);
   map_put(set->arena, &loader->unfinished, module, module);
-  bool all_loaded = true;
+  Name constraints = intern(CONSTRAINTS_MODULE);
+  bool all_loaded = module->name == constraints || load_import(set, NULL, constraints, (Span){0});
   for (size_t i = 0; i < module->parsed->imports.count; i++) {
     Import *import = &module->parsed->imports.items[i];
     import->module = load_import(set, module->file, import->name, import->span);
@@ -72,7 +73,7 @@ static Module *load_file(ModuleSet *set, const char *path, bool in_library, Name
   if (!file)
     return NULL;
   file->in_library = in_library;
-  Module *module = parse_module(set->arena, file, set->diagnostics);
+  Module *module = parse_module(set->arena, file, set->options, set->diagnostics);
   if (!module || module->name == name)
     return module ? finish_module(set, module) : NULL;
   report_error(set->diagnostics, module->header.file ? module->header : (Span){file, 0, 0},
@@ -132,7 +133,7 @@ static Module *load_import(ModuleSet *set, const SourceFile *importer, Name name
 }
 
 Module *load_root_module(ModuleSet *set, const SourceFile *file) {
-  Module *module = parse_module(set->arena, file, set->diagnostics);
+  Module *module = parse_module(set->arena, file, set->options, set->diagnostics);
   if (!module || !load_import(set, NULL, intern("Prelude"), (Span){0}))
     return NULL;
   set->loader->root_folder = hierarchy_root(set->arena, file->path, module->name);

@@ -3,6 +3,7 @@
 #define FRONTEND_SOURCE_MODULE_H
 
 #include "frontend/source/ast.h"
+#include "frontend/source/syntax/extensions.h"
 #include "support/map.h"
 
 typedef struct {
@@ -12,12 +13,24 @@ typedef struct {
   bool strict;
 } FieldDecl;
 
+// forall variables. context => fields -> result
 struct ConstructorDecl {
   Entity *entity;
   size_t tag;
   VECTOR(FieldDecl) fields;
   bool is_record, is_infix;
+
+  // Only GADT syntax has a `result`. Its `variables` are then all that the constructor mentions;
+  // otherwise they are the existential ones, beside the type's parameters.
+  EntityVector variables;
+  TypeExprVector context;
+  TypeExpr *result;
+
+  // A pattern synonym has a matcher, and perhaps a builder: see syntax/parse_synonym.c.
+  Entity *matcher, *builder;
 };
+
+typedef struct InstanceDecl InstanceDecl;
 
 // A newtype has exactly one constructor, with one lazy field.
 struct DataDecl {
@@ -25,8 +38,10 @@ struct DataDecl {
   EntityVector params;
   VECTOR(ConstructorDecl *) constructors;
   EntityVector selectors; // One for each distinct field label.
+  EntityVector bundled;   // The pattern synonyms that some module exports as its constructors.
   bool is_newtype;
-  ReferenceVector deriving; // Parsed only: the instances are among the module's.
+  bool is_unboxed_sum;
+  VECTOR(InstanceDecl *) deriving; // Parsed only: the instances are among the module's.
 };
 
 // Synonyms form no cycle.
@@ -36,35 +51,65 @@ struct SynonymDecl {
   TypeExpr *body;
 };
 
+// A functional dependency: the parameters in the bit set `from` determine those in `to`.
+typedef struct {
+  uint64_t from, to;
+} FunctionalDependency;
+
 // Superclasses form no cycle.
 struct ClassDecl {
   Entity *entity;
-  Entity *variable;
+  EntityVector params;
+  VECTOR(FunctionalDependency) dependencies;
   TypeExprVector superclasses; // Constraints, as in a Forall.
   EntityVector methods;
   struct ParsedBindings *parsed; // Parsed only.
 };
 
-// instance forall variables. context => class_name type
-typedef struct {
+// Where an instance's methods come from.
+typedef enum {
+  STRATEGY_WRITTEN,
+  STRATEGY_UNSTATED, // Parsed only: resolution chooses one of the following.
+  STRATEGY_STOCK,    // From the constructors of the type.
+  STRATEGY_NEWTYPE,  // From the instance of the type inside the newtype, or of `via`.
+  STRATEGY_ANYCLASS, // From the class's defaults.
+} Strategy;
+
+// instance forall variables. context => class_name types
+struct InstanceDecl {
   Span span; // Its head, or the class's name in a deriving clause.
   EntityVector variables;
   TypeExprVector context;
   Reference class_name;
-  TypeExpr *type;
+  TypeExprVector types;
   DefinitionVector methods; // At most one for each method of the class.
+  bool overlapping, overlappable, incoherent;
 
-  DataDecl *derived_for; // The type whose shape gave the methods, or null if they were written.
-  bool infer_context;    // From a deriving clause: `variables` are the type's own parameters.
+  Strategy strategy;
+  TypeExpr *via;         // Or null.
+  DataDecl *derived_for; // Null if the methods were written.
 
-  struct ParsedBindings *parsed; // Parsed only; null in a standalone deriving declaration.
+  // From a deriving clause. `variables` include the type's parameters, and `types` lack the last,
+  // since it takes the class's kind to tell how many of the parameters that has.
+  bool infer_context;
+
+  struct ParsedBindings *parsed; // Parsed only; null unless the methods are written.
   struct Instance *typing;       // Belongs to inference; starts null.
-} InstanceDecl;
+};
+
+typedef enum {
+  IMPORT_CALL,
+  IMPORT_ADDRESS, // "&symbol"
+  IMPORT_DYNAMIC, // "dynamic": calls the function pointer that is its first argument.
+  IMPORT_WRAPPER, // "wrapper": makes a function pointer.
+} ImportKind;
 
 // foreign import ccall "symbol" name :: type, or the same with `export`.
 struct ForeignDecl {
   Span span;
-  Name symbol;    // A valid C identifier.
+  ImportKind kind;
+  bool is_unsafe; // The C function promises not to call back.
+  Name symbol;    // A valid C identifier, in the first two kinds.
   Reference name; // An import's ENTITY_FOREIGN, or the value that is exported.
   TypeExpr *type;
 };
@@ -89,7 +134,7 @@ struct Module {
   const SourceFile *file;
   Span header; // The name in `module M where`; empty if there is no such line.
   bool in_library;
-  bool no_monomorphism_restriction; // A LANGUAGE pragma lifts it.
+  unsigned extensions; // A set of Extension.
 
   TypeGroups type_groups; // Each refers only to itself and to earlier ones.
   VECTOR(InstanceDecl *) instances;

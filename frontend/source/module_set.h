@@ -7,6 +7,9 @@
 
 enum { MAX_TUPLE_SIZE = 62 };
 
+// The library module with the kinds and classes that the type checker itself knows.
+#define CONSTRAINTS_MODULE "Corec.Constraints"
+
 typedef struct {
   Arena *arena;
   const FrontendOptions *options;
@@ -20,6 +23,7 @@ typedef struct {
 
   Entity *list, *nil, *cons, *arrow;
   Entity *tuples[MAX_TUPLE_SIZE + 1]; // Made on demand by tuple_type.
+  Entity *sums[MAX_TUPLE_SIZE + 1];   // Made on demand by sum_type.
 
   struct Loader *loader;
 } ModuleSet;
@@ -34,5 +38,8 @@ Entity *tuple_type(ModuleSet *set, size_t size);
 
 // Returns the constructor of that type.
 Entity *tuple_constructor(ModuleSet *set, size_t size);
+
+// Returns the type of unboxed sums with `size` alternatives, each of which has a constructor.
+Entity *sum_type(ModuleSet *set, size_t size);
 
 #endif

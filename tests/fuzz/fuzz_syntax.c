@@ -17,8 +17,10 @@ static const ModuleSet *loaded_library(void) {
   const Map *modules = whole_library(set);
   for (size_t i = 0; i < modules->entries.count; i++)
     load_named_module(set, modules->entries.items[i].key, (Span){0});
-  for (size_t size = 2; size <= MAX_TUPLE_SIZE; size++)
+  for (size_t size = 2; size <= MAX_TUPLE_SIZE; size++) {
     tuple_type(set, size);
+    sum_type(set, size);
+  }
   return set;
 }
 
@@ -39,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   set.diagnostics = &diagnostics;
   const char *path = size && (*data == '>' || *data == '\\') ? "input.lhs" : "input.hs";
   const SourceFile *file = decode_source_file(&arena, path, (const char *)data, size, &diagnostics);
-  Module *module = file ? parse_module(&arena, file, &diagnostics) : NULL;
+  Module *module = file ? parse_module(&arena, file, &FUZZ_OPTIONS, &diagnostics) : NULL;
   bool failed = !module || (link_imports(&set, module) && !resolve_module(&set, module));
   if (failed && !diagnostics.error_count)
     abort();

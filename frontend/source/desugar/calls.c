@@ -42,7 +42,7 @@ static bool has_fixed_arity(Arena *arena, Application call, Ty *type, size_t *ar
     *arity = primop_info(symbol->entity->primop)->arity;
   else if (symbol->special == SPECIAL_SEQ)
     *arity = 2;
-  else if (symbol->special == SPECIAL_TAG_TO_ENUM)
+  else if (symbol->special == SPECIAL_TAG_TO_ENUM || symbol->special == SPECIAL_COERCE)
     *arity = 1;
   else
     return symbol->special == SPECIAL_DIVERGENT && diverges_unlifted(arena, call, type, arity);
@@ -77,7 +77,7 @@ static Atom evaluate(Desugarer *desugarer, Block *block, const Node *node) {
   return block_evaluate(desugarer, block, intern("t"), core_type(desugarer, node->type), value);
 }
 
-static Expr *build_constructor(Desugarer *desugarer, Block *block, Application call) {
+static Expr *build_constructor(Desugarer *desugarer, Block *block, Application call, Ty *type) {
   if (call.symbol->owner->sort == TYCON_NEWTYPE)
     return desugar_into(desugarer, block, call.args.items[0], NULL);
   AtomVector fields = {0};
@@ -88,7 +88,8 @@ static Expr *build_constructor(Desugarer *desugarer, Block *block, Application c
     else
       desugar_operand(desugarer, block, arg, &fields);
   }
-  return expr_construct(desugarer->arena, core_constructor(desugarer, call.symbol), fields.items);
+  return expr_construct(desugarer->arena, core_constructor_at(desugarer, call.symbol, type),
+                        fields.items);
 }
 
 static Expr *call_primop(Desugarer *desugarer, Block *block, Application call) {
@@ -139,7 +140,7 @@ static Atom callee_of(Desugarer *desugarer, Block *block, const Node *head, Atom
   size_t first = 0;
   if (symbol->kind == SYMBOL_SELECTOR && !symbol->named_by_rule && dictionaries.count > 0) {
     const Evidence *evidence = evidence_follow(dictionaries.items[0]);
-    if (evidence->kind == EVIDENCE_INSTANCE) {
+    if (evidence->kind == EVIDENCE_INSTANCE && !evidence->is_cyclic) {
       symbol = instance_method(desugarer->checker, evidence->instance, symbol);
       for (size_t i = 0; i < evidence->context.count; i++)
         VECTOR_PUSH(desugarer->arena, args,
@@ -187,7 +188,9 @@ static Expr *call_saturated(Desugarer *desugarer, Block *block, Application call
                             const Node *node) {
   Arena *arena = desugarer->arena;
   if (call.symbol->kind == SYMBOL_CONSTRUCTOR)
-    return build_constructor(desugarer, block, call);
+    return build_constructor(desugarer, block, call, node->type);
+  if (call.symbol->special == SPECIAL_COERCE)
+    return desugar_into(desugarer, block, call.args.items[0], NULL);
   if (call.symbol->kind == SYMBOL_PRIMOP)
     return call_primop(desugarer, block, call);
   if (call.symbol->special == SPECIAL_TAG_TO_ENUM)

@@ -32,6 +32,7 @@ typedef struct {
   Map constant_dictionaries;
 
   Map tycons; // From each DataType.
+  Map sums;   // From a name to the DataType that stands for unboxed sums of that layout.
   VECTOR(TyCon *) without_constructors;
   size_t open_expansions; // How many newtypes are being expanded.
 } Desugarer;
@@ -65,6 +66,9 @@ const Type *core_type(Desugarer *desugarer, Ty *type);
 // Returns the Core of a data type or a class, and of a constructor that is not a newtype's.
 DataType *core_data_type(Desugarer *desugarer, TyCon *tycon);
 Constructor *core_constructor(Desugarer *desugarer, const Symbol *constructor);
+
+// Does the same for a constructor that may be an unboxed sum's, which depends on the sum's type.
+Constructor *core_constructor_at(Desugarer *desugarer, const Symbol *constructor, Ty *type);
 
 // Returns the types of the atoms that hold a value of this type.
 TypeVector atom_types(Desugarer *desugarer, Ty *type);

@@ -46,8 +46,12 @@ static WaitingRule start_rule(Desugarer *desugarer, const TypedRule *typed) {
   desugarer->mentions = &waiting.mentions;
   Expr *left = desugar(desugarer, typed->left, NULL);
   desugarer->mentions = NULL;
-  *waiting.rule =
-      (Rule){decl->name, decl->span, decl->activation, params.items, params.count, left, NULL};
+  *waiting.rule = (Rule){.name = decl->name,
+                         .span = decl->span,
+                         .activation = decl->activation,
+                         .params = params.items,
+                         .param_count = params.count,
+                         .left = left};
   return waiting;
 }
 

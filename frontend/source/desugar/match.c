@@ -150,8 +150,8 @@ static Alt match_alternative(const Matcher *matcher, const Column *columns, Line
                     model->parts.items[i]->span, &fields);
   Expr *body = match_parts(matcher, atoms_of_vars(arena, fields.items, fields.count), columns->next,
                            lines, fallback);
-  return alt_constructor(arena, core_constructor(matcher->desugarer, model->symbol), fields.items,
-                         body);
+  return alt_constructor(arena, core_constructor_at(matcher->desugarer, model->symbol, model->type),
+                         fields.items, body);
 }
 
 // Returns what the lines that go to the same alternative have in common.
@@ -201,6 +201,19 @@ static Expr *match_test(const Matcher *matcher, const Column *columns, Lines lin
   return block_finish(&block, expr_at(test->span, expr_case(arena, condition, binder, alts, 2)));
 }
 
+// The result of the view takes the place of the column.
+static Expr *match_view(const Matcher *matcher, const Column *columns, Lines line,
+                        Fallback *fallback) {
+  const Shape *view = line.items[0].head;
+  bind_operand(view->symbol, columns->value);
+  Block block = {0};
+  AtomVector atoms = {0};
+  desugar_operand(matcher->desugarer, &block, view->view, &atoms);
+  line.items[0].cells = cell_new(matcher->arena, view->result, line.items[0].cells);
+  columns = column_new(matcher->arena, (Operand){atoms.items, atoms.count}, columns->next);
+  return block_finish(&block, match_table(matcher, columns, line, fallback));
+}
+
 // Tells whether a line can share the test of the first line of a run.
 static bool joins_run(const Line *first, const Line *line) {
   const Shape *ours = first->head, *theirs = line->head;
@@ -216,6 +229,7 @@ static bool joins_run(const Line *first, const Line *line) {
       return ours->symbol->owner->constructors.count == 1;
     return theirs->kind == SHAPE_CONSTRUCTOR && !ours->order && !theirs->order;
   case SHAPE_TEST:
+  case SHAPE_VIEW:
   case SHAPE_NAMED:
   case SHAPE_BANG:
     break;
@@ -233,6 +247,8 @@ static Expr *match_run(const Matcher *matcher, const Column *columns, Lines run,
     return match_table(matcher, columns->next, run, fallback);
   if (kind == SHAPE_UNBOXED_TUPLE)
     return match_parts(matcher, columns->value.atoms, columns->next, run, fallback);
+  if (kind == SHAPE_VIEW)
+    return match_view(matcher, columns, run, fallback);
   if (kind == SHAPE_TEST)
     return match_test(matcher, columns, run, fallback);
   return match_alternatives(matcher, columns, run, fallback);

@@ -36,7 +36,7 @@ static void add_operand(Desugarer *desugarer, Block *block, const Node *node, co
     unpack_tuple(desugarer, block, node, out);
     return;
   }
-  bool lifted = type_is_lifted(type);
+  bool lifted = type_is_lifted(type) && !ty_is_unlifted(desugarer->arena, node->type);
   bool in_place = !lifted || desugarer->mentions || only_allocates(desugarer, node);
   Expr *value =
       in_place ? desugar_into(desugarer, block, node, NULL) : desugar(desugarer, node, NULL);

@@ -1,6 +1,9 @@
 // Translates source types to Core's: quantifiers and newtypes go, and a context becomes parameters.
 #include "frontend/source/desugar/desugar.h"
 
+#include "support/text.h"
+#include <string.h>
+
 TypeVector atom_types(Desugarer *desugarer, Ty *type) {
   const Type *whole = core_type(desugarer, type);
   bool is_tuple = whole->kind == TYPE_TUPLE;
@@ -32,13 +35,14 @@ static const Type *tuple_of(Desugarer *desugarer, const Ty *tuple) {
 static void add_constructor(Desugarer *desugarer, DataType *data, const Symbol *constructor) {
   VECTOR(Field) fields = {0};
   for (size_t i = 0; i < constructor->fields.count; i++) {
-    const Entity *entity = constructor->entity;
+    const FieldDecl *decl =
+        constructor->dictionary_count ? NULL : field_declaration(constructor, i);
     TypeVector types = atom_types(desugarer, constructor->fields.items[i]);
     bool lifted = !ty_is_unlifted(desugarer->arena, constructor->fields.items[i]);
     for (size_t j = 0; j < types.count; j++)
       VECTOR_PUSH(desugarer->arena, &fields,
                   (Field){types.items[j], lifted && field_is_strict(constructor, i),
-                          entity ? entity->constructor->fields.items[i].label.name : NULL});
+                          decl ? decl->label.name : NULL});
   }
   data_type_add(desugarer->arena, data, constructor->name, fields.items, fields.count);
 }
@@ -67,6 +71,36 @@ static const Type *expand_newtype(Desugarer *desugarer, const Ty *type) {
   return expansion;
 }
 
+// An unboxed sum is a value of a data type that is never a thunk. There is one such type for each
+// layout, so that polymorphic code agrees with its callers:
+//
+//   (# Int# | (# Bool, a #) #)   ==>   data Sum_Int_a'a = Alt1_Int_a'a Int# | Alt2_Int_a'a a a
+static DataType *sum_data_type(Desugarer *desugarer, const Ty *sum) {
+  Arena *arena = desugarer->arena;
+  Text layout = {.arena = arena};
+  VECTOR(Field) *fields = arena_allocate(arena, sum->arg_count * sizeof *fields);
+  for (size_t i = 0; i < sum->arg_count; i++) {
+    TypeVector atoms = atom_types(desugarer, sum->args[i]);
+    for (size_t j = 0; j < atoms.count; j++) {
+      const Type *type = atoms.items[j]->kind == TYPE_PRIMITIVE ? atoms.items[j] : type_any();
+      const char *name = type == type_any() ? "a" : PRIMITIVES[type->primitive].name;
+      text_format(&layout, "%s%.*s", j ? "'" : "_", (int)strcspn(name, "#"), name);
+      VECTOR_PUSH(arena, &fields[i], (Field){.type = type});
+    }
+  }
+  Name name = intern_format("Sum%s", text_string(&layout));
+  DataType *data = map_get(&desugarer->sums, name);
+  if (data)
+    return data;
+  data = data_type_new(arena, sum->head->entity->module->name, name, (Span){0});
+  for (size_t i = 0; i < sum->arg_count; i++)
+    data_type_add(arena, data, intern_format("Alt%zu%s", i + 1, text_string(&layout)),
+                  fields[i].items, fields[i].count);
+  map_put(arena, &desugarer->sums, name, data);
+  VECTOR_PUSH(arena, &desugarer->program->data_types, data);
+  return data;
+}
+
 static const Type *applied_type(Desugarer *desugarer, const Ty *type) {
   const Type **args = NEW_ARRAY(desugarer->arena, const Type *, type->arg_count);
   for (size_t i = 0; i < type->arg_count; i++)
@@ -78,6 +112,8 @@ static const Type *applied_type(Desugarer *desugarer, const Ty *type) {
                      type->arg_count);
   case TYCON_NEWTYPE:
     return expand_newtype(desugarer, type);
+  case TYCON_UNBOXED_SUM:
+    return &sum_data_type(desugarer, type)->type;
   case TYCON_PRIMITIVE:
     return type_primitive(type->head->primitive);
   case TYCON_UNBOXED_TUPLE:
@@ -135,6 +171,12 @@ DataType *core_data_type(Desugarer *desugarer, TyCon *tycon) {
 
 Constructor *core_constructor(Desugarer *desugarer, const Symbol *constructor) {
   return core_data_type(desugarer, constructor->owner)->constructors.items[constructor->index];
+}
+
+Constructor *core_constructor_at(Desugarer *desugarer, const Symbol *constructor, Ty *type) {
+  if (constructor->owner->sort != TYCON_UNBOXED_SUM)
+    return core_constructor(desugarer, constructor);
+  return core_type(desugarer, type)->data->constructors.items[constructor->index];
 }
 
 static TyCon *tycon_of_data(Desugarer *desugarer, DataType *data) {

@@ -10,26 +10,36 @@
 // A function with the places of its arguments.
 typedef struct {
   Node *function;
-  Name name;       // For messages; null if the function has none.
-  Ty *type;        // What is left of the function's type.
-  NodeVector args; // Dictionaries, and nulls where the terms will go.
-  TyVector params; // The types of those terms.
+  Name name;          // For messages; null if the function has none.
+  Ty *type;           // What is left of the function's type.
+  NodeVector args;    // Dictionaries, and nulls where the terms will go.
+  TyVector params;    // The types of those terms.
+  TyVector specified; // The unknowns that type arguments can give at this point, in order.
 } Spine;
 
-Ty *expect_function(Checker *checker, Ty *type) {
+Ty *expect_function(Checker *checker, Span span, Ty *type) {
   Arena *arena = checker->arena;
   Ty *function = ty_as_function(arena, type);
   if (function)
     return function;
   function = ty_function(arena, unknown_type(checker), unknown_type(checker));
   Clash clash;
-  return unify(arena, type, function, &clash) ? function : NULL;
+  return equate(checker, span, type, function, &clash) ? function : NULL;
 }
 
-static Node *infer_name(Checker *checker, const Term *term) {
+static Node *infer_name(Checker *checker, const Term *term, TyVector *specified) {
   Entity *entity = term->name.entity;
+  if (entity->kind == ENTITY_CONSTRUCTOR && entity->constructor->matcher) {
+    if (!entity->constructor->builder) {
+      fault(checker, term->span,
+            "the pattern synonym '%s' only matches, so it cannot stand in an expression",
+            entity->name);
+      return node_failure(checker->arena, "", term->span, unknown_type(checker));
+    }
+    entity = entity->constructor->builder;
+  }
   if (entity->kind != ENTITY_REAL_WORLD)
-    return use_symbol(checker, symbol_of(checker, entity), term->span);
+    return use_symbol(checker, symbol_of(checker, entity), term->span, specified);
   Ty *state = ty_apply(checker->arena, checker->primitives[PRIMITIVE_STATE],
                        known_type(checker, KNOWN_REAL_WORLD));
   return node_atom(checker->arena, atom_void(), term->span, state);
@@ -57,20 +67,37 @@ static Spine start_spine(Checker *checker, const Term *head) {
   if (head->kind == TERM_TYPED)
     return infer_annotated(checker, head);
   if (head->kind == TERM_NAME) {
-    Node *function = infer_name(checker, head);
-    return (Spine){.function = function, .name = head->name.entity->name, .type = function->type};
+    Spine spine = {.name = head->name.entity->name};
+    spine.function = infer_name(checker, head, &spine.specified);
+    spine.type = spine.function->type;
+    return spine;
   }
   Ty *type = unknown_type(checker);
   return (Spine){.function = check_term(checker, head, type), .type = type};
 }
 
 static void pass_dictionaries(Checker *checker, Spine *spine) {
-  EvidenceVector dictionaries = {0};
+  Instantiation chosen = {.types = spine->specified};
   Span span = spine->function->span;
-  spine->type = instantiate(checker, spine->type, span, spine->name, &dictionaries);
-  for (size_t i = 0; i < dictionaries.count; i++)
+  spine->type = instantiate(checker, spine->type, span, spine->name, &chosen);
+  spine->specified = chosen.types;
+  for (size_t i = 0; i < chosen.dictionaries.count; i++)
     VECTOR_PUSH(checker->arena, &spine->args,
-                node_dictionary(checker->arena, dictionaries.items[i], span));
+                node_dictionary(checker->arena, chosen.dictionaries.items[i], span));
+}
+
+static void pass_type(Checker *checker, Spine *spine, const Term *argument) {
+  pass_dictionaries(checker, spine);
+  Ty *type = read_type(checker, argument->typed.type, unknown_kind(checker));
+  default_kinds(checker);
+  if (spine->specified.count == 0) {
+    fault(checker, argument->span,
+          "'%s' takes no type argument here\nonly the variables of a signature can be given",
+          spine->name ? spine->name : "this term");
+    return;
+  }
+  expect_type(checker, argument->span, spine->specified.items[0], type);
+  spine->specified = (TyVector){spine->specified.items + 1, spine->specified.count - 1, 0};
 }
 
 static void fault_too_many(Checker *checker, const Spine *spine, size_t count, Span span) {
@@ -84,20 +111,18 @@ static void fault_too_many(Checker *checker, const Spine *spine, size_t count, S
         allowed ? arena_format(arena, "only %zu", allowed) : "none");
 }
 
-// Makes places for `count` arguments, and tells whether the function takes so many.
-static bool make_places(Checker *checker, Spine *spine, size_t count, Span span) {
-  for (size_t i = 0; i < count; i++) {
-    pass_dictionaries(checker, spine);
-    const Ty *function = expect_function(checker, spine->type);
-    if (!function) {
-      fault_too_many(checker, spine, count, span);
-      return false;
-    }
-    VECTOR_PUSH(checker->arena, &spine->args, NULL);
-    VECTOR_PUSH(checker->arena, &spine->params, function->args[0]);
-    spine->type = function->args[1];
-  }
+// Makes a place for one more of `count` arguments, and tells whether the function takes it.
+static bool make_place(Checker *checker, Spine *spine, size_t count, Span span) {
   pass_dictionaries(checker, spine);
+  const Ty *function = expect_function(checker, span, spine->type);
+  if (!function) {
+    fault_too_many(checker, spine, count, span);
+    return false;
+  }
+  VECTOR_PUSH(checker->arena, &spine->args, NULL);
+  VECTOR_PUSH(checker->arena, &spine->params, function->args[0]);
+  spine->type = function->args[1];
+  spine->specified = (TyVector){0};
   return true;
 }
 
@@ -132,7 +157,8 @@ static const Term *unwind(Checker *checker, const Term *term, ArgumentStack *sta
     Special special = symbol_of(checker, term->name.entity)->special;
     if (special != SPECIAL_APPLY && special != SPECIAL_STRICT_APPLY)
       return term;
-    if (stack->items[stack->count - 1].passed_by != SPECIAL_NOT)
+    const Argument *first = &stack->items[stack->count - 1];
+    if (first->passed_by != SPECIAL_NOT || first->term->kind == TERM_TYPE_ARGUMENT)
       return term;
     term = stack->items[--stack->count].term;
     Special *passed_by = &stack->items[stack->count - 1].passed_by;
@@ -148,23 +174,36 @@ static Node **evaluate_first(Arena *arena, Node **arg, Node **hole, Ty *result) 
   return match_add(arena, *hole, shape_bang(arena, shape_variable(arena, value)), NULL);
 }
 
+// Passes the types, and makes places for the terms. Tells whether the function takes so many.
+static bool make_places(Checker *checker, Spine *spine, const ArgumentStack *stack, Span span) {
+  for (size_t i = stack->count; i-- > 0;)
+    if (stack->items[i].term->kind == TERM_TYPE_ARGUMENT)
+      pass_type(checker, spine, stack->items[i].term);
+    else if (!make_place(checker, spine, stack->count, span))
+      return false;
+  pass_dictionaries(checker, spine);
+  return true;
+}
+
 Node *check_application(Checker *checker, const Term *term, Ty *expected) {
   Arena *arena = checker->arena;
   ArgumentStack stack = {0};
   Spine spine = start_spine(checker, unwind(checker, term, &stack));
-  if (!make_places(checker, &spine, stack.count, term->span))
+  if (!make_places(checker, &spine, &stack, term->span))
     return node_failure(arena, "", term->span, expected);
   Clash clash;
-  bool agrees = unify(arena, expected, spine.type, &clash);
+  bool agrees = equate(checker, term->span, expected, spine.type, &clash);
   size_t fault_count = checker->faults.count;
   Node *node = NULL, **hole = &node;
-  for (size_t i = 0, cursor = 0; i < stack.count; i++) {
-    Argument argument = stack.items[stack.count - 1 - i];
+  for (size_t i = stack.count, done = 0, cursor = 0; i-- > 0;) {
+    Argument argument = stack.items[i];
+    if (argument.term->kind == TERM_TYPE_ARGUMENT)
+      continue;
     Node **place = place_of(&spine, &cursor);
-    *place = check_term(checker, argument.term, spine.params.items[i]);
-    if (argument.passed_by != SPECIAL_NOT && ty_is_unlifted(arena, spine.params.items[i]))
-      expect_type(checker, argument.term->span, unknown_lifted_type(checker),
-                  spine.params.items[i]);
+    Ty *param = spine.params.items[done++];
+    *place = check_term(checker, argument.term, param);
+    if (argument.passed_by != SPECIAL_NOT && ty_is_unlifted(arena, param))
+      expect_type(checker, argument.term->span, unknown_lifted_type(checker), param);
     if (argument.passed_by == SPECIAL_STRICT_APPLY)
       hole = evaluate_first(arena, place, hole, spine.type);
   }
@@ -178,8 +217,10 @@ Node *check_application(Checker *checker, const Term *term, Ty *expected) {
 Node *check_section(Checker *checker, const Term *term, Ty *expected) {
   Arena *arena = checker->arena;
   Spine spine = start_spine(checker, term->section.function);
-  if (!make_places(checker, &spine, 2, term->span))
-    return node_failure(arena, "", term->span, expected);
+  for (size_t i = 0; i < 2; i++)
+    if (!make_place(checker, &spine, 2, term->span))
+      return node_failure(arena, "", term->span, expected);
+  pass_dictionaries(checker, &spine);
   Symbol *left = symbol_new(arena, intern("x"), term->span, spine.params.items[0]);
   Symbol *right =
       symbol_new(arena, intern("operand"), term->section.operand->span, spine.params.items[1]);

@@ -1,6 +1,8 @@
 // Checks definitions: against their signatures, or by inferring and generalising their types.
 #include "frontend/source/infer/checker.h"
 
+#include <limits.h>
+
 // A definition that has been checked. It binds either a symbol or a shape.
 typedef struct {
   const Definition *definition;
@@ -22,13 +24,31 @@ Symbol *signed_symbol(Checker *checker, const Cluster *cluster) {
   return symbol_of(checker, cluster->definitions.items[0]->variables.items[0]);
 }
 
+// A method's signature in an instance may be more general than the type that its class asks for.
+static Node *check_instance_signature(Checker *checker, const Definition *definition,
+                                      Ty *expected) {
+  const Entity *variable = definition->variables.items[0];
+  Span span = variable->signature->span;
+  Symbol stated = {.span = variable->span, .type = read_signature(checker, variable->signature)};
+  Definition plain = *definition;
+  plain.method = NULL;
+  Node *general = check_signed(checker, &stated, &plain);
+  Instantiation chosen = {0};
+  expect_type(checker, span, expected,
+              instantiate(checker, stated.type, span, variable->name, &chosen));
+  return node_supply(checker->arena, general, chosen.dictionaries, expected);
+}
+
 Node *check_signed(Checker *checker, const Symbol *symbol, const Definition *definition) {
   Enclosing enclosing = enter_scope(checker);
   EvidenceVector params = {0};
   checker->tainted |= definition->faulty;
   Ty *type = open_signature(checker, symbol->type, symbol->span, &params);
-  Node *body = check_clauses(checker, definition->clauses, type, definition->span,
-                             definition->variables.items[0]->name);
+  const Entity *variable = definition->variables.items[0];
+  Node *body =
+      definition->method && variable->signature
+          ? check_instance_signature(checker, definition, type)
+          : check_clauses(checker, definition->clauses, type, definition->span, variable->name);
   leave_scope(checker, enclosing);
   return node_abstract(checker->arena, params, body);
 }
@@ -54,7 +74,9 @@ static Checked infer_definition(Checker *checker, const Definition *definition) 
     return checked;
   }
   Ty *type = unknown_type(checker);
+  Enclosing enclosing = current_scope(checker);
   checked.shape = check_pattern(checker, definition->pattern, type, &checked.bound);
+  leave_scope(checker, enclosing);
   checked.value = check_clauses(checker, definition->clauses, type, definition->span, NULL);
   return checked;
 }
@@ -70,7 +92,20 @@ static void give_up_on(Checker *checker, Generalisation *group, size_t first_wan
 // The monomorphism restriction, of section 4.5.5 of the Report.
 static bool is_restricted(const Checker *checker, const Definition *definition) {
   return definition->pattern || (definition->clauses.items[0].params.count == 0 &&
-                                 !checker->module->no_monomorphism_restriction);
+                                 checker->module->extensions & EXTENSION_MONOMORPHISM_RESTRICTION);
+}
+
+// Under MonoLocalBinds, definitions that use a local variable from around them are not generalised.
+// Tells whether these are such, and makes them count as such variables in turn.
+static bool keep_monomorphic(Checker *checker, Generalisation *group) {
+  bool is_open = checker->outermost_use <= checker->level;
+  bool applies = is_open && checker->module->extensions & EXTENSION_MONO_LOCAL_BINDS;
+  for (size_t i = 0; i < group->members.count; i++) {
+    group->members.items[i]->level = is_open ? checker->level : INT_MAX;
+    if (applies)
+      lower_levels(checker->arena, group->members.items[i]->type, checker->level);
+  }
+  return group->finished = applies;
 }
 
 static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVector *out) {
@@ -82,6 +117,8 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
   Generalisation *group = NEW(arena, Generalisation);
   group->opened_at = checker->clock;
   bool restricted = false;
+  int outermost_use = checker->outermost_use;
+  checker->outermost_use = INT_MAX;
   for (size_t i = 0; i < definitions.count; i++) {
     add_members(checker, group, definitions.items[i]);
     restricted |= is_restricted(checker, definitions.items[i]);
@@ -94,7 +131,10 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
     give_up_on(checker, group, first_wanted);
   for (size_t i = 0; i < group->members.count; i++)
     group->members.items[i]->faulty = checker->tainted;
-  generalise(checker, group, first_wanted, restricted);
+  if (!keep_monomorphic(checker, group))
+    generalise(checker, group, first_wanted, restricted);
+  if (outermost_use < checker->outermost_use)
+    checker->outermost_use = outermost_use;
   for (size_t i = first_checked; i < out->count && group->params.count > 0; i++) {
     out->items[i].value = node_abstract(arena, group->params, out->items[i].value);
     VECTOR_PUSH(arena, &group->lambdas, out->items[i].value);
@@ -151,7 +191,7 @@ static Node **bind_group(Checker *checker, CheckedVector group, bool recursive, 
     Symbol *whole = add_equations(checker, &group.items[i], &let->let.equations);
     if (recursive)
       require_lifted(checker, whole, "recursively");
-    if (has_bang(&group.items[i])) {
+    if (has_bang(&group.items[i]) || group.items[i].definition->strict) {
       Shape *forced = shape_bang(arena, shape_new(arena, SHAPE_ANY, whole->span, whole->type));
       hole = match_now(checker, node_symbol(arena, whole, whole->span), forced, hole, result);
     }

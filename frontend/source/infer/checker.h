@@ -29,7 +29,15 @@ typedef struct EntityTyping {
 typedef struct Given {
   Evidence *evidence;
   const struct Given *next;
+  bool is_open; // Its class was not known when it was assumed, so its superclasses are missing.
 } Given;
+
+// That two types are equal, in the scope of a GADT pattern or of `a ~ b =>`. Innermost first.
+typedef struct LocalEquality {
+  Ty *left, *right;
+  int level;
+  const struct LocalEquality *next;
+} LocalEquality;
 
 // Definitions without signatures that were inferred together, and so share their quantifiers.
 typedef struct Generalisation {
@@ -77,8 +85,12 @@ typedef struct {
 
   int level;
   unsigned clock; // Ticks whenever a scope for dictionaries opens.
-  const Given *givens;
+  Assumptions assumptions;
+  TyVector refined;       // The leaves that those equalities refine.
+  bool has_refined_outer; // A variable has had different types in different parts of its scope.
   EvidenceVector wanted;
+  size_t improvement_count; // How many unknowns the constraint solver has solved.
+  int outermost_use;        // The lowest `level` of the locals that the binding at hand uses.
   VECTOR(Generalisation *) local_generalisations; // In the order of their ends.
   RuleNotes *rule_notes;
   VECTOR(Fault) faults; // Found and not yet reported.
@@ -99,7 +111,7 @@ typedef struct {
 // What to restore at the end of a scope for type variables and dictionaries.
 typedef struct {
   int level;
-  const Given *givens;
+  Assumptions assumptions;
 } Enclosing;
 
 // The variables of patterns, and the bindings that their lazy parts leave for the body.
@@ -141,6 +153,9 @@ Entity *find_known(Checker *checker, Known known);
 Symbol *known_symbol(Checker *checker, Known known);
 Ty *known_type(Checker *checker, Known known);
 
+// Returns a library type or class applied to two types.
+Ty *known_pair(Checker *checker, Known known, Ty *first, Ty *second);
+
 // Tells whether the type's head is that library type.
 bool is_known_type(Checker *checker, Ty *type, Known known);
 
@@ -180,6 +195,8 @@ void fault_boxed_literal(Checker *checker, Span span, Ty *expected);
 // Each notes why a wanted constraint stays unsolved.
 void fault_no_instance(Checker *checker, const Evidence *wanted);
 void fault_ambiguous(Checker *checker, const Evidence *wanted);
+void fault_not_coercible(Checker *checker, const Evidence *wanted, Clash clash);
+void fault_unequal(Checker *checker, const Evidence *wanted, Clash clash);
 
 // Drops the fallout among the faults from `first` on; tells whether any others are among them.
 bool drop_fallout(Checker *checker, size_t first);
@@ -196,15 +213,17 @@ TyVector type_variables_of(Checker *checker, EntityVector entities);
 Ty *unknown_kind(Checker *checker);
 void default_kinds(Checker *checker);
 
+// Makes a type's kind polymorphic in the unknowns that are left in it.
+void generalise_kind(Checker *checker, Entity *type);
+
+// Returns how many type arguments the last parameter of a class takes.
+size_t last_parameter_arity(Checker *checker, Entity *class_entity);
+
 // Translates a type of the given kind; a null kind accepts the lifted and the unlifted.
 Ty *read_type(Checker *checker, const TypeExpr *type, Ty *kind);
 
 // Translates constraints.
 TyVector read_context(Checker *checker, TypeExprVector context);
-
-// Notes an error if the context constrains one of the variables that `body` says nothing about.
-void require_determined(Checker *checker, Span span, TyVector variables, TyVector context,
-                        Ty *body);
 
 // Translates the complete type of a value.
 Ty *read_signature(Checker *checker, const TypeExpr *type);
@@ -217,7 +236,8 @@ void declare_types(Checker *checker, EntityVector group);
 // Returns the type constructor or the class that an entity names.
 TyCon *tycon_of(Checker *checker, Entity *entity);
 
-// Returns the definition of a SYMBOL_SELECTOR.
+// Each returns the definition of a symbol of its kind.
+Node *constructor_value(Checker *checker, Symbol *constructor);
 Node *selector_value(Checker *checker, const Symbol *selector);
 
 // instances.c
@@ -225,16 +245,40 @@ Node *selector_value(Checker *checker, const Symbol *selector);
 // Adds a module's instances to their classes, and infers the contexts of the derived ones.
 void declare_instances(Checker *checker, Module *module);
 
+// Makes an instance of a class, and its dictionary. Returns null after noting a conflict.
+Instance *add_instance(Checker *checker, Module *module, const InstanceDecl *decl,
+                       TyVector variables, Ty *constraint);
+
+// Returns a superclass or the type of a method, at the instance's types.
+Ty *instance_field_type(Arena *arena, const Instance *instance, const Symbol *selector);
+
+// Returns the definition of a method that its instance does not write out.
+Node *inherited_method(Checker *checker, const Symbol *method);
+
 // Returns an instance's version of the method that `selector` takes.
 Symbol *instance_method(Checker *checker, Instance *instance, const Symbol *selector);
 
 // Returns the definition of an instance's dictionary.
 Node *instance_value(Checker *checker, Instance *instance);
 
-// solve.c
+// deriving.c
 
-// Asks for a dictionary, which a later simplify_wanted or settle_wanted supplies.
-Evidence *want(Checker *checker, Ty *constraint, Span span, const char *cause);
+// Returns the last type in the head of an instance that a deriving clause asks for, or null.
+TypeExpr *derived_type(Checker *checker, const InstanceDecl *decl);
+
+// Finds the `source` of an instance with STRATEGY_NEWTYPE, and tells whether there is one.
+bool find_derivation_source(Checker *checker, Instance *instance);
+
+// Infers the contexts of those instances that come from deriving clauses.
+void infer_contexts(Checker *checker, InstanceVector instances);
+
+// assumptions.c
+
+// Returns the class of a constraint, or null if a variable or an unknown stands in its place.
+TyCon *class_of(Arena *arena, Ty *constraint);
+
+// Returns the superclass at an index, for the types of a constraint that has a class.
+Ty *superclass_of(Arena *arena, Ty *constraint, size_t index);
 
 // Makes a dictionary parameter whose scope opened at the given time.
 Evidence *parameter_new(Checker *checker, Ty *constraint, Span span, unsigned opened_at);
@@ -245,8 +289,59 @@ const Given *add_given(Checker *checker, const Given *givens, Evidence *evidence
 // Returns the given dictionary for a constraint, or null.
 Evidence *find_given(Checker *checker, const Given *givens, Ty *constraint);
 
+// Assumes a constraint for the rest of the scope, and returns its parameter.
+Evidence *assume(Checker *checker, Ty *constraint, Span span);
+
+// Assumes that two types are equal, likewise. Returns false if they can never be.
+bool assume_equal(Checker *checker, Ty *left, Ty *right);
+
+// Makes these the assumptions in force.
+void set_assumptions(Checker *checker, Assumptions assumptions);
+
+// Returns a unifier that postpones what the assumptions in force do not yet decide.
+Unifier local_unifier(Checker *checker);
+
+// Returns the fewest constraints that imply all the given ones.
+TyVector minimal_context(Checker *checker, TyVector constraints);
+
+// dependencies.c
+
+// Solves what unknowns of a wanted constraint the functional dependencies decide, going by the
+// givens, the instances and the other constraints that wait from index `first` on.
+void improve(Checker *checker, Ty *constraint, size_t first);
+
+// Notes an error if a new instance and an earlier one break a functional dependency.
+void check_consistency(Checker *checker, const Instance *instance);
+
+// Notes an error if the context constrains one of the variables that `body` does not determine.
+void require_determined(Checker *checker, Span span, TyVector variables, TyVector context,
+                        Ty *body);
+
+// built_in_classes.c
+
+// Tells whether the types differ only in newtypes. With `guess`, an unknown is taken to be the type
+// that it is compared with. If they differ otherwise, `clash` may be filled in.
+Fit are_coercible(Checker *checker, Ty *left, Ty *right, bool guess, Clash *clash);
+
+// Makes the instance of Typeable for a type constructor on its own, unless there is one.
+void provide_typeable(Checker *checker, Ty *constraint);
+
+// solve.c
+
+// Asks for a dictionary, which a later simplify_wanted or settle_wanted supplies.
+Evidence *want(Checker *checker, Ty *constraint, Span span, const char *cause);
+
+// Unifies two types, and wants the equalities that have to wait. If it fails, it fills in `clash`.
+bool equate(Checker *checker, Span span, Ty *expected, Ty *found, Clash *clash);
+
 // Tells whether `general` fits wherever `special` does.
 bool instance_covers(Arena *arena, const Instance *general, const Instance *special);
+
+// Tells how well the instance that best fits a constraint does so.
+Fit instance_fit(Checker *checker, Ty *constraint);
+
+// Asks for a superclass of the instance that is being built.
+Evidence *want_superclass(Checker *checker, Ty *constraint, Span span, const char *cause);
 
 // Records that `evidence` is `solution`.
 void solve_with(Evidence *evidence, Evidence *solution);
@@ -254,18 +349,24 @@ void solve_with(Evidence *evidence, Evidence *solution);
 // Solves what it can of the constraints that were wanted from index `first` on, and keeps the rest.
 void simplify_wanted(Checker *checker, size_t first);
 
+// Does the same, but no longer waits for the unknowns from `level` on to be solved from outside
+// the scope of a local equality. At the end of a module, level -1 also gives up waiting for the
+// unknowns of a Coercible.
+void force_wanted(Checker *checker, size_t first, int level);
+
+// defaulting.c
+
 // Gives default types to the unknowns that only numeric and other standard classes constrain.
 void apply_defaults(Checker *checker);
 
 // Solves all that is wanted, by defaulting if need be, and notes an error for what is left.
 void settle_wanted(Checker *checker);
 
-// Returns the fewest constraints that imply all the given ones.
-TyVector minimal_context(Checker *checker, TyVector constraints);
-
 // polymorphism.c
 
-// Enters and leaves a scope for type variables and dictionaries.
+// Enters and leaves a scope for type variables and dictionaries. Code that may or may not enter
+// some, as a pattern does, is left by way of current_scope.
+Enclosing current_scope(const Checker *checker);
 Enclosing enter_scope(Checker *checker);
 void leave_scope(Checker *checker, Enclosing enclosing);
 
@@ -277,11 +378,21 @@ Ty *skolemise(Checker *checker, Ty *type, Span span, EvidenceVector *params);
 // them.
 Ty *open_signature(Checker *checker, Ty *type, Span span, EvidenceVector *params);
 
-// Returns the body of a quantified type at new unknowns, and appends the dictionaries it wants.
-Ty *instantiate(Checker *checker, Ty *type, Span span, const char *cause, EvidenceVector *args);
+// Returns so many new unknowns.
+Ty **fresh_unknowns(Checker *checker, size_t count);
 
-// Returns a use of a symbol, with its outer quantifiers instantiated.
-Node *use_symbol(Checker *checker, Symbol *symbol, Span span);
+// What the quantifiers of a type were instantiated with, in their order.
+typedef struct {
+  TyVector types;
+  EvidenceVector dictionaries;
+} Instantiation;
+
+// Returns the body of a quantified type at new unknowns, and wants its context.
+Ty *instantiate(Checker *checker, Ty *type, Span span, const char *cause, Instantiation *chosen);
+
+// Returns a use of a symbol, with its outer quantifiers instantiated. If they were written, their
+// unknowns are stored in `specified`.
+Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specified);
 
 // Turns the type's unknowns that are deeper than the current level into variables; appends them.
 void quantify_unknowns(Checker *checker, Ty *type, TyVector *variables);
@@ -322,7 +433,7 @@ Node *check_application(Checker *checker, const Term *term, Ty *expected);
 Node *check_section(Checker *checker, const Term *term, Ty *expected);
 
 // Returns the type as a function, solving it if it is unknown; or null if it cannot be one.
-Ty *expect_function(Checker *checker, Ty *type);
+Ty *expect_function(Checker *checker, Span span, Ty *type);
 
 // statements.c
 
@@ -338,7 +449,8 @@ Node *check_condition(Checker *checker, const Term *condition, Ty *result, Shape
 
 // patterns.c
 
-// Checks a pattern, binds its variables, and appends them to `bound`.
+// Checks a pattern, binds its variables, and appends them to `bound`. It enters a scope for each
+// constructor that brings types or constraints with it, which the caller leaves.
 Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *bound);
 
 // Puts the lazy bindings in `*hole`, and returns the place of the body that they scope over.

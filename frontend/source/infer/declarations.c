@@ -7,6 +7,8 @@
 //                                    (<)    = \d -> case d of C:Ord _ lt -> lt
 #include "frontend/source/infer/checker.h"
 
+#include "frontend/source/infer/ty_print.h"
+
 static TyCon *tycon_new(Checker *checker, Entity *entity, TyConSort sort, EntityVector params,
                         Ty *result_kind) {
   TyCon *tycon = NEW(checker->arena, TyCon);
@@ -28,15 +30,16 @@ static void declare_built_in(Checker *checker, Entity *entity, TyCon *tycon, siz
 
 // Gives a type its constructor and the outline of its kind, so that its group can refer to it.
 static void declare_head(Checker *checker, Entity *entity) {
-  if (entity->kind == ENTITY_DATA) {
+  if (entity->kind == ENTITY_DATA && entity->data->is_unboxed_sum) {
+    tycon_new(checker, entity, TYCON_UNBOXED_SUM, entity->data->params, checker->unlifted_kind);
+  } else if (entity->kind == ENTITY_DATA) {
     tycon_new(checker, entity, entity->data->is_newtype ? TYCON_NEWTYPE : TYCON_DATA,
               entity->data->params, checker->lifted_kind);
   } else if (entity->kind == ENTITY_SYNONYM) {
     tycon_new(checker, entity, TYCON_SYNONYM, entity->synonym->params, unknown_kind(checker));
   } else if (entity->kind == ENTITY_CLASS) {
-    EntityVector params = {&entity->class_decl->variable, 1, 1};
-    tycon_new(checker, entity, TYCON_CLASS, params, checker->constraint_kind)->class_info =
-        NEW(checker->arena, Class);
+    tycon_new(checker, entity, TYCON_CLASS, entity->class_decl->params, checker->constraint_kind)
+        ->class_info = NEW(checker->arena, Class);
   } else if (entity->kind == ENTITY_PRIMITIVE) {
     declare_built_in(checker, entity, checker->primitives[entity->primitive]->head,
                      PRIMITIVES[entity->primitive].source_arity, checker->unlifted_kind);
@@ -49,29 +52,97 @@ static Ty *applied_to_params(Arena *arena, TyCon *tycon) {
   return ty_constructor(arena, tycon, tycon->params.items, tycon->params.count);
 }
 
-static void add_constructor(Arena *arena, TyCon *owner, Symbol *symbol, TyVector fields) {
-  Ty *type = applied_to_params(arena, owner);
-  for (size_t i = fields.count; i-- > 0;)
-    type = ty_function(arena, fields.items[i], type);
+static Ty *function_of(Arena *arena, TyVector params, Ty *result) {
+  for (size_t i = params.count; i-- > 0;)
+    result = ty_function(arena, params.items[i], result);
+  return result;
+}
+
+static void add_constructor(Arena *arena, TyCon *owner, Symbol *symbol) {
   symbol->kind = SYMBOL_CONSTRUCTOR;
-  symbol->type = ty_forall(arena, owner->params, (TyVector){0}, type);
   symbol->owner = owner;
   symbol->index = owner->constructors.count;
-  symbol->fields = fields;
   VECTOR_PUSH(arena, &owner->constructors, symbol);
 }
 
+// Restates a constructor in terms of its owner's parameters. A variable that is an argument of the
+// result, for the first time, becomes that parameter; any other argument becomes an index.
+static void restate_constructor(Arena *arena, Symbol *constructor, TyVector variables,
+                                const Ty *result) {
+  TyVector params = constructor->owner->params;
+  Ty **values = NEW_ARRAY(arena, Ty *, variables.count);
+  for (size_t i = 0; result && i < params.count; i++) {
+    size_t place = 0;
+    while (place < variables.count &&
+           (values[place] || variables.items[place] != ty_view(arena, result->args[i])))
+      place++;
+    if (place < variables.count) {
+      values[place] = params.items[i];
+      continue;
+    }
+    constructor->indices =
+        constructor->indices ? constructor->indices : NEW_ARRAY(arena, Ty *, params.count);
+    constructor->indices[i] = result->args[i];
+  }
+  for (size_t i = 0; i < variables.count; i++)
+    if (!values[i]) {
+      values[i] = ty_variable(arena, variables.items[i]->name, 0);
+      values[i]->core = type_any(); // Core would take it for a parameter of the same name.
+      VECTOR_PUSH(arena, &constructor->existentials, values[i]);
+    }
+  for (size_t i = 0; i < constructor->fields.count; i++)
+    constructor->fields.items[i] =
+        ty_substitute(arena, constructor->fields.items[i], variables, values);
+  for (size_t i = 0; constructor->indices && i < params.count; i++)
+    if (constructor->indices[i])
+      constructor->indices[i] = ty_substitute(arena, constructor->indices[i], variables, values);
+}
+
+// Returns the result of a constructor in GADT syntax, or null if it has none that will do.
+static Ty *read_result(Checker *checker, const TyCon *tycon, const ConstructorDecl *decl) {
+  Ty *result = decl->result
+                   ? ty_view(checker->arena, read_type(checker, decl->result, checker->lifted_kind))
+                   : NULL;
+  if (!result || ty_head(checker->arena, result) == tycon)
+    return result;
+  if (result->kind != TY_UNKNOWN)
+    fault(checker, decl->result->span, "the constructor '%s' must give a '%s', not '%s'",
+          decl->entity->name, tycon->name, show_one_ty(checker->arena, result));
+  return NULL;
+}
+
+static Symbol *define_constructor(Checker *checker, TyCon *tycon, const ConstructorDecl *decl) {
+  Arena *arena = checker->arena;
+  Symbol *symbol = bind_symbol(checker, decl->entity, NULL);
+  add_constructor(arena, tycon, symbol);
+  TyVector variables = type_variables_of(checker, decl->variables), quantified = {0}, fields = {0};
+  TyVector context = read_context(checker, decl->context);
+  for (size_t i = 0; i < decl->fields.count; i++)
+    VECTOR_PUSH(arena, &fields,
+                read_type(checker, decl->fields.items[i].type,
+                          tycon->sort == TYCON_NEWTYPE ? checker->lifted_kind : NULL));
+  Ty *result = read_result(checker, tycon, decl);
+  append_types(arena, &quantified, result ? (TyVector){0} : tycon->params);
+  append_types(arena, &quantified, variables);
+  symbol->type =
+      ty_forall(arena, quantified, context,
+                function_of(arena, fields, result ? result : applied_to_params(arena, tycon)));
+  append_types(arena, &symbol->fields, context);
+  append_types(arena, &symbol->fields, fields);
+  symbol->dictionary_count = context.count;
+  restate_constructor(arena, symbol, variables, result);
+  return symbol;
+}
+
 static void define_data(Checker *checker, TyCon *tycon, const DataDecl *decl) {
-  Ty *field_kind = decl->is_newtype ? checker->lifted_kind : NULL;
   for (size_t i = 0; i < decl->constructors.count; i++) {
-    const ConstructorDecl *constructor = decl->constructors.items[i];
-    TyVector fields = {0};
-    for (size_t j = 0; j < constructor->fields.count; j++)
-      VECTOR_PUSH(checker->arena, &fields,
-                  read_type(checker, constructor->fields.items[j].type, field_kind));
-    add_constructor(checker->arena, tycon, bind_symbol(checker, constructor->entity, NULL), fields);
-    if (decl->is_newtype && fields.count == 1)
-      tycon->body = fields.items[0];
+    const Symbol *constructor = define_constructor(checker, tycon, decl->constructors.items[i]);
+    if (!decl->is_newtype)
+      continue;
+    tycon->body = constructor->fields.items[0];
+    if (constructor->existentials.count > 0 || constructor->indices)
+      fault(checker, constructor->span,
+            "the constructor of a newtype can neither hide a type nor fix a parameter; use 'data'");
   }
 }
 
@@ -99,6 +170,10 @@ static Symbol *default_method(Checker *checker, const Symbol *method) {
   const Entity *variable = definition->variables.items[0];
   Symbol *symbol = global_new(checker, method->module, intern_format("$dm%s", method->name),
                               variable->span, method->type);
+  const TypeExpr *signature = method->entity->method.default_signature;
+  if (signature)
+    symbol->type = ty_forall(checker->arena, method->type->variables, method->type->context,
+                             read_type(checker, signature, checker->lifted_kind));
   symbol->entity = variable;
   symbol->definition = definition;
   return symbol;
@@ -126,8 +201,11 @@ static void define_class(Checker *checker, TyCon *tycon, const ClassDecl *decl) 
     info->defaults[i] = default_method(checker, method);
   }
   Name name = intern_format("C:%s", entity->name);
-  add_constructor(arena, tycon, global_new(checker, entity->module, name, entity->span, NULL),
-                  fields);
+  Ty *type = function_of(arena, fields, applied_to_params(arena, tycon));
+  Symbol *constructor = global_new(checker, entity->module, name, entity->span,
+                                   ty_forall(arena, tycon->params, (TyVector){0}, type));
+  constructor->fields = fields;
+  add_constructor(arena, tycon, constructor);
 }
 
 void declare_types(Checker *checker, EntityVector group) {
@@ -145,6 +223,9 @@ void declare_types(Checker *checker, EntityVector group) {
     else if (entity->kind == ENTITY_CLASS)
       define_class(checker, entity->typing->tycon, entity->class_decl);
   }
+  for (size_t i = 0; i < group.count; i++)
+    if (group.items[i]->module->extensions & EXTENSION_POLY_KINDS)
+      generalise_kind(checker, group.items[i]);
   default_kinds(checker);
 }
 
@@ -157,6 +238,13 @@ TyCon *tycon_of(Checker *checker, Entity *entity) {
     checker->unknown_kinds = unknown_kinds;
   }
   return entity->typing->tycon;
+}
+
+Node *constructor_value(Checker *checker, Symbol *constructor) {
+  Node *node = node_symbol(checker->arena, constructor, constructor->span);
+  node->type = function_of(checker->arena, constructor->fields,
+                           applied_to_params(checker->arena, constructor->owner));
+  return node;
 }
 
 Node *selector_value(Checker *checker, const Symbol *selector) {

@@ -107,7 +107,7 @@ static bool choose_integer(void *context, Ty *leaf) {
 
 // An overloaded entry runs at the default types, and at Integer where those say nothing.
 static Node *use_entry(Checker *checker, Symbol *entry, Span span) {
-  Node *function = use_symbol(checker, entry, span);
+  Node *function = use_symbol(checker, entry, span, &(TyVector){0});
   apply_defaults(checker);
   ty_any(checker->arena, function->type, choose_integer, checker);
   settle_wanted(checker);

@@ -1,6 +1,7 @@
 // What inference knows about each entity, and about those that the compiler itself names.
 #include "frontend/source/infer/checker.h"
 
+#include <limits.h>
 #include <string.h>
 
 typedef struct {
@@ -20,10 +21,8 @@ static const struct {
   const char *name;
   Special special;
 } SPECIALS[] = {
-    {"$", SPECIAL_APPLY},
-    {"$!", SPECIAL_STRICT_APPLY},
-    {"seq", SPECIAL_SEQ},
-    {"tagToEnum#", SPECIAL_TAG_TO_ENUM},
+    {"$", SPECIAL_APPLY},       {"$!", SPECIAL_STRICT_APPLY},        {"seq", SPECIAL_SEQ},
+    {"coerce", SPECIAL_COERCE}, {"tagToEnum#", SPECIAL_TAG_TO_ENUM},
 };
 
 EntityTyping *typing_of(Checker *checker, Entity *entity) {
@@ -36,6 +35,7 @@ Symbol *bind_symbol(Checker *checker, Entity *entity, Ty *type) {
   Symbol *symbol = symbol_new(checker->arena, entity->name, entity->span, type);
   symbol->kind = entity->module ? SYMBOL_GLOBAL : SYMBOL_LOCAL;
   symbol->entity = entity;
+  symbol->level = entity->module || entity->signature ? INT_MAX : checker->level;
   symbol->module = entity->module;
   typing_of(checker, entity)->symbol = symbol;
   return symbol;
@@ -117,6 +117,11 @@ Symbol *known_symbol(Checker *checker, Known known) {
 
 Ty *known_type(Checker *checker, Known known) {
   return ty_constructor(checker->arena, tycon_of(checker, require_known(checker, known)), NULL, 0);
+}
+
+Ty *known_pair(Checker *checker, Known known, Ty *first, Ty *second) {
+  return ty_constructor(checker->arena, tycon_of(checker, require_known(checker, known)),
+                        (Ty *[]){first, second}, 2);
 }
 
 bool is_known_type(Checker *checker, Ty *type, Known known) {

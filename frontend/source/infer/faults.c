@@ -1,6 +1,7 @@
 // The wording of type errors, and their order.
 #include "frontend/source/infer/checker.h"
 
+#include "frontend/source/derive/derive.h"
 #include "frontend/source/infer/ty_print.h"
 #include "support/text.h"
 #include <stdlib.h>
@@ -42,6 +43,10 @@ static void explain_difference(Checker *checker, Text *message, TyPrinter *print
   else if (found_box && found_box->head == left)
     text_format(message, "\nhint: '%s x' puts an '%s' in its box", box_constructor(found_box)->name,
                 right->name);
+  else if (variable->kind == TY_VARIABLE && variable->hidden_by)
+    text_format(message,
+                "\n'%s' is hidden by the constructor '%s', so it stands for any type at all",
+                variable->name, variable->hidden_by);
   else if (variable->kind == TY_VARIABLE)
     text_format(message, "\n'%s' comes from a signature, so it stands for any type at all",
                 show_ty(printer, variable));
@@ -52,11 +57,19 @@ static void explain_difference(Checker *checker, Text *message, TyPrinter *print
     text_append(message, "\nhint: a function may be missing an argument");
 }
 
+static void explain_refinement(Checker *checker, Text *message, TyPrinter *printer, Ty *type) {
+  type = ty_follow(checker->arena, type);
+  if (type->kind == TY_VARIABLE && type->refinement)
+    text_format(message, "\nhere '%s' is '%s'", type->name, show_ty(printer, type->refinement));
+}
+
 static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, Clash clash) {
   const char *left = show_ty(printer, clash.left), *right = show_ty(printer, clash.right);
   const Ty *box = boxed_type(checker, clash.right);
   switch (clash.kind) {
   case CLASH_DIFFERENT:
+    explain_refinement(checker, message, printer, clash.left);
+    explain_refinement(checker, message, printer, clash.right);
     explain_difference(checker, message, printer, clash);
     break;
   case CLASH_INFINITE:
@@ -72,8 +85,13 @@ static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, C
     text_format(message, "\na type variable cannot stand for the polymorphic type '%s'", right);
     break;
   case CLASH_ESCAPE:
-    text_format(message, "\nthe type variable '%s' would escape from its 'forall' or signature",
-                right);
+    if (clash.right->hidden_by)
+      text_format(message,
+                  "\nthe type '%s' is hidden by the constructor '%s', so it cannot leave the match",
+                  right, clash.right->hidden_by);
+    else
+      text_format(message, "\nthe type variable '%s' would escape from its 'forall' or signature",
+                  right);
     break;
   }
 }
@@ -97,7 +115,7 @@ void fault_mismatch(Checker *checker, Span span, Ty *expected, Ty *found, Clash 
 
 bool expect_type(Checker *checker, Span span, Ty *expected, Ty *found) {
   Clash clash;
-  if (unify(checker->arena, expected, found, &clash))
+  if (equate(checker, span, expected, found, &clash))
     return true;
   fault_mismatch(checker, span, expected, found, clash);
   return false;
@@ -115,16 +133,11 @@ static void append_cause(Text *message, TyPrinter *printer, const Evidence *want
   text_format(message, ", which %s%s%s needs", wanted->wanted.cause ? "'" : "",
               wanted->wanted.cause ? wanted->wanted.cause : "this literal",
               wanted->wanted.cause ? "'" : "");
-  if (wanted->wanted.parent)
-    text_format(message, " for '%s'", show_ty(printer, wanted->wanted.parent->constraint));
-}
-
-static bool is_derivable(const TyCon *class_tycon) {
-  static const char *const NAMES[] = {"Eq", "Ord", "Show", "Enum", "Bounded", "Ix"};
-  for (size_t i = 0; i < LENGTH(NAMES); i++)
-    if (strcmp(class_tycon->name, NAMES[i]) == 0)
-      return class_tycon->entity->module->in_library;
-  return false;
+  const Evidence *root = wanted;
+  while (root->parent)
+    root = root->parent;
+  if (root != wanted)
+    text_format(message, " for '%s'", show_ty(printer, root->constraint));
 }
 
 // Tells whether the definition at hand already has this complaint, about another place.
@@ -135,29 +148,69 @@ static bool is_repeat(const Checker *checker, const Text *message, size_t length
   return false;
 }
 
+static void advise_on_instance(Checker *checker, Text *message, TyPrinter *printer,
+                               const Evidence *wanted) {
+  Arena *arena = checker->arena;
+  const Ty *constraint = ty_view(arena, wanted->constraint);
+  const TyCon *class_tycon = class_of(arena, wanted->constraint);
+  if (!class_tycon || constraint->arg_count == 0)
+    return;
+  Ty *type = ty_view(arena, constraint->args[constraint->arg_count - 1]);
+  const TyCon *head = ty_head(arena, type);
+  if (!head)
+    text_format(message, "\nhint: add '%s' to the context %s", show_ty(printer, wanted->constraint),
+                type->kind == TY_VARIABLE && type->hidden_by
+                    ? arena_format(arena, "of the constructor '%s'", type->hidden_by)
+                    : "that binds its type variable");
+  else if (head == arrow_tycon())
+    text_append(message, "\nhint: a function may have too few arguments, or a value too many");
+  else if (head->entity && span_is_users(head->entity->span) &&
+           class_tycon->entity->module->in_library && is_derivable(class_tycon->name))
+    text_format(message, "\nhint: add 'deriving %s' to the declaration of '%s'", class_tycon->name,
+                head->name);
+  else if (!wanted->wanted.cause && !wanted->parent)
+    text_format(message, "\nexpected '%s', found a %s", show_ty(printer, constraint->args[0]),
+                class_tycon->entity == find_known(checker, KNOWN_NUM) ? "number" : "fraction");
+}
+
 void fault_no_instance(Checker *checker, const Evidence *wanted) {
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
-  const TyCon *class_tycon = wanted->constraint->head;
-  const TyCon *head = ty_head(checker->arena, wanted->constraint->args[0]);
-  const char *constraint = show_ty(&printer, wanted->constraint);
-  text_format(&message, "no instance for '%s'", constraint);
+  text_format(&message, "no instance for '%s'", show_ty(&printer, wanted->constraint));
   if (is_repeat(checker, &message, message.length))
     return;
   append_cause(&message, &printer, wanted);
-  if (!head)
-    text_format(&message, "\nhint: add '%s' to the context that binds its type variable",
-                constraint);
-  else if (head == arrow_tycon())
-    text_append(&message, "\nhint: a function may have too few arguments, or a value too many");
-  else if (head->entity && span_is_users(head->entity->span) && is_derivable(class_tycon))
-    text_format(&message, "\nhint: add 'deriving %s' to the declaration of '%s'", class_tycon->name,
-                head->name);
-  else if (!wanted->wanted.cause && !wanted->wanted.parent)
-    text_format(&message, "\nexpected '%s', found a %s",
-                show_ty(&printer, wanted->constraint->args[0]),
-                class_tycon->entity == find_known(checker, KNOWN_NUM) ? "number" : "fraction");
+  advise_on_instance(checker, &message, &printer, wanted);
   add_fault(checker, wanted->wanted.span, &message, true);
+}
+
+void fault_not_coercible(Checker *checker, const Evidence *wanted, Clash clash) {
+  TyPrinter printer = {.arena = checker->arena};
+  Text message = {.arena = checker->arena};
+  Ty *const *sides = ty_view(checker->arena, wanted->constraint)->args;
+  text_format(&message, "cannot coerce '%s'", show_ty(&printer, sides[0]));
+  text_format(&message, " to '%s'", show_ty(&printer, sides[1]));
+  append_cause(&message, &printer, wanted);
+  if (clash.left) {
+    text_format(&message, "\n'%s' is not ", show_ty(&printer, clash.left));
+    text_format(&message, "'%s', nor a newtype of it whose constructor is exported",
+                show_ty(&printer, clash.right));
+  }
+  add_fault(checker, wanted->wanted.span, &message, true);
+}
+
+void fault_unequal(Checker *checker, const Evidence *wanted, Clash clash) {
+  Ty *const *sides = ty_view(checker->arena, wanted->constraint)->args;
+  if (!wanted->wanted.cause && !wanted->parent) { // It is a postponed unification.
+    fault_mismatch(checker, wanted->wanted.span, sides[0], sides[1], clash);
+    return;
+  }
+  TyPrinter printer = {.arena = checker->arena};
+  Text message = {.arena = checker->arena};
+  text_format(&message, "cannot satisfy '%s'", show_ty(&printer, wanted->constraint));
+  append_cause(&message, &printer, wanted);
+  explain_clash(checker, &message, &printer, clash);
+  add_fault(checker, wanted->wanted.span, &message, false);
 }
 
 void fault_ambiguous(Checker *checker, const Evidence *wanted) {

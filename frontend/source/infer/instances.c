@@ -1,17 +1,15 @@
-// Instances: their heads, the contexts of derived ones, and the dictionaries that they define.
+// Instances: their heads, and the dictionaries that they define.
 //
 //   instance Eq a => Eq [a] where       $c==     = \d -> ...
 //     (==) = ...                  ==>   $c/=     = \d -> $dm/= ($fEqList d)
 //                                       $fEqList = \d -> C:Eq ($c== d) ($c/= d)
 #include "frontend/source/infer/checker.h"
 
+#include "frontend/source/build.h"
 #include "frontend/source/infer/ty_print.h"
 #include <string.h>
 
-// A derived context that is still changing after this many rounds never will stop.
-enum { MOST_DERIVING_ROUNDS = 50 };
-
-static Name dictionary_name(const TyCon *class_tycon, const TyCon *head) {
+static Name instance_name(const TyCon *class_tycon, const TyCon *head) {
   const char *type = head ? head->name : "Any";
   if (strncmp(type, "(,", 2) == 0)
     return intern_format("$f%sTuple%zu", class_tycon->name, strlen(type) - 1);
@@ -24,14 +22,8 @@ static Name dictionary_name(const TyCon *class_tycon, const TyCon *head) {
   return intern_format("$f%s%s", class_tycon->name, type);
 }
 
-// Adds the instance to its class, and tells whether it was the first with its head.
-static bool register_instance(Checker *checker, Instance *instance) {
+static bool is_duplicate(Checker *checker, const Instance *instance, const InstanceVector *rivals) {
   Arena *arena = checker->arena;
-  Map *by_head = &instance->constraint->head->class_info->instances;
-  const TyCon *head = ty_head(arena, instance->constraint->args[0]);
-  if (!map_has(by_head, head))
-    map_put(arena, by_head, head, NEW(arena, InstanceVector));
-  InstanceVector *rivals = map_get(by_head, head);
   for (size_t i = 0; i < rivals->count; i++) {
     const Instance *rival = rivals->items[i];
     if (!instance_covers(arena, rival, instance) || !instance_covers(arena, instance, rival))
@@ -40,98 +32,73 @@ static bool register_instance(Checker *checker, Instance *instance) {
           show_one_ty(arena, instance->constraint), rival->module->in_library ? "in" : "at",
           rival->module->in_library ? rival->module->name
                                     : span_describe(arena, rival->decl->span));
-    return false;
+    return true;
   }
-  VECTOR_PUSH(arena, rivals, instance);
-  return true;
+  return false;
 }
 
-static Instance *declare_instance(Checker *checker, Module *module, const InstanceDecl *decl) {
+Instance *add_instance(Checker *checker, Module *module, const InstanceDecl *decl,
+                       TyVector variables, Ty *constraint) {
   Arena *arena = checker->arena;
-  Entity *class_entity = decl->class_name.entity;
-  TyCon *class_tycon = tycon_of(checker, class_entity);
+  Class *info = constraint->head->class_info;
   Instance *instance = NEW(arena, Instance);
-  *instance = (Instance){.decl = decl, .module = module};
-  instance->variables = type_variables_of(checker, decl->variables);
-  Ty *type = read_type(checker, decl->type, class_entity->typing->kind->args[0]);
-  instance->context = read_context(checker, decl->context);
-  default_kinds(checker);
-  require_determined(checker, decl->span, instance->variables, instance->context, type);
-  instance->constraint = ty_constructor(arena, class_tycon, &type, 1);
-  if (ty_view(arena, type)->kind == TY_FORALL) {
-    fault(checker, decl->type->span, "an instance cannot be at a polymorphic type");
+  *instance =
+      (Instance){.decl = decl, .module = module, .variables = variables, .constraint = constraint};
+  const TyCon *head =
+      constraint->arg_count ? ty_head(arena, constraint->args[constraint->arg_count - 1]) : NULL;
+  if (!map_has(&info->by_head, head))
+    map_put(arena, &info->by_head, head, NEW(arena, InstanceVector));
+  InstanceVector *rivals = map_get(&info->by_head, head);
+  if (is_duplicate(checker, instance, rivals) ||
+      (decl->strategy == STRATEGY_NEWTYPE && !find_derivation_source(checker, instance)))
     return NULL;
-  }
-  if (ty_has_unknown(arena, type) || !register_instance(checker, instance))
-    return NULL;
-  instance->methods = NEW_ARRAY(arena, Symbol *, class_tycon->class_info->selectors.count);
-  instance->dictionary = global_new(
-      checker, module, dictionary_name(class_tycon, ty_head(arena, type)), decl->span, NULL);
+  if (!module->in_library || checker->modules->options->check_library)
+    check_consistency(checker, instance);
+  VECTOR_PUSH(arena, rivals, instance);
+  VECTOR_PUSH(arena, &info->instances, instance);
+  instance->methods = NEW_ARRAY(arena, Symbol *, info->selectors.count);
+  instance->dictionary =
+      global_new(checker, module, instance_name(constraint->head, head), decl->span, constraint);
   instance->dictionary->kind = SYMBOL_INSTANCE;
   instance->dictionary->instance = instance;
   return instance;
 }
 
-// Wants the class at each field's type, with unknowns in the place of the type's parameters.
-static void want_fields(Checker *checker, const Instance *instance, Ty *const *unknowns) {
+// Returns the head of an instance as a constraint, or null after noting an error.
+static Ty *read_head(Checker *checker, const InstanceDecl *decl) {
   Arena *arena = checker->arena;
-  const TyCon *data = tycon_of(checker, instance->decl->derived_for->entity);
-  for (size_t i = 0; i < data->constructors.count; i++) {
-    TyVector fields = data->constructors.items[i]->fields;
-    for (size_t j = 0; j < fields.count; j++) {
-      if (ty_is_unlifted(arena, fields.items[j]))
-        continue;
-      Ty *field = ty_substitute(arena, fields.items[j], instance->variables, unknowns);
-      want(checker, ty_constructor(arena, instance->constraint->head, &field, 1),
-           instance->decl->span, "deriving");
-    }
-  }
+  TypeExpr *head = type_expr_apply(arena, decl->span, type_expr_name(arena, decl->class_name),
+                                   decl->types.items, decl->types.count);
+  TypeExpr *last = decl->infer_context ? derived_type(checker, decl) : NULL;
+  if (decl->infer_context && !last)
+    return NULL;
+  Ty *constraint = read_type(checker, type_expr_apply(arena, decl->span, head, &last, last != NULL),
+                             checker->constraint_kind);
+  if (ty_has_unknown(arena, constraint))
+    return NULL;
+  const Module *home = constraint->head->entity->module;
+  bool is_built_in = constraint->head->entity == find_known(checker, KNOWN_TYPEABLE) ||
+                     home == find_known(checker, KNOWN_EQUALITY)->module;
+  if (!is_built_in || home == checker->module)
+    return constraint;
+  if (decl->strategy == STRATEGY_WRITTEN)
+    fault(checker, decl->span, "the compiler provides all instances of '%s'",
+          decl->class_name.name);
+  return NULL;
 }
 
-// Recomputes a derived context from those of the others, and tells whether it has changed.
-static bool refine_context(Checker *checker, Instance *instance) {
-  Arena *arena = checker->arena;
-  TyVector unknowns = {0}, needed = {0};
-  for (size_t i = 0; i < instance->variables.count; i++)
-    VECTOR_PUSH(arena, &unknowns, unknown_lifted_type(checker));
-  size_t first_wanted = checker->wanted.count, fault_count = checker->faults.count;
-  want_fields(checker, instance, unknowns.items);
-  simplify_wanted(checker, first_wanted);
-  for (size_t i = first_wanted; i < checker->wanted.count; i++)
-    VECTOR_PUSH(arena, &needed,
-                ty_substitute(arena, checker->wanted.items[i]->constraint, unknowns,
-                              instance->variables.items));
-  checker->wanted.count = first_wanted;
-  checker->faults.count = fault_count; // Checking the methods finds them again.
-
-  TyVector old = instance->context;
-  instance->context = minimal_context(checker, needed);
-  bool changed = old.count != instance->context.count;
-  for (size_t i = 0; i < old.count && !changed; i++) {
-    changed = true;
-    for (size_t j = 0; j < old.count; j++)
-      changed &= !ty_equal(arena, old.items[i], instance->context.items[j]);
+static Instance *declare_instance(Checker *checker, Module *module, const InstanceDecl *decl) {
+  TyVector variables = type_variables_of(checker, decl->variables);
+  Ty *constraint = read_head(checker, decl);
+  TyVector context = read_context(checker, decl->context);
+  Instance *instance =
+      constraint ? add_instance(checker, module, decl, variables, constraint) : NULL;
+  default_kinds(checker);
+  if (instance) {
+    instance->context = context;
+    require_determined(checker, decl->span, variables, context, constraint);
   }
-  return changed;
-}
-
-// Starts from empty contexts and grows them to a fixed point, as chapter 11 of the Report says.
-static void infer_contexts(Checker *checker, InstanceVector instances) {
-  const Instance *changed = NULL;
-  for (int round = 0; round == 0 || changed; round++) {
-    if (round == MOST_DERIVING_ROUNDS) {
-      fault(checker, changed->decl->span, "cannot infer a context for the derived instance '%s'",
-            show_one_ty(checker->arena, changed->constraint));
-      return;
-    }
-    changed = NULL;
-    for (size_t i = 0; i < instances.count; i++) {
-      Instance *instance = instances.items[i];
-      if (instance->decl->infer_context && instance->variables.count > 0 &&
-          refine_context(checker, instance))
-        changed = instance;
-    }
-  }
+  return instance;
 }
 
 void declare_instances(Checker *checker, Module *module) {
@@ -150,33 +117,72 @@ void declare_instances(Checker *checker, Module *module) {
   }
 }
 
-// Returns the type of one field of the instance's dictionary.
-static Ty *field_type(Arena *arena, const Instance *instance, const Symbol *selector) {
+Ty *instance_field_type(Arena *arena, const Instance *instance, const Symbol *selector) {
   return ty_substitute(arena, selector->type->body, selector->owner->params,
                        instance->constraint->args);
 }
 
-// Returns the definition of a method that the instance leaves out.
-static Node *inherited_method(Checker *checker, Instance *instance, const Symbol *selector) {
+// Newtypes are nothing in Core, so the method at the type inside one serves as it is.
+static Node *borrowed_method(Checker *checker, const Instance *instance, Symbol *selector,
+                             Ty *type) {
   Arena *arena = checker->arena;
   Span span = instance->decl->span;
-  Ty *type = field_type(arena, instance, selector);
-  Evidence *own = NEW(arena, Evidence);
-  *own = (Evidence){.kind = EVIDENCE_INSTANCE, .constraint = instance->constraint};
-  own->instance = instance;
-  for (size_t i = 0; i < instance->context.count; i++)
-    VECTOR_PUSH(arena, &own->context, parameter_new(checker, instance->context.items[i], span, 0));
+  Node *call = node_symbol(arena, selector, span);
+  VECTOR_PUSH(arena, &call->dictionaries, want(checker, instance->source, span, "deriving"));
+  call->type = type;
+  if (instance->decl->via)
+    want(checker,
+         known_pair(checker, KNOWN_COERCIBLE,
+                    ty_substitute(arena, selector->type->body, selector->owner->params,
+                                  instance->source->args),
+                    type),
+         span, "deriving");
+  return call;
+}
 
+// A default with a signature of its own may need more than the class, and only this instance can
+// tell whether that is there. Appends the dictionaries that the method takes to `params`.
+static Node *default_call(Checker *checker, Instance *instance, const Symbol *selector, Ty *type,
+                          EvidenceVector *params) {
+  Arena *arena = checker->arena;
+  Span span = instance->decl->span;
   Symbol *fallback = selector->owner->class_info->defaults[selector->entity->method.index];
-  if (!fallback) {
-    const char *message = arena_format(
-        arena, "No instance nor default method for class operation %s", selector->name);
-    return node_abstract(arena, own->context, node_failure(arena, message, span, type));
+  if (!fallback)
+    return node_failure(arena,
+                        arena_format(arena, "No instance nor default method for class operation %s",
+                                     selector->name),
+                        span, type);
+  Evidence *own = evidence_new(arena, EVIDENCE_INSTANCE, instance->constraint);
+  own->instance = instance;
+  own->context = *params;
+  Instantiation chosen = {0};
+  VECTOR_PUSH(arena, &chosen.dictionaries, own);
+  if (selector->entity->method.default_signature) {
+    type = skolemise(checker, type, span, params);
+    Ty *offered = ty_substitute(arena, fallback->type->body, selector->owner->params,
+                                instance->constraint->args);
+    expect_type(checker, span, type,
+                instantiate(checker, offered, span,
+                            arena_format(arena, "default %s", selector->name), &chosen));
   }
   Node *call = node_symbol(arena, fallback, span);
   call->type = type;
-  VECTOR_PUSH(arena, &call->dictionaries, own);
-  return node_abstract(arena, own->context, call);
+  call->dictionaries = chosen.dictionaries;
+  return call;
+}
+
+Node *inherited_method(Checker *checker, const Symbol *method) {
+  Instance *instance = method->instance;
+  Symbol *selector = instance->constraint->head->class_info->selectors.items[method->index];
+  Ty *type = instance_field_type(checker->arena, instance, selector);
+  Enclosing enclosing = enter_scope(checker);
+  EvidenceVector params = {0};
+  open_signature(checker, instance->dictionary->type, method->span, &params);
+  Node *body = instance->decl->strategy == STRATEGY_NEWTYPE
+                   ? borrowed_method(checker, instance, selector, type)
+                   : default_call(checker, instance, selector, type, &params);
+  leave_scope(checker, enclosing);
+  return node_abstract(checker->arena, params, body);
 }
 
 Symbol *instance_method(Checker *checker, Instance *instance, const Symbol *selector) {
@@ -185,7 +191,7 @@ Symbol *instance_method(Checker *checker, Instance *instance, const Symbol *sele
   Arena *arena = checker->arena;
   const InstanceDecl *decl = instance->decl;
   Ty *type = ty_forall(arena, instance->variables, instance->context,
-                       field_type(arena, instance, selector));
+                       instance_field_type(arena, instance, selector));
   Symbol *method = global_new(checker, instance->module, intern_format("$c%s", selector->name),
                               decl->span, type);
   for (size_t i = 0; i < decl->methods.count; i++)
@@ -194,8 +200,8 @@ Symbol *instance_method(Checker *checker, Instance *instance, const Symbol *sele
       method->entity = method->definition->variables.items[0];
       method->span = method->entity->span;
     }
-  if (!method->definition)
-    method->value = inherited_method(checker, instance, selector);
+  method->instance = instance;
+  method->index = selector->index;
   return instance->methods[selector->index] = method;
 }
 
@@ -210,11 +216,11 @@ Node *instance_value(Checker *checker, Instance *instance) {
   NodeVector fields = {0};
   for (size_t i = 0; i < info->selectors.count; i++) {
     const Symbol *selector = info->selectors.items[i];
-    Ty *type = field_type(arena, instance, selector);
+    Ty *type = instance_field_type(arena, instance, selector);
     Node *field;
     if (i < info->superclasses.count) {
       const char *cause = arena_format(arena, "instance %s", class_tycon->name);
-      field = node_dictionary(arena, want(checker, type, span, cause), span);
+      field = node_dictionary(arena, want_superclass(checker, type, span, cause), span);
     } else {
       field = node_symbol(arena, instance_method(checker, instance, selector), span);
       field->type = type;

@@ -5,6 +5,7 @@
 #include "frontend/source/infer/checker.h"
 
 #include "frontend/source/infer/ty_print.h"
+#include <string.h>
 
 typedef struct {
   Ty *type, *kind;
@@ -23,12 +24,58 @@ void default_kinds(Checker *checker) {
   checker->unknown_kinds.count = 0;
 }
 
+void generalise_kind(Checker *checker, Entity *type) {
+  Arena *arena = checker->arena;
+  TyVector unknowns = {0}, variables = {0};
+  for (size_t i = 0; i < checker->unknown_kinds.count; i++)
+    if (ty_mentions(arena, type->typing->kind, checker->unknown_kinds.items[i])) {
+      VECTOR_PUSH(arena, &unknowns, checker->unknown_kinds.items[i]);
+      VECTOR_PUSH(arena, &variables, ty_variable(arena, "k", 0));
+    }
+  type->typing->kind =
+      ty_forall(arena, variables, (TyVector){0},
+                ty_substitute(arena, type->typing->kind, unknowns, variables.items));
+}
+
+// Returns the kind of one use of a type or a class.
+static Ty *kind_of(Checker *checker, Entity *entity) {
+  tycon_of(checker, entity);
+  Ty *kind = entity->typing->kind;
+  if (kind->kind != TY_FORALL)
+    return kind;
+  Ty **unknowns = NEW_ARRAY(checker->arena, Ty *, kind->variables.count);
+  for (size_t i = 0; i < kind->variables.count; i++)
+    unknowns[i] = unknown_kind(checker);
+  return ty_substitute(checker->arena, kind->body, kind->variables, unknowns);
+}
+
+// A variable in a kind says nothing about it.
+static Ty *read_kind(Checker *checker, const TypeExpr *kind) {
+  if (kind->kind == TYPE_EXPR_FUNCTION)
+    return ty_function(checker->arena, read_kind(checker, kind->function.param),
+                       read_kind(checker, kind->function.result));
+  const Entity *entity = kind->kind == TYPE_EXPR_NAME ? kind->name.entity : NULL;
+  if (kind->kind == TYPE_EXPR_NAME && !entity)
+    return strcmp(kind->name.name, "*") == 0 ? checker->lifted_kind : unknown_kind(checker);
+  if (entity && entity->kind == ENTITY_SYNONYM)
+    return read_kind(checker, entity->synonym->body);
+  if (entity == find_known(checker, KNOWN_TYPE_KIND))
+    return checker->lifted_kind;
+  if (entity == find_known(checker, KNOWN_CONSTRAINT_KIND))
+    return checker->constraint_kind;
+  fault(checker, kind->span,
+        "a kind is made of Type, Constraint and arrows; other kinds are not supported (GHC's "
+        "DataKinds)\n" VIA_GHC_HINT);
+  return unknown_kind(checker);
+}
+
 static Ty *type_variable_of(Checker *checker, Entity *entity) {
   EntityTyping *typing = typing_of(checker, entity);
   if (!typing->variable)
     typing->variable = ty_variable(checker->arena, entity->name, 0);
   if (!typing->kind)
-    typing->kind = unknown_kind(checker);
+    typing->kind =
+        entity->signature ? read_kind(checker, entity->signature) : unknown_kind(checker);
   return typing->variable;
 }
 
@@ -50,12 +97,37 @@ static size_t count_arrows(Arena *arena, Ty *kind) {
   return count;
 }
 
+static Ty *result_kind(Arena *arena, Ty *kind) {
+  for (const Ty *function; (function = ty_as_function(arena, kind));)
+    kind = function->args[1];
+  return ty_view(arena, kind);
+}
+
+size_t last_parameter_arity(Checker *checker, Entity *class_entity) {
+  Ty *kind = kind_of(checker, class_entity), *last = checker->lifted_kind;
+  for (const Ty *function; (function = ty_as_function(checker->arena, kind));
+       kind = function->args[1])
+    last = function->args[0];
+  return count_arrows(checker->arena, last);
+}
+
 static void fault_kind(Checker *checker, Span span, Kinded found, Ty *expected) {
   Arena *arena = checker->arena;
   TyPrinter printer = {.arena = arena};
   const char *type = show_ty(&printer, found.type);
   size_t has = count_arrows(arena, found.kind), needs = count_arrows(arena, expected);
-  if (ty_view(arena, found.kind) == checker->unlifted_kind)
+  const TyCon *head = ty_head(arena, found.type);
+  bool is_class = result_kind(arena, found.kind) == checker->constraint_kind,
+       needs_class = result_kind(arena, expected) == checker->constraint_kind;
+  if (is_class && !needs_class && head)
+    fault(
+        checker, span,
+        "expected a type, but '%s' is a class\na constraint stands before '=>', as in '%s a => a'",
+        head->name, head->name);
+  else if (needs_class && !is_class)
+    fault(checker, span, "expected a class, but '%s' is a type%s", head ? head->name : type,
+          head ? "" : " variable");
+  else if (ty_view(arena, found.kind) == checker->unlifted_kind)
     fault(checker, span, "'%s' is unlifted, and only a lifted type can stand here", type);
   else if (has > needs && ty_view(arena, expected)->kind != TY_UNKNOWN)
     fault(checker, span, "'%s' needs %zu more type argument%s\nexpected kind '%s', found '%s'",
@@ -80,7 +152,7 @@ static Kinded read_name(Checker *checker, const TypeExpr *type, size_t arg_count
           head->name, head->params.count, head->params.count == 1 ? "" : "s", arg_count);
     return ill_kinded(checker);
   }
-  return (Kinded){ty_constructor(checker->arena, head, NULL, 0), entity->typing->kind};
+  return (Kinded){ty_constructor(checker->arena, head, NULL, 0), kind_of(checker, entity)};
 }
 
 static Kinded infer_kind(Checker *checker, const TypeExpr *type);
@@ -91,6 +163,7 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
   TypeExprVector args = type->apply.args;
   Kinded result = head->kind == TYPE_EXPR_NAME ? read_name(checker, head, args.count)
                                                : infer_kind(checker, head);
+  bool is_sum = result.type->kind == TY_CONSTRUCTOR && result.type->head->sort == TYCON_UNBOXED_SUM;
   for (size_t i = 0; i < args.count; i++) {
     Ty *kind = ty_view(arena, result.kind);
     if (kind->kind == TY_UNKNOWN)
@@ -101,7 +174,7 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
             show_one_ty(arena, result.type), i ? "further " : "");
       return ill_kinded(checker);
     }
-    Ty *arg = read_type(checker, args.items[i], function->args[0]);
+    Ty *arg = read_type(checker, args.items[i], is_sum ? NULL : function->args[0]);
     if (ty_view(arena, arg)->kind == TY_FORALL) {
       fault(checker, args.items[i]->span, "a type argument cannot be polymorphic");
       return ill_kinded(checker);
@@ -111,16 +184,31 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
   return result;
 }
 
-void require_determined(Checker *checker, Span span, TyVector variables, TyVector context,
-                        Ty *body) {
-  Arena *arena = checker->arena;
-  for (size_t i = 0; i < context.count && !ty_has_unknown(arena, body); i++)
-    for (size_t j = 0; j < variables.count; j++)
-      if (ty_mentions(arena, context.items[i], variables.items[j]) &&
-          !ty_mentions(arena, body, variables.items[j]))
-        fault(checker, span, "the constraint '%s' is ambiguous, since '%s' does not occur in '%s'",
-              show_one_ty(arena, context.items[i]), variables.items[j]->name,
-              show_one_ty(arena, body));
+// Tells whether the type is a tuple that stands for constraints: either its place says so, or its
+// first component does.
+static bool is_constraint_tuple(Checker *checker, const TypeExpr *type, Ty *kind) {
+  const TypeExpr *head = type->kind == TYPE_EXPR_APPLY ? type->apply.head : type;
+  if (!kind || head->kind != TYPE_EXPR_NAME || *head->name.name != '(' || head->name.name[1] == '#')
+    return false;
+  if (ty_view(checker->arena, kind)->kind != TY_UNKNOWN || head == type)
+    return ty_view(checker->arena, kind) == checker->constraint_kind;
+  const TypeExpr *first = type->apply.args.items[0];
+  if (is_constraint_tuple(checker, first, kind))
+    return true;
+  first = first->kind == TYPE_EXPR_APPLY ? first->apply.head : first;
+  return first->kind == TYPE_EXPR_NAME &&
+         result_kind(checker->arena, read_name(checker, first, SIZE_MAX).kind) ==
+             checker->constraint_kind;
+}
+
+// (c, d, e)  ==>  Both c (Both d e)
+static Kinded read_constraint_tuple(Checker *checker, const TypeExpr *type) {
+  Ty *whole = NULL;
+  for (size_t i = type->kind == TYPE_EXPR_APPLY ? type->apply.args.count : 0; i-- > 0;) {
+    Ty *part = read_type(checker, type->apply.args.items[i], checker->constraint_kind);
+    whole = whole ? known_pair(checker, KNOWN_BOTH, part, whole) : part;
+  }
+  return (Kinded){whole ? whole : known_type(checker, KNOWN_TRIVIAL), checker->constraint_kind};
 }
 
 static Kinded read_forall(Checker *checker, const Forall *forall, Span span) {
@@ -148,6 +236,14 @@ static Kinded infer_kind(Checker *checker, const TypeExpr *type) {
     for (size_t i = 0; i < type->components.count; i++)
       VECTOR_PUSH(arena, &parts, read_type(checker, type->components.items[i], NULL));
     return (Kinded){ty_unboxed_tuple(arena, parts.items, parts.count), checker->unlifted_kind};
+  case TYPE_EXPR_KINDED: {
+    Ty *kind = read_kind(checker, type->components.items[1]);
+    return (Kinded){read_type(checker, type->components.items[0], kind), kind};
+  }
+  case TYPE_EXPR_WILDCARD:
+    return (Kinded){unknown_lifted_type(checker), unknown_kind(checker)};
+  case TYPE_EXPR_OPERATORS:
+    internal_error("a type reached inference unresolved");
   case TYPE_EXPR_FORALL:
     break;
   }
@@ -155,7 +251,8 @@ static Kinded infer_kind(Checker *checker, const TypeExpr *type) {
 }
 
 Ty *read_type(Checker *checker, const TypeExpr *type, Ty *kind) {
-  Kinded found = infer_kind(checker, type);
+  Kinded found = is_constraint_tuple(checker, type, kind) ? read_constraint_tuple(checker, type)
+                                                          : infer_kind(checker, type);
   if (!kind && ty_view(checker->arena, found.kind) == checker->unlifted_kind)
     return found.type;
   kind = kind ? kind : checker->lifted_kind;
@@ -170,13 +267,27 @@ Ty *read_type(Checker *checker, const TypeExpr *type, Ty *kind) {
   return ill_kinded(checker).type;
 }
 
+// Tuples are taken apart, also behind synonyms, so that each class has a dictionary of its own.
+static void add_constraint(Checker *checker, Ty *constraint, TyVector *constraints) {
+  constraint = ty_expand(checker->arena, constraint);
+  if (is_known_type(checker, constraint, KNOWN_BOTH) ||
+      is_known_type(checker, constraint, KNOWN_TRIVIAL))
+    for (size_t i = 0; i < constraint->arg_count; i++)
+      add_constraint(checker, constraint->args[i], constraints);
+  else if (!ty_has_unknown_head(checker->arena, constraint))
+    VECTOR_PUSH(checker->arena, constraints, constraint);
+}
+
 TyVector read_context(Checker *checker, TypeExprVector context) {
   TyVector constraints = {0};
-  for (size_t i = 0; i < context.count; i++) {
-    Ty *constraint = read_type(checker, context.items[i], checker->constraint_kind);
-    if (constraint->kind == TY_CONSTRUCTOR)
-      VECTOR_PUSH(checker->arena, &constraints, constraint);
-  }
+  for (size_t i = 0; i < context.count; i++)
+    if (context.items[i]->kind == TYPE_EXPR_FORALL)
+      fault(
+          checker, context.items[i]->span,
+          "quantified constraints are not supported (GHC's QuantifiedConstraints)\n" VIA_GHC_HINT);
+    else
+      add_constraint(checker, read_type(checker, context.items[i], checker->constraint_kind),
+                     &constraints);
   return constraints;
 }
 

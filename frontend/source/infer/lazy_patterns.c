@@ -50,14 +50,21 @@ static Shape *gather(Checker *checker, Shape *shape, ShapeVector variables, Node
   return shape_constructor(arena, tuple, parts.items, span, type);
 }
 
-// Gives the shape variables of its own, and returns those that it had.
+// Gives the shape's variables a second symbol each, and returns those that the body is to see. A
+// view in the shape has used the first already, which stays there unless a definition binds it.
 static SymbolVector rename_variables(Checker *checker, ShapeVector variables) {
   SymbolVector outer = {0};
   for (size_t i = 0; i < variables.count; i++) {
     Shape *named = variables.items[i];
-    VECTOR_PUSH(checker->arena, &outer, named->symbol);
-    require_lifted(checker, named->symbol, "lazily");
-    named->symbol = symbol_new(checker->arena, named->symbol->name, named->span, named->type);
+    Symbol *symbol = named->symbol;
+    require_lifted(checker, symbol, "lazily");
+    if (symbol->entity && !symbol->entity->definition) {
+      symbol = symbol->entity->typing->symbol = COPY_ARRAY(checker->arena, Symbol, symbol, 1);
+      named->symbol->entity = NULL;
+    } else {
+      named->symbol = symbol_new(checker->arena, symbol->name, named->span, named->type);
+    }
+    VECTOR_PUSH(checker->arena, &outer, symbol);
   }
   return outer;
 }

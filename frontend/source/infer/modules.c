@@ -5,6 +5,9 @@
 // definition of its that has a signature is checked only when desugaring reaches it.
 #include "frontend/source/infer/checker.h"
 
+#include "frontend/source/infer/ty_print.h"
+#include "support/text.h"
+
 static Ty *constant_type(Arena *arena, TyConSort sort, const char *name) {
   TyCon *tycon = NEW(arena, TyCon);
   *tycon = (TyCon){.sort = sort, .name = intern(name)};
@@ -36,7 +39,7 @@ static Start start_definition(const Checker *checker) {
 }
 
 static void end_definition(Checker *checker, Start start) {
-  simplify_wanted(checker, start.first_wanted);
+  force_wanted(checker, start.first_wanted, 0);
   if (drop_fallout(checker, start.first_fault) || checker->tainted)
     checker->wanted.count = start.first_wanted;
   checker->tainted = false;
@@ -52,14 +55,17 @@ static Node *build_value(Checker *checker, Symbol *symbol) {
   switch (symbol->kind) {
   case SYMBOL_GLOBAL:
     require_lifted(checker, symbol, "at the top level");
-    return check_signed(checker, symbol, symbol->definition);
+    return symbol->definition ? check_signed(checker, symbol, symbol->definition)
+                              : inherited_method(checker, symbol);
   case SYMBOL_SELECTOR:
     return selector_value(checker, symbol);
   case SYMBOL_INSTANCE:
     return instance_value(checker, symbol->instance);
   case SYMBOL_CONSTRUCTOR:
+    return constructor_value(checker, symbol);
   case SYMBOL_PRIMOP:
-    return use_symbol(checker, symbol, symbol->span); // Desugaring supplies the parameters.
+    return use_symbol(checker, symbol, symbol->span,
+                      &(TyVector){0}); // Desugaring supplies the parameters.
   case SYMBOL_LOCAL:
   case SYMBOL_FOREIGN:
     break;
@@ -116,8 +122,19 @@ static void check_defaults(Checker *checker, Entity *class_entity) {
 static void check_instance(Checker *checker, Instance *instance) {
   const Class *info = instance->constraint->head->class_info;
   define_now(checker, instance->dictionary);
-  for (size_t i = info->superclasses.count; i < info->selectors.count; i++)
-    define_now(checker, instance_method(checker, instance, info->selectors.items[i]));
+  Text missing = {.arena = checker->arena};
+  for (size_t i = info->superclasses.count; i < info->selectors.count; i++) {
+    const Symbol *selector = info->selectors.items[i];
+    Symbol *method = instance_method(checker, instance, selector);
+    define_now(checker, method);
+    if (!method->definition && !info->defaults[selector->entity->method.index] &&
+        *selector->name != '_')
+      text_format(&missing, missing.length ? ", '%s'" : "'%s'", selector->name);
+  }
+  if (missing.length && !instance->source && !checker->modules->diagnostics->error_count)
+    report_warning(checker->modules->diagnostics, instance->decl->span,
+                   "the instance '%s' does not define %s",
+                   show_one_ty(checker->arena, instance->constraint), text_string(&missing));
 }
 
 // Checks all that nothing else forces to be: defaults, instances and foreign imports.
@@ -179,6 +196,7 @@ static void check_module(Checker *checker, Module *module) {
 
 void check_new_modules(Checker *checker) {
   const ModuleSet *set = checker->modules;
+  find_known(checker, KNOWN_TYPEABLE); // The solver then need not look for it each time.
   for (size_t i = checker->checked_count; i < set->modules.count; i++) {
     Module *module = set->modules.items[i];
     checker->module = module;

@@ -1,6 +1,7 @@
 // Checks patterns, and turns those that match lazily into bindings.
 #include "frontend/source/infer/checker.h"
 
+#include "frontend/source/build.h"
 #include "frontend/source/infer/ty_print.h"
 
 void require_lifted(Checker *checker, const Symbol *symbol, const char *place) {
@@ -50,24 +51,87 @@ static Shape *check_named(Checker *checker, const Pat *pat, Ty *expected, Bound 
   return shape;
 }
 
+static Shape *check_view(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  Arena *arena = checker->arena;
+  Ty *type = ty_function(arena, unknown_type(checker), unknown_type(checker));
+  Node *function = check_term(checker, pat->view, type);
+  expect_type(checker, pat->span, expected, type->args[0]);
+  Shape *shape = shape_new(arena, SHAPE_VIEW, pat->span, expected);
+  shape->symbol = symbol_new(arena, intern("x"), pat->span, expected);
+  Node *value = node_symbol(arena, shape->symbol, pat->span);
+  shape->view = node_apply(arena, function, &value, 1, type->args[1]);
+  shape->result = check_pattern(checker, pat->inner, type->args[1], bound);
+  return shape;
+}
+
+// P a b  ==>  ($mP -> (# (# a, b #) | #))
+static Shape *check_synonym(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+  Pat tuple = {PAT_UNBOXED_TUPLE, pat->span, .items = pat->constructor.args}, *parts = &tuple;
+  Entity *found = sum_type(checker->modules, 2)->data->constructors.items[0]->entity;
+  Pat result = {PAT_CONSTRUCTOR, pat->span, .constructor = {found, {&parts, 1, 1}}};
+  Term *matcher =
+      term_entity(checker->arena, pat->span, pat->constructor.entity->constructor->matcher);
+  return check_view(checker, pat_view(checker->arena, pat->span, matcher, &result), expected,
+                    bound);
+}
+
+// Enters the scope of what a constructor proves about `type`, and returns the types that its
+// existentials stand for. Those that `type` does not settle are new variables.
+static Ty **open_constructor(Checker *checker, const Symbol *constructor, Ty *type, Span span) {
+  Arena *arena = checker->arena;
+  TyVector hidden = constructor->existentials, params = constructor->owner->params;
+  Ty **values = NEW_ARRAY(arena, Ty *, hidden.count),
+     **indices = NEW_ARRAY(arena, Ty *, params.count);
+  enter_scope(checker);
+  for (size_t i = 0; constructor->indices && i < params.count; i++)
+    if (constructor->indices[i]) {
+      indices[i] = ty_substitute(arena, constructor->indices[i], params, type->args);
+      ty_fit(arena, hidden, values, indices[i], type->args[i]);
+    }
+  for (size_t i = 0; i < hidden.count; i++)
+    if (!values[i]) {
+      values[i] = ty_variable(arena, hidden.items[i]->name, checker->level);
+      values[i]->hidden_by = constructor->name;
+    }
+  for (size_t i = 0; i < params.count; i++)
+    if (indices[i] &&
+        !assume_equal(checker, type->args[i], ty_substitute(arena, indices[i], hidden, values)) &&
+        span_is_users(span))
+      report_warning(checker->modules->diagnostics, span,
+                     "this pattern never matches, as '%s' builds no '%s'", constructor->name,
+                     show_one_ty(arena, type));
+  return values;
+}
+
 static Shape *check_constructor(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
   Arena *arena = checker->arena;
   Symbol *constructor = symbol_of(checker, pat->constructor.entity);
   TyCon *owner = constructor->owner;
-  Ty **args = NEW_ARRAY(arena, Ty *, owner->params.count);
-  for (size_t i = 0; i < owner->params.count; i++)
-    args[i] = unknown_lifted_type(checker);
-  expect_type(checker, pat->span, expected,
-              ty_constructor(arena, owner, args, owner->params.count));
-  Shape **parts = NEW_ARRAY(arena, Shape *, constructor->fields.count);
-  for (size_t i = 0; i < constructor->fields.count; i++) {
-    Ty *field = ty_substitute(arena, constructor->fields.items[i], owner->params, args);
-    parts[i] = check_pattern(checker, pat->constructor.args.items[i], field, bound);
+  Ty *type = ty_constructor(arena, owner, fresh_unknowns(checker, owner->params.count),
+                            owner->params.count);
+  for (size_t i = 0; owner->sort == TYCON_UNBOXED_SUM && i < type->arg_count; i++)
+    type->args[i]->lifted = false;
+  expect_type(checker, pat->span, expected, type);
+  size_t count = constructor->fields.count, first = constructor->dictionary_count;
+  Ty **hidden = constructor->existentials.count || constructor->indices || first
+                    ? open_constructor(checker, constructor, type, pat->span)
+                    : NULL;
+  Shape **parts = NEW_ARRAY(arena, Shape *, count);
+  size_t *order = pat->constructor.order ? NEW_ARRAY(arena, size_t, count) : NULL;
+  for (size_t turn = 0; turn < count; turn++) {
+    size_t i = order && turn >= first ? first + pat->constructor.order[turn - first] : turn;
+    Ty *field = ty_substitute(arena, constructor->fields.items[i], owner->params, type->args);
+    field = ty_substitute(arena, field, constructor->existentials, hidden);
+    parts[i] = i < first
+                   ? shape_variable(arena, assume(checker, field, pat->span)->parameter.symbol)
+                   : check_pattern(checker, pat->constructor.args.items[i - first], field, bound);
+    if (order)
+      order[turn] = i;
   }
   if (owner->sort == TYCON_NEWTYPE)
     return parts[0];
-  Shape *shape = shape_constructor(arena, constructor, parts, pat->span, expected);
-  shape->order = pat->constructor.order;
+  Shape *shape = shape_constructor(arena, constructor, parts, pat->span, type);
+  shape->order = order;
   return shape;
 }
 
@@ -181,7 +245,12 @@ static Shape *check_typed(Checker *checker, const Pat *pat, Ty *expected, Bound 
 static Shape *check_lazy(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
   Arena *arena = checker->arena;
   Bound inside = {0};
+  Enclosing enclosing = current_scope(checker);
   Shape *inner = check_pattern(checker, pat->inner, expected, &inside);
+  if (checker->level > enclosing.level)
+    fault(checker, pat->span,
+          "a lazy pattern cannot match a constructor that brings types or constraints with it");
+  leave_scope(checker, enclosing);
   Symbol *whole = symbol_new(arena, intern("whole"), pat->span, expected);
   select_lazily(checker, inner, inside.variables, node_symbol(arena, whole, pat->span),
                 &bound->lazy);
@@ -197,7 +266,7 @@ static Ty *type_to_inspect(Checker *checker, const Pat *pat, Ty *type) {
   const Ty *view = ty_view(checker->arena, type);
   if (view->kind != TY_FORALL || view->context.count > 0)
     return type;
-  return instantiate(checker, type, pat->span, NULL, &(EvidenceVector){0});
+  return instantiate(checker, type, pat->span, NULL, &(Instantiation){0});
 }
 
 Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
@@ -209,7 +278,11 @@ Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *boun
     return check_named(checker, pat, expected, bound);
   case PAT_LITERAL:
     return literal_shape(checker, pat, expected);
+  case PAT_VIEW:
+    return check_view(checker, pat, expected, bound);
   case PAT_CONSTRUCTOR:
+    if (pat->constructor.entity->constructor->matcher)
+      return check_synonym(checker, pat, expected, bound);
     return check_constructor(checker, pat, type_to_inspect(checker, pat, expected), bound);
   case PAT_LIST:
     return check_list(checker, pat, type_to_inspect(checker, pat, expected), bound);

@@ -3,8 +3,12 @@
 
 enum { LETTER_COUNT = 26 };
 
+Enclosing current_scope(const Checker *checker) {
+  return (Enclosing){checker->level, checker->assumptions};
+}
+
 Enclosing enter_scope(Checker *checker) {
-  Enclosing enclosing = {checker->level, checker->givens};
+  Enclosing enclosing = current_scope(checker);
   checker->level++;
   checker->clock++;
   return enclosing;
@@ -12,13 +16,7 @@ Enclosing enter_scope(Checker *checker) {
 
 void leave_scope(Checker *checker, Enclosing enclosing) {
   checker->level = enclosing.level;
-  checker->givens = enclosing.givens;
-}
-
-static void assume(Checker *checker, Ty *constraint, Span span, EvidenceVector *params) {
-  Evidence *param = parameter_new(checker, constraint, span, checker->clock);
-  checker->givens = add_given(checker, checker->givens, param);
-  VECTOR_PUSH(checker->arena, params, param);
+  set_assumptions(checker, enclosing.assumptions);
 }
 
 Ty *skolemise(Checker *checker, Ty *type, Span span, EvidenceVector *params) {
@@ -29,8 +27,9 @@ Ty *skolemise(Checker *checker, Ty *type, Span span, EvidenceVector *params) {
     for (size_t i = 0; i < variables.count; i++)
       fresh[i] = ty_variable(arena, variables.items[i]->name, checker->level);
     for (size_t i = 0; i < forall->context.count; i++)
-      assume(checker, ty_substitute(arena, forall->context.items[i], variables, fresh), span,
-             params);
+      VECTOR_PUSH(
+          arena, params,
+          assume(checker, ty_substitute(arena, forall->context.items[i], variables, fresh), span));
     type = ty_substitute(arena, forall->body, variables, fresh);
   }
   return type;
@@ -41,33 +40,36 @@ Ty *open_signature(Checker *checker, Ty *type, Span span, EvidenceVector *params
     for (size_t i = 0; i < type->variables.count; i++)
       type->variables.items[i]->level = checker->level;
     for (size_t i = 0; i < type->context.count; i++)
-      assume(checker, type->context.items[i], span, params);
+      VECTOR_PUSH(checker->arena, params, assume(checker, type->context.items[i], span));
     type = type->body;
   }
   return skolemise(checker, type, span, params);
 }
 
-static Ty **fresh_unknowns(Checker *checker, size_t count) {
+Ty **fresh_unknowns(Checker *checker, size_t count) {
   Ty **unknowns = NEW_ARRAY(checker->arena, Ty *, count);
   for (size_t i = 0; i < count; i++)
     unknowns[i] = unknown_lifted_type(checker);
   return unknowns;
 }
 
-static Ty *instantiate_at(Checker *checker, const Ty *forall, Ty *const *values, Span span,
-                          const char *cause, EvidenceVector *args) {
+static Ty *instantiate_once(Checker *checker, const Ty *forall, Span span, const char *cause,
+                            Instantiation *chosen) {
   Arena *arena = checker->arena;
+  size_t first = chosen->types.count;
+  for (size_t i = 0; i < forall->variables.count; i++)
+    VECTOR_PUSH(arena, &chosen->types, unknown_lifted_type(checker));
+  Ty *const *values = forall->variables.count ? chosen->types.items + first : NULL;
   for (size_t i = 0; i < forall->context.count; i++) {
     Ty *constraint = ty_substitute(arena, forall->context.items[i], forall->variables, values);
-    VECTOR_PUSH(arena, args, want(checker, constraint, span, cause));
+    VECTOR_PUSH(arena, &chosen->dictionaries, want(checker, constraint, span, cause));
   }
   return ty_substitute(arena, forall->body, forall->variables, values);
 }
 
-Ty *instantiate(Checker *checker, Ty *type, Span span, const char *cause, EvidenceVector *args) {
+Ty *instantiate(Checker *checker, Ty *type, Span span, const char *cause, Instantiation *chosen) {
   for (const Ty *forall; (forall = ty_view(checker->arena, type))->kind == TY_FORALL;)
-    type = instantiate_at(checker, forall, fresh_unknowns(checker, forall->variables.count), span,
-                          cause, args);
+    type = instantiate_once(checker, forall, span, cause, chosen);
   return type;
 }
 
@@ -78,23 +80,35 @@ static void allow_unlifted_result(Arena *arena, Ty *type) {
     type->lifted = false;
 }
 
-Node *use_symbol(Checker *checker, Symbol *symbol, Span span) {
+// A constructor takes its dictionaries as it does its other fields.
+static Node *use_constructor(Arena *arena, Node *node, const Instantiation *chosen) {
+  for (size_t i = 0; node->symbol->owner->sort == TYCON_UNBOXED_SUM && i < chosen->types.count; i++)
+    chosen->types.items[i]->lifted = false;
+  return node_supply(arena, node, chosen->dictionaries, node->type);
+}
+
+Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specified) {
   Arena *arena = checker->arena;
   Node *node = node_symbol(arena, symbol, span);
   Generalisation *group = symbol->generalisation;
   checker->tainted |= symbol->faulty;
+  if (symbol->kind == SYMBOL_LOCAL && symbol->level < checker->outermost_use)
+    checker->outermost_use = symbol->level;
   if (group && !group->finished) {
     VECTOR_PUSH(arena, &group->inner_uses, node);
     return node;
   }
+  Instantiation chosen = {0};
+  node->type = instantiate(checker, node->type, span, symbol->name, &chosen);
+  if (!group)
+    *specified = chosen.types;
+  if (symbol->kind == SYMBOL_CONSTRUCTOR)
+    return use_constructor(arena, node, &chosen);
+  node->dictionaries = chosen.dictionaries;
   if (group && symbol->kind == SYMBOL_LOCAL && group->variables.count > 0) {
-    Ty **values = fresh_unknowns(checker, group->variables.count);
-    node->type =
-        instantiate_at(checker, symbol->type, values, span, symbol->name, &node->dictionaries);
     VECTOR_PUSH(arena, &group->uses, node);
-    VECTOR_PUSH(arena, &group->instantiations, values);
+    VECTOR_PUSH(arena, &group->instantiations, chosen.types.items);
   }
-  node->type = instantiate(checker, node->type, span, symbol->name, &node->dictionaries);
   if (symbol->special == SPECIAL_SEQ) // Its result is also its second parameter.
     ty_as_function(arena, node->type->args[1])->args[1]->lifted = false;
   else if (symbol->special == SPECIAL_DIVERGENT)
@@ -124,8 +138,37 @@ void quantify_unknowns(Checker *checker, Ty *type, TyVector *variables) {
 }
 
 static bool is_quantified(void *context, Ty *leaf) {
-  const Checker *checker = context;
-  return leaf->kind == TY_VARIABLE && leaf->level > checker->level;
+  const Quantifier *quantifier = context;
+  for (size_t i = 0; i < quantifier->variables->count; i++)
+    if (quantifier->variables->items[i] == leaf)
+      return true;
+  return false;
+}
+
+// Such a variable belongs to a pattern or a signature inside the definitions.
+static bool is_further_in(void *context, Ty *leaf) {
+  const Quantifier *quantifier = context;
+  return leaf->kind == TY_VARIABLE && leaf->level > quantifier->checker->level &&
+         !is_quantified(context, leaf);
+}
+
+static bool can_quantify(Checker *checker, Generalisation *group, Ty *constraint) {
+  Quantifier quantifier = {checker, &group->variables};
+  return ty_any(checker->arena, constraint, is_quantified, &quantifier) &&
+         !ty_any(checker->arena, constraint, is_further_in, &quantifier);
+}
+
+// In `count = get >>= \n -> put (n + 1)`, the state is in no type but that of `MonadState s m`.
+static void quantify_related(Checker *checker, Generalisation *group, size_t first_wanted) {
+  for (size_t known = 0; known < group->variables.count;) {
+    known = group->variables.count;
+    for (size_t i = first_wanted; i < checker->wanted.count; i++) {
+      Ty *constraint = checker->wanted.items[i]->constraint;
+      const TyCon *class_tycon = class_of(checker->arena, constraint);
+      if (class_tycon && class_tycon->params.count > 1 && can_quantify(checker, group, constraint))
+        quantify_unknowns(checker, constraint, &group->variables);
+    }
+  }
 }
 
 // Makes parameters of the constraints on the group's variables, and returns those constraints.
@@ -134,9 +177,10 @@ static TyVector quantify_constraints(Checker *checker, Generalisation *group, si
   EvidenceVector ours = {0};
   TyVector constraints = {0};
   size_t kept = first_wanted;
+  quantify_related(checker, group, first_wanted);
   for (size_t i = first_wanted; i < checker->wanted.count; i++) {
     Evidence *wanted = checker->wanted.items[i];
-    if (ty_any(arena, wanted->constraint, is_quantified, checker)) {
+    if (can_quantify(checker, group, wanted->constraint)) {
       VECTOR_PUSH(arena, &ours, wanted);
       VECTOR_PUSH(arena, &constraints, wanted->constraint);
     } else {
@@ -161,9 +205,10 @@ static TyVector quantify_constraints(Checker *checker, Generalisation *group, si
 void generalise(Checker *checker, Generalisation *group, size_t first_wanted, bool restricted) {
   Arena *arena = checker->arena;
   SymbolVector members = group->members;
-  simplify_wanted(checker, first_wanted);
-  for (size_t i = first_wanted; restricted && i < checker->wanted.count; i++)
-    lower_levels(arena, checker->wanted.items[i]->constraint, checker->level);
+  force_wanted(checker, first_wanted, checker->level + 1);
+  for (size_t i = first_wanted; i < checker->wanted.count; i++)
+    if (restricted || is_known_type(checker, checker->wanted.items[i]->constraint, KNOWN_EQUALITY))
+      lower_levels(arena, checker->wanted.items[i]->constraint, checker->level);
   for (size_t i = 0; i < members.count; i++)
     if (ty_is_unlifted(arena, members.items[i]->type))
       lower_levels(arena, members.items[i]->type, checker->level);

@@ -1,68 +1,51 @@
-// Solves class constraints, and so decides which dictionary each overloaded use is passed.
+// Solves constraints, and so decides which dictionary each overloaded use is passed.
 //
-// A wanted constraint remembers the dictionaries that were in scope where it arose, so it can wait
-// for as long as its type is unknown. It is tried again when an enclosing binding is generalised,
-// at the end of its top-level definition, and at last with defaulting, at the end of the module.
+// A wanted constraint remembers what could be assumed where it arose, so it can wait for as long as
+// its types are unknown. It is tried again when an enclosing binding is generalised, at the end of
+// its top-level definition, and at last with defaulting, at the end of the module.
+//
+// Every constraint goes the same way, whatever its class and however many types it has. It is
+// solved by a given, or by an instance whose context is then wanted in turn, or else it improves
+// what it can and waits. An equality or a Coercible only has a test before its instance is used.
 #include "frontend/source/infer/checker.h"
 
 #include "frontend/source/infer/ty_print.h"
+#include <limits.h>
 
 // Instances that need a deeper chain of others than this are taken to be going round in circles.
 enum { DEEPEST_CONTEXT = 200 };
 
-static Evidence *evidence_new(Arena *arena, EvidenceKind kind, Ty *constraint) {
-  Evidence *evidence = NEW(arena, Evidence);
-  evidence->kind = kind;
-  evidence->constraint = constraint;
-  return evidence;
-}
+// One attempt at the constraints that are wanted from index `first` on.
+typedef struct {
+  Checker *checker;
+  size_t first;
+  int touchable; // As the `level` of force_wanted; INT_MAX to force nothing.
+} Solver;
 
 Evidence *want(Checker *checker, Ty *constraint, Span span, const char *cause) {
   Evidence *evidence = evidence_new(checker->arena, EVIDENCE_WANTED, constraint);
   evidence->wanted.span = span;
   evidence->wanted.cause = cause;
-  evidence->wanted.givens = checker->givens;
+  evidence->wanted.assumptions = checker->assumptions;
   VECTOR_PUSH(checker->arena, &checker->wanted, evidence);
   return evidence;
 }
 
-Evidence *parameter_new(Checker *checker, Ty *constraint, Span span, unsigned opened_at) {
-  Evidence *evidence = evidence_new(checker->arena, EVIDENCE_PARAMETER, constraint);
-  evidence->parameter.symbol =
-      symbol_new(checker->arena, intern_format("$d%s", constraint->head->name), span, constraint);
-  evidence->parameter.opened_at = opened_at;
-  return evidence;
+static void want_postponed(Checker *checker, const Unifier *unifier, Span span, const char *cause) {
+  for (size_t i = 0; i < unifier->postponed.count; i += 2)
+    want(checker,
+         known_pair(checker, KNOWN_EQUALITY, unifier->postponed.items[i],
+                    unifier->postponed.items[i + 1]),
+         span, cause);
 }
 
-Evidence *find_given(Checker *checker, const Given *givens, Ty *constraint) {
-  for (; givens; givens = givens->next) {
-    Ty *given = givens->evidence->constraint;
-    if (given->head == constraint->head && ty_equal(checker->arena, given, constraint))
-      return givens->evidence;
-  }
-  return NULL;
-}
-
-static const Given *add_superclasses(Checker *checker, const Given *givens, Evidence *evidence) {
-  const Ty *constraint = evidence->constraint;
-  const Class *info = constraint->head->class_info;
-  for (size_t i = 0; i < info->superclasses.count; i++) {
-    Ty *implied = ty_substitute(checker->arena, info->superclasses.items[i],
-                                constraint->head->params, constraint->args);
-    if (find_given(checker, givens, implied))
-      continue;
-    Evidence *superclass = evidence_new(checker->arena, EVIDENCE_SUPERCLASS, implied);
-    superclass->source = evidence;
-    superclass->selector = info->selectors.items[i];
-    givens = add_given(checker, givens, superclass);
-  }
-  return givens;
-}
-
-const Given *add_given(Checker *checker, const Given *givens, Evidence *evidence) {
-  Given *given = NEW(checker->arena, Given);
-  *given = (Given){evidence, givens};
-  return add_superclasses(checker, given, evidence);
+bool equate(Checker *checker, Span span, Ty *expected, Ty *found, Clash *clash) {
+  Unifier unifier = local_unifier(checker);
+  bool agrees = unify_with(&unifier, expected, found);
+  *clash = unifier.clash;
+  if (agrees)
+    want_postponed(checker, &unifier, span, NULL);
+  return agrees;
 }
 
 void solve_with(Evidence *evidence, Evidence *solution) {
@@ -89,226 +72,248 @@ static void consider(Arena *arena, const InstanceVector *instances, Ty *constrai
     Instance *instance = instances->items[i];
     Ty **values = NEW_ARRAY(arena, Ty *, instance->variables.count);
     Fit fit = ty_fit(arena, instance->variables, values, instance->constraint, constraint);
-    choice->undecided |= fit == FITS_PERHAPS;
+    choice->undecided |= fit == FITS_PERHAPS && !instance->decl->incoherent;
     if (fit != FITS)
       continue;
-    if (choice->instance && !instance_covers(arena, choice->instance, instance)) {
-      VECTOR_PUSH(arena, &choice->others, instance);
-      continue;
+    bool is_best = !choice->instance || instance_covers(arena, choice->instance, instance);
+    if (choice->instance)
+      VECTOR_PUSH(arena, &choice->others, is_best ? choice->instance : instance);
+    if (is_best) {
+      choice->instance = instance;
+      choice->values = values;
     }
-    choice->instance = instance;
-    choice->values = values;
   }
 }
 
-// Returns an instance that fits as well as the chosen one, or null.
-static const Instance *find_rival(Arena *arena, const Choice *choice) {
-  for (size_t i = 0; i < choice->others.count; i++)
-    if (!instance_covers(arena, choice->others.items[i], choice->instance))
-      return choice->others.items[i];
-  return NULL;
-}
-
-static bool has_unknown_head(Arena *arena, Ty *type) {
-  for (type = ty_view(arena, type); type->kind == TY_APPLY;)
-    type = ty_view(arena, type->function);
-  return type->kind == TY_UNKNOWN;
-}
-
 static Choice choose_instance(Arena *arena, Ty *constraint) {
-  const Map *by_head = &constraint->head->class_info->instances;
-  const TyCon *head = ty_head(arena, constraint->args[0]);
-  Choice choice = {.undecided = has_unknown_head(arena, constraint->args[0])};
-  if (head)
-    consider(arena, map_get(by_head, head), constraint, &choice);
-  consider(arena, map_get(by_head, NULL), constraint, &choice);
+  const TyCon *class_tycon = class_of(arena, constraint);
+  if (!class_tycon)
+    return (Choice){.undecided = ty_has_unknown(arena, constraint)};
+  const Class *info = class_tycon->class_info;
+  const Ty *view = ty_view(arena, constraint);
+  Ty *last = view->arg_count ? view->args[view->arg_count - 1] : NULL;
+  const InstanceVector *general = map_get(&info->by_head, NULL);
+  Choice choice = {0};
+  if (last && ty_has_unknown_head(arena, last)) {
+    consider(arena, general ? &info->instances : NULL, constraint, &choice);
+    choice.undecided |= !choice.instance;
+    return choice;
+  }
+  if (last && ty_head(arena, last))
+    consider(arena, map_get(&info->by_head, ty_head(arena, last)), constraint, &choice);
+  consider(arena, general, constraint, &choice);
   return choice;
 }
 
-static bool may_become_given(Arena *arena, const Evidence *wanted) {
-  for (const Given *given = wanted->wanted.givens; given; given = given->next)
-    if (ty_fit(arena, (TyVector){0}, NULL, given->evidence->constraint, wanted->constraint))
+Fit instance_fit(Checker *checker, Ty *constraint) {
+  Choice choice = choose_instance(checker->arena, constraint);
+  return choice.instance ? FITS : choice.undecided ? FITS_PERHAPS : FITS_NEVER;
+}
+
+// The chosen instance must be more specific than each other that fits, and one of the two must
+// allow the overlap. Without FlexibleInstances, which GHC would insist on, a warning does instead.
+static bool check_overlap(Checker *checker, const Evidence *evidence, const Choice *choice) {
+  Arena *arena = checker->arena;
+  const Instance *chosen = choice->instance;
+  for (size_t i = 0; i < choice->others.count; i++) {
+    const Instance *other = choice->others.items[i];
+    bool is_ordered = instance_covers(arena, other, chosen);
+    if (other->decl->incoherent ||
+        (is_ordered && (chosen->decl->overlapping || other->decl->overlappable)))
+      continue;
+    const char *message = arena_format(
+        arena, "the instances '%s' and '%s' overlap at '%s'%s",
+        show_one_ty(arena, chosen->constraint), show_one_ty(arena, other->constraint),
+        show_one_ty(arena, evidence->constraint),
+        is_ordered ? "\nhint: to prefer the first, write {-# OVERLAPPING #-} after its 'instance'"
+                   : "");
+    if (!is_ordered || chosen->module->extensions & EXTENSION_FLEXIBLE_INSTANCES) {
+      fault(checker, evidence->wanted.span, "%s", message);
+      return false;
+    }
+    report_warning(checker->modules->diagnostics, evidence->wanted.span, "%s", message);
+  }
+  return true;
+}
+
+static bool may_become_given(Checker *checker, Ty *constraint) {
+  for (const Given *given = checker->assumptions.givens; given; given = given->next)
+    if (ty_fit(checker->arena, (TyVector){0}, NULL, given->evidence->constraint, constraint) ||
+        (given->is_open && ty_has_unknown_head(checker->arena, given->evidence->constraint)))
       return true;
   return false;
 }
 
-// Solves a constraint by an instance, and wants that instance's context in turn.
+// Solves a constraint by an instance, and makes that instance's context wanted in turn.
 static void use_instance(Checker *checker, Evidence *evidence, Choice choice) {
   Arena *arena = checker->arena;
   const Instance *instance = choice.instance;
   for (size_t i = 0; i < instance->variables.count; i++)
     if (!choice.values[i])
-      choice.values[i] = unknown_lifted_type(checker);
+      choice.values[i] = ty_unknown(arena, INT_MAX, true);
   EvidenceVector context = {0};
   for (size_t i = 0; i < instance->context.count; i++) {
     Evidence *needed = COPY_ARRAY(arena, Evidence, evidence, 1);
     needed->constraint =
         ty_substitute(arena, instance->context.items[i], instance->variables, choice.values);
-    needed->wanted.parent = evidence->wanted.parent ? evidence->wanted.parent : evidence;
+    needed->parent = evidence;
     needed->wanted.depth++;
     VECTOR_PUSH(arena, &context, needed);
   }
-  evidence->kind = EVIDENCE_INSTANCE;
-  evidence->instance = choice.instance;
-  evidence->context = context;
+  *evidence = (Evidence){EVIDENCE_INSTANCE, evidence->constraint, evidence->parent,
+                         .instance = choice.instance, .context = context};
 }
 
-// Solves a constraint as far as possible, and appends to `wanted` the parts that have to wait.
-static void simplify(Checker *checker, Evidence *evidence) {
-  Arena *arena = checker->arena;
-  Evidence *given = find_given(checker, evidence->wanted.givens, evidence->constraint);
-  if (given) {
-    solve_with(evidence, given);
-    return;
+// Note [Recursive dictionaries]
+//
+//   instance Show (f (Fix f)) => Show (Fix f)
+//
+// `Show (Fix Maybe)` needs `Show (Maybe (Fix Maybe))`, which needs `Show (Fix Maybe)` again. That
+// dictionary is the one being built, and laziness lets it be a part of itself.
+static bool close_cycle(Arena *arena, Evidence *evidence) {
+  Evidence *ancestor = evidence->parent;
+  while (ancestor && !ty_equal(arena, ancestor->constraint, evidence->constraint))
+    ancestor = ancestor->parent;
+  if (ancestor) {
+    ancestor->is_cyclic = true;
+    evidence->kind = EVIDENCE_CYCLE;
+    evidence->source = ancestor;
   }
-  Choice choice = choose_instance(arena, evidence->constraint);
-  const Instance *rival = find_rival(arena, &choice);
-  if (choice.undecided || may_become_given(arena, evidence)) {
-    VECTOR_PUSH(arena, &checker->wanted, evidence);
+  return ancestor;
+}
+
+static void simplify(const Solver *solver, Evidence *evidence);
+
+static void solve_by_instance(const Solver *solver, Evidence *evidence) {
+  Checker *checker = solver->checker;
+  Choice choice = choose_instance(checker->arena, evidence->constraint);
+  if (choice.undecided || may_become_given(checker, evidence->constraint) ||
+      (!choice.instance && solver->touchable > 0 && local_unifier(checker).patient)) {
+    improve(checker, evidence->constraint, solver->first);
+    VECTOR_PUSH(checker->arena, &checker->wanted, evidence);
   } else if (!choice.instance) {
     fault_no_instance(checker, evidence);
-  } else if (rival) {
-    fault(checker, evidence->wanted.span, "the instances '%s' and '%s' overlap at '%s'",
-          show_one_ty(arena, choice.instance->constraint), show_one_ty(arena, rival->constraint),
-          show_one_ty(arena, evidence->constraint));
   } else if (evidence->wanted.depth == DEEPEST_CONTEXT) {
+    const Evidence *root = evidence;
+    while (root->parent)
+      root = root->parent;
     fault(checker, evidence->wanted.span, "the search for an instance '%s' does not end",
-          show_one_ty(arena, evidence->wanted.parent->constraint));
-  } else {
+          show_one_ty(checker->arena, root->constraint));
+  } else if (check_overlap(checker, evidence, &choice)) {
     size_t fault_count = checker->faults.count;
     use_instance(checker, evidence, choice);
     for (size_t i = 0; i < evidence->context.count && checker->faults.count == fault_count; i++)
-      simplify(checker, evidence->context.items[i]);
+      simplify(solver, evidence->context.items[i]);
   }
 }
 
-void simplify_wanted(Checker *checker, size_t first) {
-  size_t count = checker->wanted.count - first;
+static void solve_equality(const Solver *solver, Evidence *evidence, const Ty *constraint) {
+  Checker *checker = solver->checker;
+  Unifier unifier = local_unifier(checker);
+  unifier.touchable = solver->touchable < unifier.touchable ? solver->touchable : unifier.touchable;
+  unifier.patient &= solver->touchable > 0;
+  if (unify_with(&unifier, constraint->args[0], constraint->args[1]))
+    want_postponed(checker, &unifier, evidence->wanted.span, evidence->wanted.cause);
+  else
+    fault_unequal(checker, evidence, unifier.clash);
+  checker->improvement_count += unifier.solved_count;
+  use_instance(checker, evidence, choose_instance(checker->arena, evidence->constraint));
+}
+
+static void solve_coercible(const Solver *solver, Evidence *evidence, const Ty *constraint) {
+  Checker *checker = solver->checker;
+  Clash clash = {0};
+  Fit fit = are_coercible(checker, constraint->args[0], constraint->args[1], solver->touchable < 0,
+                          &clash);
+  if (fit == FITS)
+    use_instance(checker, evidence, choose_instance(checker->arena, evidence->constraint));
+  else if (fit == FITS_PERHAPS)
+    VECTOR_PUSH(checker->arena, &checker->wanted, evidence);
+  else
+    fault_not_coercible(checker, evidence, clash);
+}
+
+// Solves a constraint as far as possible, and appends to `wanted` the parts that have to wait.
+static void simplify(const Solver *solver, Evidence *evidence) {
+  Checker *checker = solver->checker;
+  Ty *constraint = ty_view(checker->arena, evidence->constraint);
+  const TyCon *class_tycon = class_of(checker->arena, constraint);
+  const Entity *class_entity = class_tycon ? class_tycon->entity : NULL;
+  Evidence *given = find_given(checker, checker->assumptions.givens, constraint);
+  if (given) {
+    solve_with(evidence, given);
+  } else if (class_entity && class_entity == find_known(checker, KNOWN_EQUALITY)) {
+    solve_equality(solver, evidence, constraint);
+  } else if (class_entity && class_entity == find_known(checker, KNOWN_COERCIBLE)) {
+    solve_coercible(solver, evidence, constraint);
+  } else if (!close_cycle(checker->arena, evidence)) {
+    if (class_entity && class_entity == checker->known[KNOWN_TYPEABLE])
+      provide_typeable(checker, constraint);
+    solve_by_instance(solver, evidence);
+  }
+}
+
+// Goes over the constraints once, and tells whether another time could get further.
+static bool simplify_once(const Solver *solver) {
+  Checker *checker = solver->checker;
+  size_t count = checker->wanted.count - solver->first, improvements = checker->improvement_count;
   if (count == 0)
-    return;
-  Evidence **pending = COPY_ARRAY(checker->arena, Evidence *, checker->wanted.items + first, count);
-  checker->wanted.count = first;
+    return false;
+  Evidence **pending =
+      COPY_ARRAY(checker->arena, Evidence *, checker->wanted.items + solver->first, count);
+  checker->wanted.count = solver->first;
+  Assumptions current = checker->assumptions;
   for (size_t i = 0; i < count; i++)
-    if (pending[i]->kind == EVIDENCE_WANTED)
-      simplify(checker, pending[i]);
-}
-
-static bool is_numeric(Checker *checker, const TyCon *class_tycon) {
-  TyVector superclasses = class_tycon->class_info->superclasses;
-  for (size_t i = 0; i < superclasses.count; i++)
-    if (is_numeric(checker, superclasses.items[i]->head))
-      return true;
-  return class_tycon->entity == find_known(checker, KNOWN_NUM);
-}
-
-// Section 4.3.4 of the Report: all the classes are the library's, and one of them is numeric.
-static bool may_default(Checker *checker, const Map *classes) {
-  bool numeric = false;
-  for (size_t i = 0; i < classes->entries.count; i++) {
-    const TyCon *class_tycon = classes->entries.items[i].value;
-    if (!class_tycon->entity->module->in_library)
-      return false;
-    numeric |= is_numeric(checker, class_tycon);
-  }
-  return numeric;
-}
-
-static bool is_in_all(Arena *arena, Ty *type, const Map *classes) {
-  for (size_t i = 0; i < classes->entries.count; i++) {
-    Ty *constraint = ty_constructor(arena, classes->entries.items[i].value, &type, 1);
-    if (!choose_instance(arena, constraint).instance)
-      return false;
-  }
-  return true;
-}
-
-static TyVector default_types(Checker *checker) {
-  TyVector types = {0};
-  const Module *module = checker->module;
-  if (!module->has_default) {
-    VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_INTEGER));
-    VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_DOUBLE));
-  }
-  for (size_t i = 0; i < module->default_types.count; i++)
-    VECTOR_PUSH(checker->arena, &types,
-                read_type(checker, module->default_types.items[i], checker->lifted_kind));
-  return types;
-}
-
-// Returns a map from each constrained unknown to the set of its classes.
-static Map classes_by_unknown(Checker *checker) {
-  Arena *arena = checker->arena;
-  Map by_unknown = {0};
-  for (size_t i = 0; i < checker->wanted.count; i++) {
-    const Ty *constraint = checker->wanted.items[i]->constraint;
-    const Ty *type = ty_view(arena, constraint->args[0]);
-    if (type->kind != TY_UNKNOWN)
-      continue;
-    if (!map_has(&by_unknown, type))
-      map_put(arena, &by_unknown, type, NEW(arena, Map));
-    map_add(arena, map_get(&by_unknown, type), constraint->head);
-  }
-  return by_unknown;
-}
-
-void apply_defaults(Checker *checker) {
-  simplify_wanted(checker, 0);
-  for (bool progress = true; progress && checker->wanted.count > 0;) {
-    progress = false;
-    Map by_unknown = classes_by_unknown(checker);
-    TyVector candidates = default_types(checker);
-    for (size_t i = 0; i < by_unknown.entries.count; i++) {
-      Ty *unknown = (Ty *)by_unknown.entries.items[i].key;
-      const Map *classes = by_unknown.entries.items[i].value;
-      for (size_t j = 0; j < candidates.count && !unknown->link; j++)
-        if (may_default(checker, classes) &&
-            is_in_all(checker->arena, candidates.items[j], classes))
-          unknown->link = candidates.items[j];
-      progress |= unknown->link != NULL;
+    if (pending[i]->kind == EVIDENCE_WANTED) {
+      set_assumptions(checker, pending[i]->wanted.assumptions);
+      simplify(solver, pending[i]);
     }
-    simplify_wanted(checker, 0);
-  }
+  set_assumptions(checker, current);
+  return checker->improvement_count > improvements;
 }
 
-typedef struct {
-  Arena *arena;
-  bool after_errors;
-  Map reported;
-} Ambiguities;
-
-// An unknown of the top level may have been meant to be decided by a definition that has an error.
-static bool is_worth_reporting(void *context, Ty *leaf) {
-  Ambiguities *found = context;
-  return leaf->kind == TY_UNKNOWN && !(found->after_errors && leaf->level == 0) &&
-         map_add(found->arena, &found->reported, leaf);
+// Improvement may go on for ever where instances are undecidable.
+void simplify_wanted(Checker *checker, size_t first) {
+  Solver solver = {checker, first, INT_MAX};
+  for (int round = 0; round < DEEPEST_CONTEXT && simplify_once(&solver);)
+    round++;
 }
 
-void settle_wanted(Checker *checker) {
-  apply_defaults(checker);
-  Ambiguities found = {.arena = checker->arena};
-  found.after_errors = checker->faults.count > 0 || checker->modules->diagnostics->error_count > 0;
-  for (size_t i = 0; i < checker->wanted.count; i++) {
-    const Evidence *wanted = checker->wanted.items[i];
-    if (ty_any(checker->arena, wanted->constraint, is_worth_reporting, &found))
-      fault_ambiguous(checker, wanted);
-  }
-  checker->wanted.count = 0;
+void force_wanted(Checker *checker, size_t first, int level) {
+  simplify_wanted(checker, first);
+  bool may_gain = level < 0;
+  for (size_t i = first; i < checker->wanted.count; i++)
+    may_gain |= checker->wanted.items[i]->wanted.assumptions.equalities != NULL;
+  for (int round = 0;
+       may_gain && round < DEEPEST_CONTEXT && simplify_once(&(Solver){checker, first, level});
+       round++)
+    simplify_wanted(checker, first);
 }
 
-TyVector minimal_context(Checker *checker, TyVector constraints) {
-  Arena *arena = checker->arena;
-  const Given *seen = NULL, *implied = NULL;
-  TyVector distinct = {0}, minimal = {0};
-  for (size_t i = 0; i < constraints.count; i++) {
-    if (find_given(checker, seen, constraints.items[i]))
-      continue;
-    Evidence *evidence = evidence_new(arena, EVIDENCE_WANTED, constraints.items[i]);
-    seen = add_given(checker, seen, evidence);
-    implied = add_superclasses(checker, implied, evidence);
-    VECTOR_PUSH(arena, &distinct, constraints.items[i]);
-  }
-  for (size_t i = 0; i < distinct.count; i++)
-    if (!find_given(checker, implied, distinct.items[i]))
-      VECTOR_PUSH(arena, &minimal, distinct.items[i]);
-  return minimal;
+// Note [Superclasses of an instance]
+//
+//   class Named a => Greeted a        instance Honoured [a] => Greeted [a]
+//   class Greeted a => Honoured a
+//
+// The first instance needs `Named [a]`, which its own context seems to offer. But that dictionary
+// of `Honoured [a]` is built from this very one, so the selection would go round for ever. Another
+// instance comes first, then, and the context's superclasses serve only if none will do.
+Evidence *want_superclass(Checker *checker, Ty *constraint, Span span, const char *cause) {
+  size_t first = checker->wanted.count, fault_count = checker->faults.count;
+  Evidence *evidence = want(checker, constraint, span, cause);
+  const Evidence *given = find_given(checker, checker->assumptions.givens, constraint);
+  Choice choice = given && given->kind == EVIDENCE_SUPERCLASS
+                      ? choose_instance(checker->arena, constraint)
+                      : (Choice){0};
+  if (!choice.instance || choice.others.count > 0)
+    return evidence;
+  use_instance(checker, evidence, choice);
+  for (size_t i = 0; i < evidence->context.count; i++)
+    VECTOR_PUSH(checker->arena, &checker->wanted, evidence->context.items[i]);
+  simplify_wanted(checker, first);
+  if (checker->faults.count == fault_count)
+    return evidence;
+  checker->faults.count = fault_count;
+  checker->wanted.count = first;
+  return want(checker, constraint, span, cause);
 }

@@ -56,9 +56,11 @@ static Node **check_guard(Checker *checker, const Statement *guard, Node **hole,
 
 static Node *check_guarded(Checker *checker, const Guarded *guarded, Ty *expected) {
   Node *node = NULL, **hole = &node;
+  Enclosing enclosing = current_scope(checker);
   for (size_t i = 0; i < guarded->guards.count; i++)
     hole = check_guard(checker, &guarded->guards.items[i], hole, expected);
   *hole = check_term(checker, guarded->body, expected);
+  leave_scope(checker, enclosing);
   return node;
 }
 
@@ -123,6 +125,7 @@ static Node **check_action(Checker *checker, const DoBlock *block, const Stateme
 
 Node *check_do(Checker *checker, const Term *term, Ty *expected) {
   DoBlock block = {.result = expected};
+  Enclosing enclosing = current_scope(checker);
   Node *node = NULL, **hole = &node;
   for (size_t i = 0; i < term->block.statements.count; i++) {
     const Statement *statement = &term->block.statements.items[i];
@@ -135,13 +138,14 @@ Node *check_do(Checker *checker, const Term *term, Ty *expected) {
       block.result = ty_apply(checker->arena, block.monad, unknown_lifted_type(checker));
       block.evidence = want_class_of(checker, KNOWN_BIND, block.monad, term->span, "do");
       Clash clash;
-      if (!unify(checker->arena, expected, block.result, &clash))
+      if (!equate(checker, term->span, expected, block.result, &clash))
         fault(checker, term->span, "expected '%s', found a 'do' block",
               show_one_ty(checker->arena, expected));
     }
     hole = check_action(checker, &block, statement, hole);
   }
   *hole = check_term(checker, term->block.result, block.result);
+  leave_scope(checker, enclosing);
   return node;
 }
 
@@ -171,7 +175,8 @@ Node *check_comprehension(Checker *checker, const Term *term, Ty *expected) {
   Ty *element = unknown_lifted_type(checker), *list = list_type(checker, element);
   Ty *result = ty_variable(arena, intern("list"), 0);
   Clash clash;
-  bool agrees = unify(arena, expected, list, &clash);
+  bool agrees = equate(checker, span, expected, list, &clash);
+  Enclosing enclosing = current_scope(checker);
   Symbol *cons = symbol_new(arena, intern("cons"), span,
                             ty_function(arena, element, ty_function(arena, result, result)));
   Symbol *tail = symbol_new(arena, intern("nil"), span, result);
@@ -189,6 +194,7 @@ Node *check_comprehension(Checker *checker, const Term *term, Ty *expected) {
   }
   Node *args[] = {check_term(checker, term->block.result, element), node_symbol(arena, tail, span)};
   *hole = node_apply(arena, node_symbol(arena, cons, span), args, 2, result);
+  leave_scope(checker, enclosing);
   if (!agrees)
     fault_mismatch(checker, span, expected, list, clash);
   return node_apply(arena, node_symbol(arena, known_symbol(checker, KNOWN_BUILD), span), &producer,

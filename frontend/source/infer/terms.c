@@ -72,17 +72,21 @@ Node *check_literal(Checker *checker, const Literal *literal, Span span, Ty *exp
     fault_boxed_literal(checker, span, expected);
   else
     expect_type(checker, span, expected, node->type);
+  if (node->kind == NODE_NUMBER) // Desugaring will not see refinements.
+    node->type = ty_view(checker->arena, node->type);
   return node;
 }
 
 static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *const *params) {
   Bound bound = {0};
   Row row = {0};
+  Enclosing enclosing = current_scope(checker);
   for (size_t i = 0; i < clause->params.count; i++)
     VECTOR_PUSH(checker->arena, &row.shapes,
                 check_pattern(checker, clause->params.items[i], params[i], &bound));
   Node **hole = bind_lazy_parts(checker, &bound, &row.body, match->type);
   *hole = check_right_side(checker, clause, match->type);
+  leave_scope(checker, enclosing);
   VECTOR_PUSH(checker->arena, &match->match.rows, row);
 }
 
@@ -107,7 +111,7 @@ static Symbol *next_parameter(Checker *checker, Ty **type, Span span, SymbolVect
     for (size_t i = 0; i < dictionaries.count; i++)
       VECTOR_PUSH(arena, params, dictionaries.items[i]->parameter.symbol);
   }
-  const Ty *function = expect_function(checker, *type);
+  const Ty *function = expect_function(checker, span, *type);
   if (!function)
     return NULL;
   *type = function->args[1];
@@ -119,7 +123,7 @@ static Symbol *next_parameter(Checker *checker, Ty **type, Span span, SymbolVect
 Node *check_clauses(Checker *checker, ClauseVector clauses, Ty *expected, Span span, Name name) {
   Arena *arena = checker->arena;
   PatVector first = clauses.items[0].params;
-  Enclosing enclosing = {checker->level, checker->givens};
+  Enclosing enclosing = current_scope(checker);
   Node *match = node_new(arena, NODE_MATCH, span, expected);
   SymbolVector params = {0};
   TyVector types = {0};
@@ -192,7 +196,7 @@ static Node *check_items(Checker *checker, const Term *term, Ty *expected) {
       is_list ? list_type(checker, element) : ty_unboxed_tuple(arena, types.items, types.count);
   Node *node = node_new(arena, is_list ? NODE_LIST : NODE_UNBOXED_TUPLE, term->span, type);
   Clash clash;
-  bool agrees = unify(arena, expected, type, &clash);
+  bool agrees = equate(checker, term->span, expected, type, &clash);
   for (size_t i = 0; i < types.count; i++)
     VECTOR_PUSH(arena, &node->items, check_term(checker, term->items.items[i], types.items[i]));
   if (!agrees)
@@ -227,6 +231,9 @@ static Node *check_unquantified(Checker *checker, const Term *term, Ty *expected
     return check_items(checker, term, expected);
   case TERM_FAILURE:
     return node_failure(checker->arena, term->failure, term->span, expected);
+  case TERM_TYPE_ARGUMENT:
+    fault(checker, term->span, "a type argument cannot stand here");
+    return node_failure(checker->arena, "", term->span, expected);
   case TERM_PARSED:
     break;
   }

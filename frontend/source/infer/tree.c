@@ -7,8 +7,27 @@ Symbol *symbol_new(Arena *arena, Name name, Span span, Ty *type) {
   return symbol;
 }
 
+const FieldDecl *field_declaration(const Symbol *constructor, size_t index) {
+  if (!constructor->entity || index < constructor->dictionary_count)
+    return NULL;
+  return &constructor->entity->constructor->fields.items[index - constructor->dictionary_count];
+}
+
 bool field_is_strict(const Symbol *constructor, size_t index) {
-  return constructor->entity && constructor->entity->constructor->fields.items[index].strict;
+  const FieldDecl *field = field_declaration(constructor, index);
+  return field && field->strict;
+}
+
+Evidence *evidence_new(Arena *arena, EvidenceKind kind, Ty *constraint) {
+  Evidence *evidence = NEW(arena, Evidence);
+  evidence->kind = kind;
+  evidence->constraint = constraint;
+  return evidence;
+}
+
+Name dictionary_name(Arena *arena, Ty *constraint) {
+  const TyCon *head = ty_head(arena, constraint);
+  return intern_format("$d%s", head ? head->name : "C");
 }
 
 Evidence *evidence_follow(Evidence *evidence) {
@@ -60,6 +79,13 @@ Node *node_apply(Arena *arena, Node *function, Node *const *args, size_t count, 
   for (size_t i = 0; i < total; i++)
     node->apply.args.items[i] = i < earlier.count ? earlier.items[i] : args[i - earlier.count];
   return node;
+}
+
+Node *node_supply(Arena *arena, Node *function, EvidenceVector dictionaries, Ty *result) {
+  Node **args = NEW_ARRAY(arena, Node *, dictionaries.count);
+  for (size_t i = 0; i < dictionaries.count; i++)
+    args[i] = node_dictionary(arena, dictionaries.items[i], function->span);
+  return node_apply(arena, function, args, dictionaries.count, result);
 }
 
 Node *node_lambda(Arena *arena, Symbol *const *params, size_t count, Node *body) {
@@ -152,6 +178,8 @@ bool shape_can_fail(const Shape *shape) {
   case SHAPE_NAMED:
   case SHAPE_BANG:
     return shape_can_fail(shape->inner);
+  case SHAPE_VIEW:
+    return shape_can_fail(shape->result);
   case SHAPE_ATOM:
   case SHAPE_TEST:
     return true;

@@ -35,6 +35,7 @@ typedef enum {
   SPECIAL_STRICT_APPLY, // $!
   SPECIAL_SEQ,
   SPECIAL_TAG_TO_ENUM,
+  SPECIAL_COERCE,
   SPECIAL_DIVERGENT, // `error` and its kin, whose result may have any representation.
 } Special;
 
@@ -59,9 +60,18 @@ struct Symbol {
   struct Generalisation *generalisation; // Set if its type is inferred.
 
   TyCon *owner;       // A constructor's type, or a selector's class.
-  size_t index;       // A constructor's tag, or the field that a selector takes.
-  TyVector fields;    // A constructor's, in terms of its owner's parameters.
-  Instance *instance; // A SYMBOL_INSTANCE's.
+  size_t index;       // A constructor's tag, or the field of a dictionary that it takes or fills.
+  Instance *instance; // The instance whose dictionary or method it is.
+  int level; // A local's, for MonoLocalBinds; INT_MAX if it depends on no parameter around it.
+
+  // A constructor in terms of its owner's parameters, whichever syntax declared it:
+  //
+  //   Pair :: Eq a => T a -> T b -> T (a, b)   ==>   exists a b. (t ~ (a, b)). {Eq a, T a, T b}
+  TyVector existentials;
+  Ty **indices; // What it makes each parameter equal, or null for nothing; itself null if all are.
+  TyVector fields; // Dictionaries first.
+  size_t dictionary_count;
+
   bool faulty;        // Its type was inferred in spite of an error, so it says too little.
   bool named_by_rule; // Calls of this method must keep their dictionary, for a rule to match them.
 
@@ -72,10 +82,11 @@ struct Symbol {
 };
 
 typedef struct Class {
-  TyVector superclasses;  // Constraints on the class's parameter.
+  TyVector superclasses;  // Constraints on the class's parameters.
   SymbolVector selectors; // Superclasses first, then methods.
   Symbol **defaults;      // For each method; null where there is none.
-  Map instances;          // From the TyCon at their head, or null, to an InstanceVector.
+  InstanceVector instances;
+  Map by_head; // From the TyCon at the head of their last type, or null, to an InstanceVector.
 } Class;
 
 // instance forall variables. context => constraint
@@ -84,6 +95,7 @@ struct Instance {
   Module *module;
   TyVector variables, context;
   Ty *constraint;
+  Ty *source; // Under STRATEGY_NEWTYPE, the constraint whose methods it takes over.
   Symbol *dictionary;
   Symbol **methods; // Each is made on demand.
 };
@@ -94,19 +106,26 @@ typedef enum {
   EVIDENCE_PARAMETER,
   EVIDENCE_INSTANCE,
   EVIDENCE_SUPERCLASS, // What `selector` takes out of `source`.
+  EVIDENCE_CYCLE,      // It is `source`, the instance in whose context it stands.
 } EvidenceKind;
+
+// What may be assumed at some place in the program: see assumptions.c.
+typedef struct {
+  const struct Given *givens;
+  const struct LocalEquality *equalities;
+} Assumptions;
 
 // How to get the dictionary for a constraint.
 struct Evidence {
   EvidenceKind kind;
   Ty *constraint;
+  Evidence *parent; // The instance whose context needs it, or null.
   union {
     struct {
       Span span;
-      const char *cause;          // The name that needs it, or null for a literal or a construct.
-      const struct Given *givens; // What may solve it.
-      const Evidence *parent;     // The instance whose context needs it, or null.
-      int depth;                  // How many parents there are.
+      const char *cause; // The name that needs it, or null for a literal or a construct.
+      Assumptions assumptions;
+      int depth; // How many parents there are.
     } wanted;
     struct {
       Symbol *symbol;
@@ -115,6 +134,8 @@ struct Evidence {
     struct {
       Instance *instance;
       EvidenceVector context;
+      bool is_cyclic; // An EVIDENCE_CYCLE leads back to it.
+      Var *knot;      // Belongs to desugaring: what such a cycle refers to.
     };
     struct {
       Evidence *source;
@@ -131,6 +152,7 @@ typedef enum {
   SHAPE_UNBOXED_TUPLE,
   SHAPE_ATOM, // An Int#, a Word# or a Char#.
   SHAPE_TEST, // Matches if `condition` holds when `symbol` is the value.
+  SHAPE_VIEW, // Matches if `result` matches `view` when `symbol` is the value.
 } ShapeKind;
 
 // A pattern of the typed tree.
@@ -149,6 +171,10 @@ struct Shape {
     struct {
       Node *condition;
       Node *number; // If set, the condition is that the value equals it.
+    };
+    struct {
+      Node *view;
+      Shape *result;
     };
   };
 };
@@ -231,8 +257,17 @@ typedef struct {
 // Makes a local symbol that the compiler made up.
 Symbol *symbol_new(Arena *arena, Name name, Span span, Ty *type);
 
+// Returns the declaration of a constructor's field, or null if the field is a dictionary.
+const FieldDecl *field_declaration(const Symbol *constructor, size_t index);
+
 // Tells whether a constructor evaluates one of its fields.
 bool field_is_strict(const Symbol *constructor, size_t index);
+
+// Makes evidence whose other fields are zero.
+Evidence *evidence_new(Arena *arena, EvidenceKind kind, Ty *constraint);
+
+// Returns what to call the dictionary for a constraint.
+Name dictionary_name(Arena *arena, Ty *constraint);
 
 // Skips over EVIDENCE_SAME.
 Evidence *evidence_follow(Evidence *evidence);
@@ -252,6 +287,9 @@ Shape *shape_variable(Arena *arena, Symbol *symbol);
 Shape *shape_bang(Arena *arena, Shape *inner);
 Shape *shape_constructor(Arena *arena, Symbol *constructor, Shape *const *parts, Span span,
                          Ty *type);
+
+// Applies a function to dictionaries.
+Node *node_supply(Arena *arena, Node *function, EvidenceVector dictionaries, Ty *result);
 
 // Makes a match on one value, with no rows yet.
 Node *node_match(Arena *arena, Node *scrutinee, const char *failure, Span span, Ty *type);

@@ -29,6 +29,11 @@ Ty *ty_constructor(Arena *arena, TyCon *head, Ty *const *args, size_t count) {
   return type;
 }
 
+void append_types(Arena *arena, TyVector *types, TyVector more) {
+  for (size_t i = 0; i < more.count; i++)
+    VECTOR_PUSH(arena, types, more.items[i]);
+}
+
 TyCon *arrow_tycon(void) {
   static TyCon arrow = {.sort = TYCON_ARROW, .name = "->"};
   return &arrow;
@@ -71,13 +76,13 @@ Ty *ty_forall(Arena *arena, TyVector variables, TyVector context, Ty *body) {
   return type;
 }
 
-static bool is_leaf(const Ty *type) {
+bool ty_is_leaf(const Ty *type) {
   return type->kind == TY_UNKNOWN || type->kind == TY_VARIABLE;
 }
 
 Ty *ty_follow(Arena *arena, Ty *type) {
   Ty *end = type;
-  while (is_leaf(end) && end->link)
+  while (ty_is_leaf(end) && end->link)
     end = end->link;
   while (type != end) {
     Ty *next = type->link;
@@ -97,7 +102,7 @@ Ty *ty_unfold(Arena *arena, const Ty *type) {
   return body;
 }
 
-Ty *ty_view(Arena *arena, Ty *type) {
+Ty *ty_expand(Arena *arena, Ty *type) {
   type = ty_follow(arena, type);
   while (type->kind == TY_CONSTRUCTOR && type->head->sort == TYCON_SYNONYM && type->head->body) {
     if (!type->expansion)
@@ -105,6 +110,22 @@ Ty *ty_view(Arena *arena, Ty *type) {
     type = ty_follow(arena, type->expansion);
   }
   return type;
+}
+
+Ty *ty_view(Arena *arena, Ty *type) {
+  type = ty_expand(arena, type);
+  if (ty_is_leaf(type))
+    return type->refinement ? ty_view(arena, type->refinement) : type;
+  Ty *function = type->kind == TY_APPLY ? ty_view(arena, type->function) : NULL;
+  return function && function != ty_follow(arena, type->function)
+             ? ty_apply(arena, function, type->argument)
+             : type;
+}
+
+bool ty_has_unknown_head(Arena *arena, Ty *type) {
+  for (type = ty_view(arena, type); type->kind == TY_APPLY;)
+    type = ty_view(arena, type->function);
+  return type->kind == TY_UNKNOWN;
 }
 
 TyCon *ty_head(Arena *arena, Ty *type) {
@@ -136,7 +157,8 @@ bool ty_is_unlifted(Arena *arena, Ty *type) {
   if (type->kind == TY_FORALL)
     return type->context.count == 0 && ty_is_unlifted(arena, type->body);
   return type->kind == TY_CONSTRUCTOR &&
-         (type->head->sort == TYCON_PRIMITIVE || type->head->sort == TYCON_UNBOXED_TUPLE);
+         (type->head->sort == TYCON_PRIMITIVE || type->head->sort == TYCON_UNBOXED_TUPLE ||
+          type->head->sort == TYCON_UNBOXED_SUM);
 }
 
 static Ty *replace(Arena *arena, Ty *type);

@@ -15,7 +15,8 @@ typedef enum {
   TYCON_DATA,
   TYCON_NEWTYPE,
   TYCON_SYNONYM,
-  TYCON_CLASS, // Applied to a type it is a constraint, and the type of its dictionary.
+  TYCON_CLASS,       // Applied to types it is a constraint, and the type of its dictionary.
+  TYCON_UNBOXED_SUM, // Like a data type, but unlifted, and its arguments may be too.
   TYCON_PRIMITIVE,
   TYCON_ARROW,
   TYCON_UNBOXED_TUPLE, // Of every size.
@@ -51,9 +52,11 @@ struct Ty {
     struct {
       Ty *link;        // What it has turned out to be, or null.
       Ty *replacement; // Set only during a substitution.
+      Ty *refinement;  // What the local equalities that are in force say it is, or null.
       Name name;
-      int level;   // How many binding scopes surround the one that it belongs to.
-      bool lifted; // An unknown that may not become Int# or the like.
+      Name hidden_by; // The constructor whose existential variable it is, or null.
+      int level;      // How many binding scopes surround the one that it belongs to.
+      bool lifted;    // An unknown that may not become Int# or the like.
     };
     struct {
       TyCon *head;
@@ -83,6 +86,9 @@ Ty *ty_apply(Arena *arena, Ty *function, Ty *argument);
 // Returns forall variables. context => body, or just `body` if there is nothing to quantify.
 Ty *ty_forall(Arena *arena, TyVector variables, TyVector context, Ty *body);
 
+// Appends one vector to another.
+void append_types(Arena *arena, TyVector *types, TyVector more);
+
 // Returns the type constructor (->).
 TyCon *arrow_tycon(void);
 
@@ -90,7 +96,16 @@ TyCon *arrow_tycon(void);
 Ty *ty_follow(Arena *arena, Ty *type);
 
 // Follows links and expands synonyms, until the outermost form is the real one.
+Ty *ty_expand(Arena *arena, Ty *type);
+
+// Does the same, and also follows refinements.
 Ty *ty_view(Arena *arena, Ty *type);
+
+// Tells whether the type is an unknown or a variable.
+bool ty_is_leaf(const Ty *type);
+
+// Tells whether the type is an unknown, or an application of one.
+bool ty_has_unknown_head(Arena *arena, Ty *type);
 
 // Returns the constructor at the head of the type's view, or null.
 TyCon *ty_head(Arena *arena, Ty *type);
@@ -101,7 +116,7 @@ Ty *ty_as_function(Arena *arena, Ty *type);
 // Takes the last argument off a view, and tells whether it has one that an unknown could hide.
 bool ty_split(Arena *arena, Ty *view, Ty **function, Ty **argument);
 
-// Tells whether the type is known to be a primitive or an unboxed tuple.
+// Tells whether the type is known to be a primitive, an unboxed tuple or an unboxed sum.
 bool ty_is_unlifted(Arena *arena, Ty *type);
 
 // Returns the type with each of `variables`, which may be unknowns, replaced by its value.

@@ -1,5 +1,7 @@
 #include "frontend/source/infer/ty_print.h"
 
+#include "frontend/source/module.h"
+#include "frontend/source/syntax/characters.h"
 #include "support/text.h"
 #include <string.h>
 
@@ -12,10 +14,10 @@ enum { LONGEST_TYPE = 400 };
 static void print(TyPrinter *printer, Text *out, Ty *type, Place place);
 
 static void print_list(TyPrinter *printer, Text *out, const char *open, Ty *const *types,
-                       size_t count, const char *close) {
+                       size_t count, const char *separator, const char *close) {
   text_append(out, open);
   for (size_t i = 0; i < count; i++) {
-    text_append(out, i ? ", " : "");
+    text_append(out, i ? separator : "");
     print(printer, out, types[i], ANYWHERE);
   }
   text_append(out, close);
@@ -28,15 +30,25 @@ static void print_unknown(TyPrinter *printer, Text *out, const Ty *unknown) {
   text_append(out, map_get(&printer->unknowns, unknown));
 }
 
-// Prints a list or a tuple, and tells whether the type was one.
+// `Equal` and `Both` are what `a ~ b` and `(c, d)` stand for.
+static bool is_constraint_form(const Ty *type, const char *name) {
+  const Entity *entity = type->head->entity;
+  return type->head->sort == TYCON_CLASS && entity->module->in_library && type->arg_count == 2 &&
+         strcmp(entity->name, name) == 0;
+}
+
+// Prints a list, a tuple or a sum, and tells whether the type was one.
 static bool print_bracketed(TyPrinter *printer, Text *out, const Ty *type) {
   const char *name = type->head->name;
-  if (type->head->sort == TYCON_UNBOXED_TUPLE)
-    print_list(printer, out, type->arg_count ? "(# " : "(#", type->args, type->arg_count, " #)");
+  TyConSort sort = type->head->sort;
+  if (sort == TYCON_UNBOXED_TUPLE || sort == TYCON_UNBOXED_SUM)
+    print_list(printer, out, type->arg_count ? "(# " : "(#", type->args, type->arg_count,
+               sort == TYCON_UNBOXED_SUM ? " | " : ", ", " #)");
   else if (strcmp(name, "[]") == 0 && type->arg_count == 1)
-    print_list(printer, out, "[", type->args, 1, "]");
-  else if (strncmp(name, "(,", 2) == 0 && type->arg_count == strlen(name) - 1)
-    print_list(printer, out, "(", type->args, type->arg_count, ")");
+    print_list(printer, out, "[", type->args, 1, "", "]");
+  else if ((strncmp(name, "(,", 2) == 0 && type->arg_count == strlen(name) - 1) ||
+           is_constraint_form(type, "Both"))
+    print_list(printer, out, "(", type->args, type->arg_count, ", ", ")");
   else
     return false;
   return true;
@@ -44,15 +56,17 @@ static bool print_bracketed(TyPrinter *printer, Text *out, const Ty *type) {
 
 static void print_constructor(TyPrinter *printer, Text *out, const Ty *type, Place place) {
   bool is_arrow = type->head->sort == TYCON_ARROW;
-  bool is_function = is_arrow && type->arg_count == 2;
-  bool enclosed = is_function ? place != ANYWHERE : place == AS_ARGUMENT && type->arg_count > 0;
+  Name name = is_constraint_form(type, "Equal") ? "~" : type->head->name;
+  bool is_operator = name_is_symbolic(name) && strcmp(name, "*") != 0 && strcmp(name, "#") != 0;
+  bool is_infix = is_operator && type->arg_count == 2;
+  bool enclosed = is_infix ? place != ANYWHERE : place == AS_ARGUMENT && type->arg_count > 0;
   text_append(out, enclosed ? "(" : "");
-  if (is_function) {
+  if (is_infix) {
     print(printer, out, type->args[0], BEFORE_ARROW);
-    text_append(out, " -> ");
-    print(printer, out, type->args[1], ANYWHERE);
+    text_format(out, " %s ", name);
+    print(printer, out, type->args[1], is_arrow ? ANYWHERE : BEFORE_ARROW);
   } else {
-    text_append(out, is_arrow ? "(->)" : type->head->name);
+    text_format(out, is_operator ? "(%s)" : "%s", name);
     for (size_t i = 0; i < type->arg_count; i++) {
       text_append(out, " ");
       print(printer, out, type->args[i], AS_ARGUMENT);
@@ -67,7 +81,7 @@ static void print_forall(TyPrinter *printer, Text *out, const Ty *type) {
                 i + 1 < type->variables.count ? " " : ". ");
   size_t count = type->context.count;
   if (count > 0)
-    print_list(printer, out, count > 1 ? "(" : "", type->context.items, count,
+    print_list(printer, out, count > 1 ? "(" : "", type->context.items, count, ", ",
                count > 1 ? ") => " : " => ");
   print(printer, out, type->body, ANYWHERE);
 }

@@ -9,58 +9,74 @@
 #include <limits.h>
 
 typedef struct {
+  Arena *arena;
   Ty *unknown;
   Ty *obstacle;
 } Solution;
 
+static bool is_or_refines_to(void *context, Ty *leaf) {
+  const Solution *solution = context;
+  return leaf == solution->unknown ||
+         (leaf->refinement && ty_any(solution->arena, leaf->refinement, is_or_refines_to, context));
+}
+
 static bool blocks_solution(void *context, Ty *leaf) {
   Solution *solution = context;
-  solution->obstacle = leaf;
-  if (leaf->level <= solution->unknown->level)
-    return leaf == solution->unknown;
-  if (leaf->kind == TY_VARIABLE)
+  solution->obstacle = solution->unknown;
+  if (is_or_refines_to(context, leaf))
     return true;
-  leaf->level = solution->unknown->level;
+  solution->obstacle = leaf;
+  if (leaf->level > solution->unknown->level && leaf->kind == TY_UNKNOWN)
+    leaf->level = solution->unknown->level;
+  return leaf->level > solution->unknown->level;
+}
+
+static bool fail(Unifier *unifier, ClashKind kind, Ty *left, Ty *right) {
+  unifier->clash = (Clash){kind, left, right};
   return false;
 }
 
-static bool fail(Clash *clash, ClashKind kind, Ty *left, Ty *right) {
-  *clash = (Clash){kind, left, right};
-  return false;
+static bool postpone(Unifier *unifier, Ty *left, Ty *right) {
+  VECTOR_PUSH(unifier->arena, &unifier->postponed, left);
+  VECTOR_PUSH(unifier->arena, &unifier->postponed, right);
+  return true;
 }
 
-static bool solve(Arena *arena, Ty *unknown, Ty *type, Clash *clash) {
+static bool solve(Unifier *unifier, Ty *unknown, Ty *type) {
+  Arena *arena = unifier->arena;
   Ty *view = ty_view(arena, type);
   if (view->kind == TY_FORALL)
-    return fail(clash, CLASH_POLYMORPHIC, unknown, type);
+    return fail(unifier, CLASH_POLYMORPHIC, unknown, type);
   if (unknown->lifted && ty_is_unlifted(arena, view))
-    return fail(clash, CLASH_UNLIFTED, unknown, type);
-  Solution solution = {.unknown = unknown};
+    return fail(unifier, CLASH_UNLIFTED, unknown, type);
+  Solution solution = {.arena = arena, .unknown = unknown};
   if (ty_any(arena, type, blocks_solution, &solution)) {
     if (view != ty_follow(arena, type)) // A synonym may drop the argument that is in the way.
-      return solve(arena, unknown, view, clash);
-    return solution.obstacle == unknown ? fail(clash, CLASH_INFINITE, unknown, type)
-                                        : fail(clash, CLASH_ESCAPE, unknown, solution.obstacle);
+      return solve(unifier, unknown, view);
+    return solution.obstacle == unknown ? fail(unifier, CLASH_INFINITE, unknown, type)
+                                        : fail(unifier, CLASH_ESCAPE, unknown, solution.obstacle);
   }
   if (view->kind == TY_UNKNOWN)
     view->lifted |= unknown->lifted;
   unknown->link = type;
+  unifier->solved_count++;
   return true;
 }
 
 // Compares the bodies at variables that no unknown may take for its solution.
-static bool unify_foralls(Arena *arena, Ty *left, Ty *right, Clash *clash) {
+static bool unify_foralls(Unifier *unifier, Ty *left, Ty *right) {
+  Arena *arena = unifier->arena;
   if (left->variables.count != right->variables.count ||
       left->context.count != right->context.count)
-    return fail(clash, CLASH_DIFFERENT, left, right);
+    return fail(unifier, CLASH_DIFFERENT, left, right);
   Ty **shared = NEW_ARRAY(arena, Ty *, left->variables.count);
   for (size_t i = 0; i < left->variables.count; i++)
     shared[i] = ty_variable(arena, left->variables.items[i]->name, INT_MAX);
   for (size_t i = 0; i <= left->context.count; i++) {
     Ty *ours = i < left->context.count ? left->context.items[i] : left->body;
     Ty *theirs = i < left->context.count ? right->context.items[i] : right->body;
-    if (!unify(arena, ty_substitute(arena, ours, left->variables, shared),
-               ty_substitute(arena, theirs, right->variables, shared), clash))
+    if (!unify_with(unifier, ty_substitute(arena, ours, left->variables, shared),
+                    ty_substitute(arena, theirs, right->variables, shared)))
       return false;
   }
   return true;
@@ -78,26 +94,67 @@ static bool split_both(Arena *arena, Ty *left, Ty *right, Ty *lefts[2], Ty *righ
          ty_split(arena, right, &rights[0], &rights[1]);
 }
 
-bool unify(Arena *arena, Ty *left, Ty *right, Clash *clash) {
+// An unlifted type is never refined, so it is the right solution wherever it is found.
+static bool may_solve(const Unifier *unifier, const Ty *unknown, Ty *type) {
+  return unknown->kind == TY_UNKNOWN &&
+         (unknown->level >= unifier->touchable || ty_is_unlifted(unifier->arena, type));
+}
+
+bool unify_with(Unifier *unifier, Ty *left, Ty *right) {
+  Arena *arena = unifier->arena;
   Ty *ours = ty_view(arena, left), *theirs = ty_view(arena, right);
   if (ours == theirs)
     return true;
-  if (theirs->kind == TY_UNKNOWN)
-    return solve(arena, theirs, left, clash);
-  if (ours->kind == TY_UNKNOWN)
-    return solve(arena, ours, right, clash);
+  if (may_solve(unifier, theirs, ours))
+    return solve(unifier, theirs, left);
+  if (may_solve(unifier, ours, theirs))
+    return solve(unifier, ours, right);
+  if (ours->kind == TY_UNKNOWN || theirs->kind == TY_UNKNOWN)
+    return postpone(unifier, left, right);
   if (have_same_head(ours, theirs)) {
     for (size_t i = 0; i < ours->arg_count; i++)
-      if (!unify(arena, ours->args[i], theirs->args[i], clash))
+      if (!unify_with(unifier, ours->args[i], theirs->args[i]))
         return false;
     return true;
   }
   if (ours->kind == TY_FORALL && theirs->kind == TY_FORALL)
-    return unify_foralls(arena, ours, theirs, clash);
+    return unify_foralls(unifier, ours, theirs);
   Ty *lefts[2], *rights[2];
   if (split_both(arena, ours, theirs, lefts, rights))
-    return unify(arena, lefts[0], rights[0], clash) && unify(arena, lefts[1], rights[1], clash);
-  return fail(clash, CLASH_DIFFERENT, left, right);
+    return unify_with(unifier, lefts[0], rights[0]) && unify_with(unifier, lefts[1], rights[1]);
+  if (unifier->patient && (ours->kind == TY_VARIABLE || theirs->kind == TY_VARIABLE))
+    return postpone(unifier, left, right);
+  return fail(unifier, CLASH_DIFFERENT, left, right);
+}
+
+bool unify(Arena *arena, Ty *left, Ty *right, Clash *clash) {
+  Unifier unifier = {.arena = arena};
+  bool agrees = unify_with(&unifier, left, right);
+  *clash = unifier.clash;
+  return agrees;
+}
+
+// Of two leaves the inner is refined, so that what is left in view can be named further out.
+bool refine(Arena *arena, Ty *left, Ty *right, TyVector *refined) {
+  left = ty_view(arena, left);
+  right = ty_view(arena, right);
+  if (ty_is_leaf(right) && (!ty_is_leaf(left) || right->level > left->level))
+    return refine(arena, right, left, refined);
+  if (ty_is_leaf(left)) {
+    if (ty_any(arena, right, is_or_refines_to, &(Solution){.arena = arena, .unknown = left}))
+      return left == right;
+    left->refinement = right;
+    VECTOR_PUSH(arena, refined, left);
+    return true;
+  }
+  Ty *lefts[2], *rights[2];
+  if (split_both(arena, left, right, lefts, rights))
+    return refine(arena, lefts[0], rights[0], refined) &&
+           refine(arena, lefts[1], rights[1], refined);
+  bool possible = have_same_head(left, right);
+  for (size_t i = 0; possible && i < left->arg_count; i++)
+    possible = refine(arena, left->args[i], right->args[i], refined);
+  return possible;
 }
 
 static bool lower_level(void *context, Ty *leaf) {
@@ -122,7 +179,7 @@ static Fit fit_all(Arena *arena, TyVector variables, Ty **values, Ty *const *pat
 }
 
 Fit ty_fit(Arena *arena, TyVector variables, Ty **values, Ty *pattern, Ty *type) {
-  pattern = ty_view(arena, pattern);
+  pattern = ty_expand(arena, pattern); // An instance's own methods may have refined its variables.
   for (size_t i = 0; i < variables.count; i++) {
     if (variables.items[i] != pattern)
       continue;
@@ -131,6 +188,7 @@ Fit ty_fit(Arena *arena, TyVector variables, Ty **values, Ty *pattern, Ty *type)
     values[i] = type;
     return FITS;
   }
+  pattern = variables.count == 0 || ty_is_leaf(pattern) ? ty_view(arena, pattern) : pattern;
   type = ty_view(arena, type);
   if (pattern == type && variables.count == 0)
     return FITS;

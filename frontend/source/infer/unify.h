@@ -18,8 +18,25 @@ typedef struct {
   Ty *left, *right;
 } Clash;
 
-// Solves unknowns until the types are equal. Otherwise fills in `clash`, and returns false.
+// One run of unification. See Note [Local equalities] for why a part of it may have to wait.
+typedef struct {
+  Arena *arena;
+  int touchable;      // Unknowns of a lower level may not be solved.
+  bool patient;       // A variable that differs from another type may yet be refined to it.
+  TyVector postponed; // The parts that have to wait, two by two.
+  size_t solved_count;
+  Clash clash; // Why it failed.
+} Unifier;
+
+// Solves unknowns until the types are equal but for what is postponed, and tells whether it could.
+bool unify_with(Unifier *unifier, Ty *left, Ty *right);
+
+// Does the same, and postpones nothing. If it fails, it fills in `clash`.
 bool unify(Arena *arena, Ty *left, Ty *right, Clash *clash);
+
+// Makes the types equal by giving refinements to leaves, and appends those leaves. Returns false if
+// the types can never be equal.
+bool refine(Arena *arena, Ty *left, Ty *right, TyVector *refined);
 
 // Moves the type's unknowns out to `level`, so that no deeper binding generalises over them.
 void lower_levels(Arena *arena, Ty *type, int level);

@@ -4,6 +4,7 @@
 static const char *const ANNOTATION_NAMES[ANNOTATION_KIND_COUNT] = {
     [ANNOTATION_SIGNATURE] = "signature",
     [ANNOTATION_FIXITY] = "fixity declaration",
+    [ANNOTATION_DEFAULT_SIGNATURE] = "default signature",
     [ANNOTATION_INLINING] = "inlining pragma",
     [ANNOTATION_NO_ALLOC] = "NOALLOC pragma",
 };
@@ -12,6 +13,9 @@ void apply_annotation(const Annotation *annotation, Entity *entity) {
   switch (annotation->kind) {
   case ANNOTATION_SIGNATURE:
     entity->signature = annotation->type;
+    return;
+  case ANNOTATION_DEFAULT_SIGNATURE:
+    entity->method.default_signature = annotation->type;
     return;
   case ANNOTATION_FIXITY:
     entity->fixity = annotation->fixity;
@@ -33,6 +37,8 @@ static void declare_functions(Resolver *resolver, DefinitionVector definitions, 
     if (definition->pattern)
       continue;
     if (!globally) {
+      definition->strict = resolver->module->extensions & EXTENSION_STRICT &&
+                           !definition->clauses.items[0].params.count;
       bind_local(resolver, definition->variables.items[0]);
     } else if (!define_global(resolver, definition->variables.items[0])) {
       definition->faulty = true;
@@ -46,7 +52,7 @@ static void declare_patterns(Resolver *resolver, DefinitionVector definitions, b
   for (size_t i = 0; i < definitions.count; i++) {
     resolver->binding_for = definitions.items[i];
     if (definitions.items[i]->pattern)
-      resolve_pattern(resolver, definitions.items[i]->pattern);
+      (globally ? resolve_pattern : resolve_outer_pattern)(resolver, definitions.items[i]->pattern);
   }
   resolver->binding_for = NULL;
   resolver->binding_globally = false;
@@ -67,6 +73,8 @@ static void report_orphan(Resolver *resolver, const ParsedBindings *parsed,
 
 // Returns what the annotation is about, or null if nothing beside it can take it.
 static Entity *subject_of(const Resolver *resolver, const Annotation *annotation, bool globally) {
+  if (annotation->kind == ANNOTATION_DEFAULT_SIGNATURE)
+    return NULL;
   if (!globally)
     return bound_in_scope(resolver, annotation->name.name);
   Entity *entity = map_get(&resolver->module->defined_values, annotation->name.name);
@@ -75,7 +83,8 @@ static Entity *subject_of(const Resolver *resolver, const Annotation *annotation
   if (!entity || annotation->kind == ANNOTATION_FIXITY || annotation->kind == ANNOTATION_INLINING)
     return entity;
   bool has_equations = entity->kind == ENTITY_VARIABLE && !entity->parent;
-  return has_equations || entity->kind == ENTITY_PRIMOP ? entity : NULL;
+  bool is_synonym = entity->kind == ENTITY_CONSTRUCTOR && entity->constructor->matcher;
+  return has_equations || is_synonym || entity->kind == ENTITY_PRIMOP ? entity : NULL;
 }
 
 // Names that share a signature stand next to one another. A faulty signature becomes null.
@@ -120,6 +129,8 @@ static void resolve_definition(Resolver *resolver, Definition *definition) {
   Scope scope = open_scope(resolver);
   if (!definition->pattern)
     bind_signature_variables(resolver, definition->variables.items[0]->signature);
+  for (size_t i = 0; i < definition->views.count; i++)
+    resolve_term(resolver, definition->views.items[i]);
   resolve_clauses(resolver, definition->clauses);
   close_scope(resolver, scope);
 }
@@ -155,24 +166,58 @@ void resolve_local_bindings(Resolver *resolver, Bindings *bindings) {
   resolve_right_sides(resolver, bindings, resolve_definition);
 }
 
-// The patterns of definitions cannot be read before their constructors have fixities.
-static void attach_constructor_fixities(const Resolver *resolver, const ParsedBindings *parsed) {
+// The patterns of definitions cannot be read before their constructors have fixities. One
+// declaration serves both a value and a type of its name.
+static void attach_early_fixities(const Resolver *resolver, const ParsedBindings *parsed) {
   for (size_t i = 0; i < parsed->annotations.count; i++) {
     const Annotation *annotation = &parsed->annotations.items[i];
-    Entity *entity =
-        annotation->kind == ANNOTATION_FIXITY ? subject_of(resolver, annotation, true) : NULL;
-    if (entity)
-      apply_annotation(annotation, entity);
+    for (Namespace space = VALUES; space <= TYPES && annotation->kind == ANNOTATION_FIXITY;
+         space++) {
+      Entity *entity = map_get(definitions_of(resolver->module, space), annotation->name.name);
+      if (entity)
+        apply_annotation(annotation, entity);
+    }
   }
+}
+
+// pattern P :: C a => a -> b -> T   ==>   $mP :: C a => T -> (# (# a, b #) | (# #) #)
+static void sign_pattern_synonym(Resolver *resolver, const Entity *entity) {
+  Arena *arena = resolver->arena;
+  const ConstructorDecl *synonym = entity->constructor;
+  TypeExpr *signature = entity->signature, **body = &synonym->matcher->signature;
+  TypeExpr *sides[] = {type_expr_new(arena, TYPE_EXPR_UNBOXED_TUPLE, signature->span),
+                       type_expr_new(arena, TYPE_EXPR_UNBOXED_TUPLE, signature->span)};
+  TypeExpr *rest = signature->kind == TYPE_EXPR_FORALL ? signature->forall.body : signature;
+  for (size_t i = 0; i < synonym->fields.count; i++, rest = rest->function.result) {
+    if (rest->kind != TYPE_EXPR_FUNCTION) {
+      report_error(resolver->diagnostics, signature->span,
+                   "the pattern synonym '%s' has %zu argument%s, but this type gives it %zu",
+                   entity->name, synonym->fields.count, synonym->fields.count == 1 ? "" : "s", i);
+      return;
+    }
+    VECTOR_PUSH(arena, &sides[0]->components, rest->function.param);
+  }
+  if (signature->kind == TYPE_EXPR_FORALL) {
+    *body = COPY_ARRAY(arena, TypeExpr, signature, 1);
+    body = &(*body)->forall.body;
+  }
+  TypeExpr *sum = type_expr_name(arena, reference_to(signature->span, sum_type(resolver->set, 2)));
+  *body = type_expr_function(arena, rest, type_expr_apply(arena, signature->span, sum, sides, 2));
+  if (synonym->builder)
+    synonym->builder->signature = signature;
 }
 
 void declare_top_level(Resolver *resolver) {
   const ParsedBindings *parsed = resolver->module->bindings.parsed;
   declare_functions(resolver, parsed->definitions, true);
-  attach_constructor_fixities(resolver, parsed);
+  attach_early_fixities(resolver, parsed);
   declare_patterns(resolver, parsed->definitions, true);
   unsigned errors_before = resolver->diagnostics->error_count;
   attach_annotations(resolver, parsed, true);
+  EntityVector synonyms = resolver->module->parsed->pattern_synonyms;
+  for (size_t i = 0; i < synonyms.count; i++)
+    if (synonyms.items[i]->signature)
+      sign_pattern_synonym(resolver, synonyms.items[i]);
   resolver->contained_errors += resolver->diagnostics->error_count - errors_before;
 }
 

@@ -2,6 +2,7 @@
 #include "frontend/source/resolve/resolver.h"
 
 #include "frontend/source/derive/derive.h"
+#include <string.h>
 
 static Entity *find_method(Resolver *resolver, const ClassDecl *decl, Name name, Span span) {
   Entity *method = map_get(&decl->entity->module->defined_values, name);
@@ -33,7 +34,7 @@ void declare_methods(Resolver *resolver, ClassDecl *decl) {
   }
   for (size_t i = 0; i < members->annotations.count; i++) {
     const Annotation *annotation = &members->annotations.items[i];
-    if (annotation->kind != ANNOTATION_FIXITY)
+    if (annotation->kind != ANNOTATION_FIXITY && annotation->kind != ANNOTATION_DEFAULT_SIGNATURE)
       continue;
     Entity *method = find_method(resolver, decl, annotation->name.name, annotation->name.span);
     if (method)
@@ -43,14 +44,17 @@ void declare_methods(Resolver *resolver, ClassDecl *decl) {
 
 void resolve_class_head(Resolver *resolver, ClassDecl *decl) {
   Scope scope = open_scope(resolver);
-  bind_local(resolver, decl->variable);
-  resolve_context(resolver, decl->superclasses);
+  bind_type_variables(resolver, decl->params);
+  resolve_types(resolver, decl->superclasses);
   TypeExpr *written = NULL, *resolved = NULL;
   for (size_t i = 0; i < decl->methods.count; i++) {
     Entity *method = decl->methods.items[i];
     if (method->signature != written)
       resolved = resolve_signature(resolver, written = method->signature);
     method->signature = resolved;
+    if (method->method.default_signature)
+      method->method.default_signature =
+          resolve_signature(resolver, method->method.default_signature);
   }
   close_scope(resolver, scope);
 }
@@ -78,17 +82,30 @@ static bool claim_method(Resolver *resolver, const ClassDecl *decl, Definition *
   return definition->method;
 }
 
-static void attach_pragmas(Resolver *resolver, const ParsedBindings *members, const Map *by_name) {
+// In an instance, a signature also belongs to the definition beside it.
+static void attach_annotations(Resolver *resolver, const ParsedBindings *members, bool in_instance,
+                               const Map *by_name) {
   for (size_t i = 0; i < members->annotations.count; i++) {
     const Annotation *annotation = &members->annotations.items[i];
-    if (annotation->kind == ANNOTATION_SIGNATURE || annotation->kind == ANNOTATION_FIXITY)
-      continue;
+    bool is_pragma = annotation->kind >= ANNOTATION_INLINING;
     Entity *variable = map_get(by_name, annotation->name.name);
-    if (variable)
-      apply_annotation(annotation, variable);
-    else
+    if (!is_pragma && !in_instance)
+      continue;
+    if (!is_pragma && annotation->kind != ANNOTATION_SIGNATURE)
       report_error(resolver->diagnostics, annotation->name.span,
-                   "the pragma for '%s' has no definition beside it", annotation->name.name);
+                   "a method's %s is declared with its class, not in an instance",
+                   annotation->kind == ANNOTATION_FIXITY ? "fixity" : "default signature");
+    else if (!variable)
+      report_error(resolver->diagnostics, annotation->name.span,
+                   "the %s for '%s' has no definition beside it",
+                   is_pragma ? "pragma" : "signature", annotation->name.name);
+    else if (is_pragma)
+      apply_annotation(annotation, variable);
+    else if (i > 0 && annotation->type == annotation[-1].type &&
+             map_has(by_name, annotation[-1].name.name))
+      variable->signature = ((Entity *)map_get(by_name, annotation[-1].name.name))->signature;
+    else
+      variable->signature = resolve_signature(resolver, annotation->type);
   }
 }
 
@@ -101,10 +118,13 @@ static DefinitionVector resolve_members(Resolver *resolver, const ClassDecl *dec
   for (size_t i = 0; i < members->definitions.count; i++)
     if (claim_method(resolver, decl, members->definitions.items[i], &by_name))
       VECTOR_PUSH(resolver->arena, &methods, members->definitions.items[i]);
-  attach_pragmas(resolver, members, &by_name);
+  Scope scope = open_scope(resolver);
+  bind_locals(resolver, variables);
+  attach_annotations(resolver, members, members != decl->parsed, &by_name);
+  close_scope(resolver, scope);
   resolver->contained_errors += resolver->diagnostics->error_count - errors_before;
 
-  Scope scope = open_scope(resolver);
+  scope = open_scope(resolver);
   bind_scoped_variables(resolver, variables);
   for (size_t i = 0; i < methods.count; i++)
     resolve_outermost(resolver, methods.items[i]);
@@ -113,79 +133,85 @@ static DefinitionVector resolve_members(Resolver *resolver, const ClassDecl *dec
 }
 
 void resolve_default_methods(Resolver *resolver, ClassDecl *decl) {
-  EntityVector variables = {&decl->variable, 1, 1};
-  DefinitionVector defaults = resolve_members(resolver, decl, decl->parsed, variables);
+  DefinitionVector defaults = resolve_members(resolver, decl, decl->parsed, decl->params);
   for (size_t i = 0; i < defaults.count; i++)
     defaults.items[i]->method->method.default_method = defaults.items[i];
-}
-
-static void reject_declarations(Resolver *resolver, const ParsedBindings *members) {
-  for (size_t i = 0; i < members->annotations.count; i++) {
-    const Annotation *annotation = &members->annotations.items[i];
-    if (annotation->kind == ANNOTATION_SIGNATURE)
-      report_error(resolver->diagnostics, annotation->name.span,
-                   "signatures in instances are not supported (GHC's InstanceSigs)\n"
-                   "the class already gives the type of '%s'",
-                   annotation->name.name);
-    if (annotation->kind == ANNOTATION_FIXITY)
-      report_error(resolver->diagnostics, annotation->name.span,
-                   "a method's fixity is declared with its class, not in an instance");
-  }
 }
 
 // Tells whether the head is sound.
 static bool resolve_instance_head(Resolver *resolver, InstanceDecl *instance) {
   unsigned errors_before = resolver->diagnostics->error_count;
   Scope scope = open_scope(resolver);
-  bind_locals(resolver, instance->variables);
+  bind_type_variables(resolver, instance->variables);
   resolve_class_name(resolver, &instance->class_name);
-  resolver->implicit_variables = instance->variables.count ? NULL : &instance->variables;
-  resolve_type(resolver, instance->type);
-  resolve_context(resolver, instance->context);
+  bool is_open = instance->infer_context || !instance->variables.count;
+  resolver->implicit_variables = is_open ? &instance->variables : NULL;
+  resolve_types(resolver, instance->types);
+  resolve_types(resolver, instance->context);
+  if (instance->via)
+    resolve_type(resolver, instance->via);
   resolver->implicit_variables = NULL;
   close_scope(resolver, scope);
   return resolver->diagnostics->error_count == errors_before;
 }
 
-static void derive_standalone(Resolver *resolver, InstanceDecl *instance) {
-  const TypeExpr *type = instance->type;
-  const TypeExpr *head = type->kind == TYPE_EXPR_APPLY ? type->apply.head : type;
-  if (head->kind != TYPE_EXPR_NAME || head->name.entity->kind != ENTITY_DATA) {
-    report_error(resolver->diagnostics, type->span, "instances are derived only for data types");
+// As in GHC, a newtype takes a class from the type inside it if there is no stock way.
+static Strategy choose_strategy(const Resolver *resolver, const InstanceDecl *instance) {
+  const Entity *class_entity = instance->class_name.entity;
+  bool is_newtype = instance->derived_for->is_newtype;
+  if (class_entity->module->in_library && is_derivable(class_entity->name))
+    return is_newtype && strcmp(class_entity->name, "Enum") == 0 ? STRATEGY_NEWTYPE
+                                                                 : STRATEGY_STOCK;
+  if (resolver->module->extensions & EXTENSION_DERIVE_ANY_CLASS)
+    return STRATEGY_ANYCLASS;
+  return is_newtype ? STRATEGY_NEWTYPE : STRATEGY_STOCK;
+}
+
+static DataDecl *data_at_head(TypeExprVector types) {
+  const TypeExpr *type = types.count ? types.items[types.count - 1] : NULL;
+  if (type && type->kind == TYPE_EXPR_APPLY)
+    type = type->apply.head;
+  return type && type->kind == TYPE_EXPR_NAME && type->name.entity->kind == ENTITY_DATA
+             ? type->name.entity->data
+             : NULL;
+}
+
+static void derive(Resolver *resolver, InstanceDecl *instance) {
+  if (!instance->derived_for && !(instance->derived_for = data_at_head(instance->types))) {
+    report_error(resolver->diagnostics, instance->span,
+                 "instances are derived only for data types");
     return;
   }
-  instance->derived_for = head->name.entity->data;
-  derive_methods(resolver->set, resolver->module, instance);
+  if (instance->strategy == STRATEGY_UNSTATED)
+    instance->strategy = choose_strategy(resolver, instance);
+  if (instance->strategy == STRATEGY_STOCK)
+    derive_methods(resolver->set, resolver->module, instance);
+  if (instance->strategy == STRATEGY_NEWTYPE && !instance->via &&
+      !instance->derived_for->is_newtype)
+    report_error(resolver->diagnostics, instance->span,
+                 "'deriving newtype' needs a newtype, but '%s' is declared with 'data'",
+                 instance->derived_for->entity->name);
 }
 
 void resolve_instance(Resolver *resolver, InstanceDecl *instance) {
   if (!resolve_instance_head(resolver, instance))
     return;
-  if (!instance->parsed) {
-    derive_standalone(resolver, instance);
-    return;
-  }
-  reject_declarations(resolver, instance->parsed);
-  instance->methods = resolve_members(resolver, instance->class_name.entity->class_decl,
-                                      instance->parsed, instance->variables);
+  if (instance->strategy != STRATEGY_WRITTEN)
+    derive(resolver, instance);
+  else
+    instance->methods = resolve_members(resolver, instance->class_name.entity->class_decl,
+                                        instance->parsed, instance->variables);
 }
 
-void resolve_deriving_clause(Resolver *resolver, DataDecl *data) {
+void resolve_deriving_clause(Resolver *resolver, const DataDecl *data) {
   for (size_t i = 0; i < data->deriving.count; i++) {
-    Reference *name = &data->deriving.items[i];
-    if (!is_derivable(name->name)) {
-      name->entity = find_global(resolver, TYPES, name->qualifier, name->name);
-      report_not_derivable(resolver->diagnostics, name);
-    } else if (resolve_class_name(resolver, name)) {
-      InstanceDecl *instance = NEW(resolver->arena, InstanceDecl);
-      *instance = (InstanceDecl){.span = name->span,
-                                 .variables = data->params,
-                                 .class_name = *name,
-                                 .type = type_expr_of_data(resolver->arena, name->span, data),
-                                 .derived_for = data,
-                                 .infer_context = true};
-      derive_methods(resolver->set, resolver->module, instance);
+    InstanceDecl *instance = data->deriving.items[i];
+    const Reference *name = &instance->class_name;
+    instance->variables = (EntityVector)VECTOR_COPY(resolver->arena, Entity *, data->params.items,
+                                                    data->params.count);
+    resolve_instance(resolver, instance);
+    if (name->entity &&
+        name->entity != library_type(resolver->set, "Data.Typeable.Internal", "Typeable"))
       VECTOR_PUSH(resolver->arena, &resolver->module->instances, instance);
-    }
   }
 }

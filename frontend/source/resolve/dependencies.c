@@ -37,6 +37,11 @@ void enter_definition(const Definition *definition) {
 }
 
 void note_reference(Resolver *resolver, const Entity *value) {
+  if (value->kind == ENTITY_CONSTRUCTOR && value->constructor->matcher) {
+    note_reference(resolver, value->constructor->matcher);
+    if (value->constructor->builder)
+      note_reference(resolver, value->constructor->builder);
+  }
   const Definition *definition = value->kind == ENTITY_VARIABLE ? value->definition : NULL;
   const DependencyNode *node = definition ? definition->node : NULL;
   if (!node || !node->graph->current)

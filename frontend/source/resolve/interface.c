@@ -22,10 +22,15 @@ static EntityVector children_of(Arena *arena, const Entity *parent) {
     VECTOR_PUSH(arena, &children, data->constructors.items[i]->entity);
   for (size_t i = 0; i < data->selectors.count; i++)
     VECTOR_PUSH(arena, &children, data->selectors.items[i]);
+  for (size_t i = 0; i < data->bundled.count; i++)
+    VECTOR_PUSH(arena, &children, data->bundled.items[i]);
   return children;
 }
 
 static Entity *find_child(const Entity *parent, Name name) {
+  for (size_t i = 0; parent->kind == ENTITY_DATA && i < parent->data->bundled.count; i++)
+    if (parent->data->bundled.items[i]->name == name)
+      return parent->data->bundled.items[i];
   Entity *child = map_get(&parent->module->defined_values, name);
   return child && child->parent == parent ? child : NULL;
 }
@@ -98,6 +103,17 @@ static void export_entity(Resolver *resolver, Namespace space, Entity *entity, S
                  other->module->name, other->name, entity->module->name, entity->name);
 }
 
+// `T(P)` in an export list makes the pattern synonym P, or a field of one, a child of T.
+static Entity *bundle_synonym(Resolver *resolver, const Entity *parent, Name name) {
+  Entity *child = find_global(resolver, VALUES, NULL, name);
+  const Entity *owner = child ? child->parent : NULL;
+  if (parent->kind != ENTITY_DATA || !owner || owner->kind != ENTITY_DATA ||
+      !owner->data->constructors.items[0]->matcher)
+    return NULL;
+  VECTOR_PUSH(resolver->arena, &parent->data->bundled, child);
+  return child;
+}
+
 static void export_children(Resolver *resolver, const ListItem *item, const Entity *parent) {
   EntityVector all = item->takes_all ? children_of(resolver->scratch, parent) : (EntityVector){0};
   for (size_t i = 0; i < all.count; i++)
@@ -106,7 +122,7 @@ static void export_children(Resolver *resolver, const ListItem *item, const Enti
   for (size_t i = 0; i < item->children.count; i++) {
     const Reference *name = &item->children.items[i];
     Entity *child = find_child(parent, name->name);
-    if (!child)
+    if (!child && !(child = bundle_synonym(resolver, parent, name->name)))
       report_not_a_child(resolver, parent, name);
     else if (!is_in_scope(resolver, VALUES, child, false))
       report_unknown_name(resolver, VALUES, name);

@@ -25,7 +25,8 @@ static const char *describe(Arena *arena, Neighbour neighbour) {
 }
 
 static Neighbour neighbour_of(const Reference *function) {
-  return (Neighbour){function->name, function->entity->fixity};
+  return (Neighbour){function->name, function->entity ? function->entity->fixity
+                                                      : (Fixity){ASSOCIATES_LEFT, MAX_PRECEDENCE}};
 }
 
 static bool is_first_error(Climber *climber) {
@@ -121,4 +122,22 @@ void associate_operators(Resolver *resolver, Term *term) {
   Span span = term->span;
   *term = *root;
   term->span = span;
+}
+
+// As `climb` does, where `next` is the index of an operator among the parts.
+static TypeExpr *climb_type(Climber *climber, TypeExprVector parts, Neighbour left) {
+  TypeExpr *type = parts.items[climber->next - 1];
+  while (climber->next < parts.count &&
+         binds_tighter(climber, left, &parts.items[climber->next]->name)) {
+    TypeExpr *function = parts.items[climber->next];
+    climber->next += 2;
+    TypeExpr *args[] = {type, climb_type(climber, parts, neighbour_of(&function->name))};
+    type = type_expr_apply(climber->resolver->arena, span_join(args[0]->span, args[1]->span),
+                           function, args, LENGTH(args));
+  }
+  return type;
+}
+
+void associate_type_operators(Resolver *resolver, TypeExpr *type) {
+  *type = *climb_type(&(Climber){.resolver = resolver, .next = 1}, type->components, CHAIN_START);
 }

@@ -40,9 +40,75 @@ static PatVector patterns_of_terms(Resolver *resolver, TermVector terms) {
   return pats;
 }
 
+// The terms in a definition's pattern wait for its right side, since they see the same names.
+static void resolve_view(Resolver *resolver, Term *view) {
+  if (resolver->binding_for)
+    VECTOR_PUSH(resolver->arena, &resolver->binding_for->views, view);
+  else
+    resolve_term(resolver, view);
+}
+
+void note_synonym(Resolver *resolver, const Reference *name) {
+  resolve_view(resolver, term_name(resolver->arena,
+                                   (Reference){name->qualifier, name->name, name->span, NULL}));
+}
+
+static Pat *view_pattern(Resolver *resolver, Span span, Term *view, Term *inner) {
+  resolve_view(resolver, view);
+  return pat_view(resolver->arena, span, view, pattern_of_term(resolver, inner));
+}
+
+static Term *call_library(Resolver *resolver, const char *module, const char *name, Entity *first,
+                          const Term *second) {
+  Arena *arena = resolver->arena;
+  Term *args[] = {term_entity(arena, second->span, first), COPY_ARRAY(arena, Term, second, 1)};
+  return term_apply(arena, second->span, syntax_function(resolver, second->span, module, name),
+                    args, 2);
+}
+
+// Returns the view `\x -> body`, for a body whose names have their entities.
+static Term *view_of(Arena *arena, Entity *variable, Term *body) {
+  Pat *param = pat_variable(arena, variable);
+  return term_lambda(arena, plain_clause(arena, variable->span, &param, 1, body));
+}
+
+// n + k  ==>  ((\x -> if x >= k then [x - k] else []) -> [n])
+static Pat *successor_pattern(Resolver *resolver, const Term *term) {
+  Arena *arena = resolver->arena;
+  Term **args = term->apply.args.items;
+  if (!(resolver->module->extensions & EXTENSION_N_PLUS_K))
+    return reject(resolver, term, "n+k patterns need {-# LANGUAGE NPlusKPatterns #-} or Haskell98");
+  if (args[0]->kind != TERM_NAME || args[1]->kind != TERM_LITERAL ||
+      args[1]->literal->kind != LITERAL_INTEGER)
+    return reject(resolver, term, "an n+k pattern adds a whole number to a variable");
+  Entity *value = generated_variable(arena, term->span, "x");
+  Term *test = term_new(arena, TERM_IF, term->span),
+       *found = term_new(arena, TERM_LIST, term->span);
+  VECTOR_PUSH(arena, &found->items, call_library(resolver, "GHC.Num", "-", value, args[1]));
+  test->branch.condition = call_library(resolver, "GHC.Classes", ">=", value, args[1]);
+  test->branch.then_term = found;
+  test->branch.else_term = term_new(arena, TERM_LIST, term->span);
+  Pat *inner = pat_new(arena, PAT_LIST, term->span);
+  inner->items = patterns_of_terms(resolver, (TermVector){args, 1, 1});
+  return pat_view(arena, term->span, view_of(arena, value, test), inner);
+}
+
+// "a"  ==>  ((\x -> x == fromString "a") -> True)
+static Pat *overloaded_string_pattern(Resolver *resolver, Term *string) {
+  Arena *arena = resolver->arena;
+  Entity *value = generated_variable(arena, string->span, "x");
+  resolve_term(resolver, string);
+  Term *view = view_of(arena, value, call_library(resolver, "GHC.Classes", "==", value, string));
+  const Entity *holds = library_value(resolver->set, "GHC.Types", "True");
+  return pat_view(arena, string->span, view,
+                  pat_fields(arena, string->span, holds->constructor, NULL));
+}
+
 static Pat *constructor_pattern(Resolver *resolver, Span span, Reference *name, TermVector args) {
   Pat *pat = pat_new(resolver->arena, PAT_CONSTRUCTOR, span);
   Entity *entity = pat->constructor.entity = resolve_reference(resolver, VALUES, name);
+  if (entity && entity->kind == ENTITY_CONSTRUCTOR && entity->constructor->matcher)
+    note_synonym(resolver, name);
   size_t arity =
       entity && entity->kind == ENTITY_CONSTRUCTOR ? entity->constructor->fields.count : args.count;
   if (arity != args.count)
@@ -61,13 +127,11 @@ static Pat *application_pattern(Resolver *resolver, const Term *term) {
     return reject_expression(resolver, term);
   if (name_is_constructor(head->name.name))
     return constructor_pattern(resolver, term->span, &head->name, term->apply.args);
-  if (strcmp(head->name.name, "+") == 0)
-    report_error(resolver->diagnostics, term->span,
-                 "n+k patterns are not supported (GHC's NPlusKPatterns)");
-  else
-    report_error(resolver->diagnostics, head->span,
-                 "only a constructor can be applied in a pattern, and '%s' is not one",
-                 head->name.name);
+  if (strcmp(head->name.name, "+") == 0 && term->apply.args.count == 2)
+    return successor_pattern(resolver, term);
+  report_error(resolver->diagnostics, head->span,
+               "only a constructor can be applied in a pattern, and '%s' is not one",
+               head->name.name);
   patterns_of_terms(resolver, term->apply.args);
   return wildcard(resolver, term);
 }
@@ -127,6 +191,8 @@ static Pat *parsed_pattern(Resolver *resolver, Term *term) {
     return wrapping_pattern(resolver, PAT_LAZY, term);
   case PARSED_BANG:
     return wrapping_pattern(resolver, PAT_BANG, term);
+  case PARSED_VIEW:
+    return view_pattern(resolver, term->span, term->parsed->view, term->parsed->inner);
   case PARSED_TUPLE_SECTION:
   case PARSED_RANGE:
     break;
@@ -141,6 +207,9 @@ Pat *pattern_of_term(Resolver *resolver, Term *term) {
       return constructor_pattern(resolver, term->span, &term->name, (TermVector){0});
     return pat_variable(resolver->arena, bind_variable(resolver, &term->name));
   case TERM_LITERAL:
+    if (term->literal->kind == LITERAL_STRING &&
+        resolver->module->extensions & EXTENSION_OVERLOADED_STRINGS)
+      return overloaded_string_pattern(resolver, term);
     return literal_pattern(resolver, term->span, term->literal);
   case TERM_APPLY:
     return application_pattern(resolver, term);
@@ -159,6 +228,7 @@ Pat *pattern_of_term(Resolver *resolver, Term *term) {
   case TERM_CASE:
   case TERM_DO:
   case TERM_COMPREHENSION:
+  case TERM_TYPE_ARGUMENT:
   case TERM_FAILURE:
     break;
   }
@@ -167,4 +237,14 @@ Pat *pattern_of_term(Resolver *resolver, Term *term) {
 
 void resolve_pattern(Resolver *resolver, Pat *pat) {
   *pat = *pattern_of_term(resolver, pat->parsed);
+}
+
+// Under Strict, `p` means `!p`, and `~p` means `p`.
+void resolve_outer_pattern(Resolver *resolver, Pat *pat) {
+  resolve_pattern(resolver, pat);
+  if (!(resolver->module->extensions & EXTENSION_STRICT) || pat->kind == PAT_BANG)
+    return;
+  *pat = pat->kind == PAT_LAZY
+             ? *pat->inner
+             : (Pat){PAT_BANG, pat->span, .inner = COPY_ARRAY(resolver->arena, Pat, pat, 1)};
 }

@@ -8,7 +8,8 @@ static bool resolve_labels(Resolver *resolver, const ParsedTerm *record, Map *gi
   unsigned errors_before = resolver->diagnostics->error_count;
   for (size_t i = 0; i < record->fields.count; i++) {
     FieldValue *field = &record->fields.items[i];
-    const Entity *label = resolve_global(resolver, VALUES, &field->label);
+    const Entity *label =
+        field->label.entity ? field->label.entity : resolve_global(resolver, VALUES, &field->label);
     if (!label)
       continue;
     if (label->kind != ENTITY_VARIABLE || !label->parent)
@@ -46,10 +47,37 @@ static void report_foreign_labels(Resolver *resolver, const ParsedTerm *record,
   }
 }
 
+// Resolves the `C` of `C { ... }` and the labels that are its own, whatever else has their names.
+// Spells out `..` as `f = f` for each other field: in a term, only if `f` is a local variable.
+static void complete_fields(Resolver *resolver, ParsedTerm *record, bool is_pattern) {
+  const Entity *entity = resolve_reference(resolver, VALUES, &record->inner->name);
+  if (!entity || !entity->constructor->is_record)
+    return;
+  Map written = {0};
+  for (size_t i = 0; i < record->fields.count; i++)
+    map_put(resolver->scratch, &written, record->fields.items[i].label.name,
+            &record->fields.items[i]);
+  for (size_t i = 0; i < entity->constructor->fields.count; i++) {
+    Entity *label = entity->constructor->fields.items[i].label.entity;
+    FieldValue *field = map_get(&written, label->name);
+    if (field && !field->label.qualifier)
+      field->label.entity = label;
+  }
+  for (size_t i = 0; record->dots.file && i < entity->constructor->fields.count; i++) {
+    Entity *label = entity->constructor->fields.items[i].label.entity;
+    Reference variable = {.name = label->name, .span = record->dots};
+    if (!map_has(&written, label->name) &&
+        (is_pattern || map_get(&resolver->locals[VALUES], label->name)))
+      VECTOR_PUSH(
+          resolver->arena, &record->fields,
+          (FieldValue){reference_to(record->dots, label), term_name(resolver->arena, variable)});
+  }
+}
+
 // Returns the constructor of `C { ... }` if it has all the fields, or null after reporting errors.
 static const ConstructorDecl *labelled_constructor(Resolver *resolver, const ParsedTerm *record,
                                                    Map *given) {
-  const Entity *entity = resolve_reference(resolver, VALUES, &record->inner->name);
+  const Entity *entity = record->inner->name.entity;
   if (!resolve_labels(resolver, record, given) || !entity)
     return NULL;
   if (count_given(entity->constructor, given) == record->fields.count)
@@ -105,6 +133,7 @@ static Clause update_clause(Resolver *resolver, Span span, const ConstructorDecl
               : value->value->kind == TERM_NAME ? term_name(arena, value->value->name)
                                                 : value->value;
   }
+  note_reference(resolver, constructor->entity);
   Pat *pat = pat_fields(arena, span, constructor, kept);
   Term *body = term_apply(arena, span, term_entity(arena, span, constructor->entity), args, count);
   return plain_clause(arena, span, &pat, 1, body);
@@ -146,7 +175,9 @@ static Term *spell_out_update(Resolver *resolver, const Term *term) {
   Arena *arena = resolver->arena;
   const ParsedTerm *record = term->parsed;
   Map given = {0};
-  if (!record->fields.count)
+  if (record->dots.file)
+    report_error(resolver->diagnostics, record->dots, "'..' cannot stand in a record update");
+  else if (!record->fields.count)
     report_error(resolver->diagnostics, term->span, "a record update needs at least one field");
   if (!record->fields.count || !resolve_labels(resolver, record, &given))
     return record->inner;
@@ -174,7 +205,9 @@ static Term *spell_out_update(Resolver *resolver, const Term *term) {
 Term *resolve_record_term(Resolver *resolver, const Term *term) {
   const ParsedTerm *record = term->parsed;
   bool constructs = names_constructor(record->inner);
-  if (!constructs)
+  if (constructs)
+    complete_fields(resolver, term->parsed, false);
+  else
     resolve_term(resolver, record->inner);
   for (size_t i = 0; i < record->fields.count; i++)
     resolve_term(resolver, record->fields.items[i].value);
@@ -185,6 +218,8 @@ Term *resolve_record_term(Resolver *resolver, const Term *term) {
 Pat *resolve_record_pattern(Resolver *resolver, const Term *term) {
   Arena *arena = resolver->arena;
   const ParsedTerm *record = term->parsed;
+  if (names_constructor(record->inner))
+    complete_fields(resolver, term->parsed, true);
   Pat **written = NEW_ARRAY(resolver->scratch, Pat *, record->fields.count);
   for (size_t i = 0; i < record->fields.count; i++)
     written[i] = pattern_of_term(resolver, record->fields.items[i].value);
@@ -196,6 +231,8 @@ Pat *resolve_record_pattern(Resolver *resolver, const Term *term) {
     report_error(resolver->diagnostics, term->span, "a record pattern starts with a constructor");
   if (!constructor)
     return pat_new(arena, PAT_WILDCARD, term->span);
+  if (constructor->matcher)
+    note_synonym(resolver, &record->inner->name);
 
   size_t count = constructor->fields.count, unlabelled = record->fields.count;
   Pat *pat =
@@ -232,15 +269,28 @@ void declare_selectors(Resolver *resolver, DataDecl *data) {
   }
 }
 
+static bool has_existential_type(const ConstructorDecl *constructor, const FieldDecl *field) {
+  for (size_t i = 0; i < constructor->variables.count; i++) {
+    const Entity *variable = constructor->variables.items[i];
+    if (type_expr_names(field->type, variable) &&
+        !(constructor->result && type_expr_names(constructor->result, variable)))
+      return true;
+  }
+  return false;
+}
+
 // f :: forall a. T a -> field
-static void start_selector(Arena *arena, const DataDecl *data, const FieldDecl *field) {
+static void start_selector(Arena *arena, const DataDecl *data, const ConstructorDecl *constructor,
+                           const FieldDecl *field) {
   Entity *selector = field->label.entity;
+  TypeExpr *record =
+      constructor->result ? constructor->result : type_expr_of_data(arena, selector->span, data);
+  EntityVector variables = constructor->result ? constructor->variables : data->params;
   selector->generated = true;
-  selector->signature =
-      type_expr_function(arena, type_expr_of_data(arena, selector->span, data), field->type);
-  if (data->params.count) {
+  selector->signature = type_expr_function(arena, record, field->type);
+  if (variables.count) {
     TypeExpr *forall = type_expr_new(arena, TYPE_EXPR_FORALL, selector->span);
-    forall->forall = (Forall){.variables = data->params, .body = selector->signature};
+    forall->forall = (Forall){.variables = variables, .body = selector->signature};
     selector->signature = forall;
   }
   definition_new(arena, selector);
@@ -254,8 +304,10 @@ static void add_selector_clauses(Resolver *resolver, const DataDecl *data,
   for (size_t i = 0; i < constructor->fields.count; i++) {
     const FieldDecl *field = &constructor->fields.items[i];
     Span span = field->label.span;
+    if (has_existential_type(constructor, field))
+      continue;
     if (!field->label.entity->definition)
-      start_selector(arena, data, field);
+      start_selector(arena, data, constructor, field);
     variables[i] = generated_variable(arena, span, field->label.name);
     Pat *pat = pat_fields(arena, span, constructor, variables);
     VECTOR_PUSH(arena, &field->label.entity->definition->clauses,
@@ -278,6 +330,8 @@ void define_selectors(Resolver *resolver, const DataDecl *data) {
   for (size_t i = 0; i < data->selectors.count; i++) {
     const Entity *selector = data->selectors.items[i];
     Definition *definition = selector->definition;
+    if (!definition)
+      continue;
     const char *message = arena_format(arena, "No match in record selector %s", selector->name);
     if (definition->clauses.count < data->constructors.count)
       VECTOR_PUSH(arena, &definition->clauses, failing_clause(arena, selector->span, message));

@@ -16,12 +16,25 @@ static void declare_type(Resolver *resolver, Entity *type) {
   declare_selectors(resolver, type->data);
 }
 
-// The labels of `a, b :: T` share their type.
-static void resolve_fields(Resolver *resolver, const ConstructorDecl *constructor) {
+// GADT syntax does not see the type's parameters. The labels of `a, b :: T` share their type.
+static void resolve_constructor(Resolver *resolver, const DataDecl *data,
+                                ConstructorDecl *constructor) {
+  Scope scope = open_scope(resolver);
+  if (!constructor->result)
+    bind_locals(resolver, data->params);
+  else if (!constructor->variables.count)
+    resolver->implicit_variables = &constructor->variables;
+  open_scope(resolver);
+  bind_type_variables(resolver, constructor->variables);
+  resolve_types(resolver, constructor->context);
   const FieldDecl *fields = constructor->fields.items;
   for (size_t i = 0; i < constructor->fields.count; i++)
     if (i == 0 || fields[i].type != fields[i - 1].type)
       resolve_type(resolver, fields[i].type);
+  if (constructor->result)
+    resolve_type(resolver, constructor->result);
+  resolver->implicit_variables = NULL;
+  close_scope(resolver, scope);
 }
 
 static void resolve_type_declaration(Resolver *resolver, const Entity *type) {
@@ -29,28 +42,26 @@ static void resolve_type_declaration(Resolver *resolver, const Entity *type) {
   if (type->kind == ENTITY_CLASS) {
     resolve_class_head(resolver, type->class_decl);
   } else if (type->kind == ENTITY_SYNONYM) {
-    bind_locals(resolver, type->synonym->params);
+    bind_type_variables(resolver, type->synonym->params);
     resolve_type(resolver, type->synonym->body);
   } else {
-    bind_locals(resolver, type->data->params);
-    for (size_t i = 0; i < type->data->constructors.count; i++)
-      resolve_fields(resolver, type->data->constructors.items[i]);
+    bind_type_variables(resolver, type->data->params);
   }
   close_scope(resolver, scope);
+  for (size_t i = 0; type->kind == ENTITY_DATA && i < type->data->constructors.count; i++)
+    resolve_constructor(resolver, type->data, type->data->constructors.items[i]);
 }
 
-// Returns the types and classes that a declaration must be expanded into, so may not lead back.
+// Returns the synonyms and classes that a declaration must be expanded into, so may not lead back.
 static EntityVector expansions_of(Resolver *resolver, const Entity *type, EntityVector mentioned) {
   EntityVector found = {0};
-  for (size_t i = 0; type->kind == ENTITY_SYNONYM && i < mentioned.count; i++)
-    if (mentioned.items[i]->kind == ENTITY_SYNONYM)
-      VECTOR_PUSH(resolver->scratch, &found, mentioned.items[i]);
-  for (size_t i = 0; type->kind == ENTITY_CLASS && i < type->class_decl->superclasses.count; i++) {
-    const TypeExpr *constraint = type->class_decl->superclasses.items[i];
-    const TypeExpr *head = constraint->kind == TYPE_EXPR_APPLY ? constraint->apply.head : NULL;
-    Entity *superclass = head && head->kind == TYPE_EXPR_NAME ? head->name.entity : NULL;
-    if (superclass && superclass->module == resolver->module)
-      VECTOR_PUSH(resolver->scratch, &found, superclass);
+  for (size_t i = 0; i < mentioned.count; i++) {
+    Entity *other = mentioned.items[i];
+    bool expands = type->kind == ENTITY_SYNONYM;
+    for (size_t j = 0; type->kind == ENTITY_CLASS && j < type->class_decl->superclasses.count; j++)
+      expands |= type_expr_names(type->class_decl->superclasses.items[j], other);
+    if (expands && other->kind != ENTITY_DATA)
+      VECTOR_PUSH(resolver->scratch, &found, other);
   }
   return found;
 }
@@ -185,16 +196,16 @@ static void declare_everything(Resolver *resolver) {
     declare_type(resolver, module->parsed->types.items[i]);
   for (size_t i = 0; i < module->foreign_imports.count; i++)
     define_global(resolver, module->foreign_imports.items[i]->name.entity);
+  for (size_t i = 0; i < module->parsed->pattern_synonyms.count; i++)
+    define_global(resolver, module->parsed->pattern_synonyms.items[i]);
   declare_top_level(resolver);
 }
 
 static void resolve_code_of_type(Resolver *resolver, const Entity *type) {
   if (type->kind == ENTITY_CLASS)
     resolve_default_methods(resolver, type->class_decl);
-  if (type->kind == ENTITY_DATA) {
-    define_selectors(resolver, type->data);
+  if (type->kind == ENTITY_DATA)
     resolve_deriving_clause(resolver, type->data);
-  }
 }
 
 static void resolve_declarations(Resolver *resolver) {
@@ -205,6 +216,9 @@ static void resolve_declarations(Resolver *resolver) {
   for (size_t i = 0; i < module->default_types.count; i++)
     resolve_type(resolver, module->default_types.items[i]);
   resolve_foreign_declarations(resolver);
+  for (size_t i = 0; i < module->parsed->types.count; i++)
+    if (module->parsed->types.items[i]->kind == ENTITY_DATA)
+      define_selectors(resolver, module->parsed->types.items[i]->data);
   size_t written_instances = module->instances.count;
   for (size_t i = 0; i < module->parsed->types.count; i++)
     resolve_code_of_type(resolver, module->parsed->types.items[i]);

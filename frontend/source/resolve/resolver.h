@@ -104,7 +104,10 @@ const char *suggest_among(Resolver *resolver, Name written, EntityVector candida
 
 // Resolves a type, all of whose variables are in scope.
 void resolve_type(Resolver *resolver, TypeExpr *type);
-void resolve_context(Resolver *resolver, TypeExprVector context);
+void resolve_types(Resolver *resolver, TypeExprVector types);
+
+// Puts type variables in the innermost scope, and resolves their kinds.
+void bind_type_variables(Resolver *resolver, EntityVector variables);
 
 // Resolves a reference that must be to a class.
 Entity *resolve_class_name(Resolver *resolver, Reference *name);
@@ -127,12 +130,21 @@ void bind_signature_variables(Resolver *resolver, const TypeExpr *signature);
 // operators, but not the operands.
 void associate_operators(Resolver *resolver, Term *term);
 
+// Rewrites TYPE_EXPR_OPERATORS, whose parts are resolved, in place as applications.
+void associate_type_operators(Resolver *resolver, TypeExpr *type);
+
 // Terms and patterns: terms.c and patterns.c.
 void resolve_term(Resolver *resolver, Term *term);
 void resolve_clauses(Resolver *resolver, ClauseVector clauses);
 
 // Converts PAT_PARSED in place, and binds its variables in the innermost scope.
 void resolve_pattern(Resolver *resolver, Pat *pat);
+
+// Does the same for one that the Strict extension makes strict, if it is on.
+void resolve_outer_pattern(Resolver *resolver, Pat *pat);
+
+// Records that a pattern uses a pattern synonym.
+void note_synonym(Resolver *resolver, const Reference *name);
 
 // Returns the pattern that a term stands for, likewise.
 Pat *pattern_of_term(Resolver *resolver, Term *term);
@@ -196,6 +208,6 @@ void resolve_default_methods(Resolver *resolver, ClassDecl *decl);
 void resolve_instance(Resolver *resolver, InstanceDecl *instance);
 
 // Adds the instances that a deriving clause asks for.
-void resolve_deriving_clause(Resolver *resolver, DataDecl *data);
+void resolve_deriving_clause(Resolver *resolver, const DataDecl *data);
 
 #endif

@@ -121,8 +121,16 @@ static void report_ambiguity(Resolver *resolver, const Reference *reference, Mea
     report_note(resolver->diagnostics, found.first->span, "this module defines it here");
 }
 
-// Lists, tuples and the arrow are always in scope, and cannot be hidden.
+// Lists, tuples, sums, the arrow and `~` are always in scope, and cannot be hidden.
 static Entity *find_special(ModuleSet *set, Namespace space, Name name) {
+  if (has_prefix(name, "(#")) {
+    size_t length = strlen(name) - strlen("(##)");
+    if (space == TYPES)
+      return sum_type(set, length + 1);
+    return sum_type(set, length)->data->constructors.items[strspn(name + 2, "|")]->entity;
+  }
+  if (space == TYPES && strcmp(name, "~") == 0)
+    return library_type(set, CONSTRAINTS_MODULE, "Equal");
   if (*name == '(') {
     size_t size = name[1] == ',' ? strlen(name) - 1 : 0;
     return space == VALUES ? tuple_constructor(set, size) : tuple_type(set, size);

@@ -15,7 +15,7 @@ static void resolve_statements(Resolver *resolver, StatementVector statements, T
       resolve_term(resolver, statement->term);
     open_scope(resolver);
     if (statement->kind == STATEMENT_BIND)
-      resolve_pattern(resolver, statement->pat);
+      resolve_outer_pattern(resolver, statement->pat);
     if (statement->kind == STATEMENT_LET)
       resolve_local_bindings(resolver, statement->bindings);
   }
@@ -26,7 +26,7 @@ static void resolve_statements(Resolver *resolver, StatementVector statements, T
 static void resolve_clause(Resolver *resolver, const Clause *clause) {
   Scope scope = open_scope(resolver);
   for (size_t i = 0; i < clause->params.count; i++)
-    resolve_pattern(resolver, clause->params.items[i]);
+    resolve_outer_pattern(resolver, clause->params.items[i]);
   if (clause->where) {
     open_scope(resolver);
     resolve_local_bindings(resolver, clause->where);
@@ -100,10 +100,11 @@ static const char *describe_misplaced_pattern(const Term *term) {
            "if this is the operator '!', put a space after it";
   if (kind == PARSED_LAZY)
     return "a lazy pattern cannot stand in an expression";
+  if (kind == PARSED_VIEW)
+    return "a view pattern cannot stand in an expression; a lambda starts with '\\'";
   Span alias = term->parsed->alias.span;
-  return alias.file->text[alias.end] == '@'
-             ? "an as-pattern cannot stand in an expression"
-             : "type applications are not supported (GHC's TypeApplications)";
+  return alias.file->text[alias.end] == '@' ? "an as-pattern cannot stand in an expression"
+                                            : NEEDS_TYPE_APPLICATIONS;
 }
 
 static Term *spell_out(Resolver *resolver, Term *term) {
@@ -124,18 +125,43 @@ static Term *spell_out(Resolver *resolver, Term *term) {
   case PARSED_AS:
   case PARSED_LAZY:
   case PARSED_BANG:
+  case PARSED_VIEW:
     break;
   }
   report_error(resolver->diagnostics, term->span, "%s", describe_misplaced_pattern(term));
   return term;
 }
 
+static void resolve_name(Resolver *resolver, Term *term) {
+  const Entity *entity = resolve_reference(resolver, VALUES, &term->name);
+  if (entity && entity->kind == ENTITY_VARIABLE && entity->parent && !entity->definition)
+    report_error(
+        resolver->diagnostics, term->span,
+        "the field '%s' has an existential type, so it is no function; match on it instead",
+        entity->name);
+}
+
+// "a"  ==>  fromString "a"
+static void overload_string(Resolver *resolver, Term *term) {
+  Term *string = COPY_ARRAY(resolver->arena, Term, term, 1);
+  *term =
+      *term_apply(resolver->arena, term->span,
+                  syntax_function(resolver, term->span, "Data.String", "fromString"), &string, 1);
+}
+
 void resolve_term(Resolver *resolver, Term *term) {
   switch (term->kind) {
   case TERM_NAME:
-    resolve_reference(resolver, VALUES, &term->name);
+    resolve_name(resolver, term);
+    return;
+  case TERM_TYPE_ARGUMENT:
+    resolve_type(resolver, term->typed.type);
     return;
   case TERM_LITERAL:
+    if (term->literal->kind == LITERAL_STRING &&
+        resolver->module->extensions & EXTENSION_OVERLOADED_STRINGS)
+      overload_string(resolver, term);
+    return;
   case TERM_FAILURE:
     return;
   case TERM_APPLY:

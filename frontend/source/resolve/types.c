@@ -15,7 +15,7 @@ static Entity *implicit_variable(Resolver *resolver, const Reference *name) {
 }
 
 static Entity *resolve_type_name(Resolver *resolver, Reference *name) {
-  if (resolver->implicit_variables && !name_is_constructor(name->name) && *name->name != '-' &&
+  if (resolver->implicit_variables && name_is_type_variable(name->name) &&
       !map_get(&resolver->locals[TYPES], name->name))
     return name->entity = implicit_variable(resolver, name);
   Entity *entity = resolve_reference(resolver, TYPES, name);
@@ -33,51 +33,40 @@ Entity *resolve_class_name(Resolver *resolver, Reference *name) {
   return NULL;
 }
 
-static void resolve_types(Resolver *resolver, TypeExprVector types) {
+void resolve_types(Resolver *resolver, TypeExprVector types) {
   for (size_t i = 0; i < types.count; i++)
     resolve_type(resolver, types.items[i]);
 }
 
-static void resolve_constraint(Resolver *resolver, TypeExpr *constraint) {
-  if (constraint->kind != TYPE_EXPR_APPLY || constraint->apply.head->kind != TYPE_EXPR_NAME) {
-    report_error(resolver->diagnostics, constraint->span,
-                 "expected a constraint: a class and a type, as in 'Eq a'");
-    return;
+// Neither `*` nor a variable gets an entity. Inference refuses any other form than these.
+static void resolve_kind(Resolver *resolver, TypeExpr *kind) {
+  if (kind->kind == TYPE_EXPR_FUNCTION) {
+    resolve_kind(resolver, kind->function.param);
+    resolve_kind(resolver, kind->function.result);
+  } else if (kind->kind == TYPE_EXPR_NAME && name_is_constructor(kind->name.name)) {
+    resolve_type_name(resolver, &kind->name);
   }
-  Reference *name = &constraint->apply.head->name;
-  if (resolve_class_name(resolver, name) && constraint->apply.args.count > 1)
-    report_error(resolver->diagnostics, constraint->span,
-                 "the class '%s' takes one type, but is given %zu", name->name,
-                 constraint->apply.args.count);
-  resolve_types(resolver, constraint->apply.args);
 }
 
-void resolve_context(Resolver *resolver, TypeExprVector context) {
-  for (size_t i = 0; i < context.count; i++)
-    resolve_constraint(resolver, context.items[i]);
+void bind_type_variables(Resolver *resolver, EntityVector variables) {
+  bind_locals(resolver, variables);
+  for (size_t i = 0; i < variables.count; i++)
+    if (variables.items[i]->signature)
+      resolve_kind(resolver, variables.items[i]->signature);
 }
 
 static void resolve_forall(Resolver *resolver, const Forall *forall) {
   Scope scope = open_scope(resolver);
-  bind_locals(resolver, forall->variables);
-  resolve_context(resolver, forall->context);
+  bind_type_variables(resolver, forall->variables);
+  resolve_types(resolver, forall->context);
   resolve_type(resolver, forall->body);
   close_scope(resolver, scope);
-}
-
-static void resolve_plain_type_name(Resolver *resolver, Reference *name) {
-  const Entity *entity = resolve_type_name(resolver, name);
-  if (entity && entity->kind == ENTITY_CLASS)
-    report_error(resolver->diagnostics, name->span,
-                 "expected a type, but '%s' is a class\n"
-                 "a constraint stands before '=>', as in '%s a => a'",
-                 name->name, name->name);
 }
 
 void resolve_type(Resolver *resolver, TypeExpr *type) {
   switch (type->kind) {
   case TYPE_EXPR_NAME:
-    resolve_plain_type_name(resolver, &type->name);
+    resolve_type_name(resolver, &type->name);
     return;
   case TYPE_EXPR_APPLY:
     resolve_type(resolver, type->apply.head);
@@ -87,6 +76,15 @@ void resolve_type(Resolver *resolver, TypeExpr *type) {
     resolve_type(resolver, type->function.param);
     resolve_type(resolver, type->function.result);
     return;
+  case TYPE_EXPR_KINDED:
+    resolve_type(resolver, type->components.items[0]);
+    resolve_kind(resolver, type->components.items[1]);
+    return;
+  case TYPE_EXPR_OPERATORS:
+    resolve_types(resolver, type->components);
+    associate_type_operators(resolver, type);
+    return;
+  case TYPE_EXPR_WILDCARD:
   case TYPE_EXPR_UNBOXED_TUPLE:
     resolve_types(resolver, type->components);
     return;
@@ -119,7 +117,7 @@ TypeExpr *resolve_signature(Resolver *resolver, TypeExpr *type) {
 }
 
 void bind_scoped_variables(Resolver *resolver, EntityVector variables) {
-  if (resolver->module->parsed->extensions & EXTENSION_SCOPED_TYPE_VARIABLES)
+  if (resolver->module->extensions & EXTENSION_SCOPED_TYPE_VARIABLES)
     bind_locals(resolver, variables);
 }
 

@@ -25,11 +25,10 @@ typedef struct {
 } AbsentNames;
 
 static const AbsentNames ABSENT[] = {
-    {" catch try handle throw throwIO bracket finally catchIOError SomeException Exception ",
-     "catching exceptions is not supported"},
+    {" Generic Generic1 Data ", "generic programming is not supported\n" VIA_GHC_HINT},
     {" forkIO newMVar newEmptyMVar takeMVar putMVar threadDelay atomically MVar ",
      "threads are not supported"},
-    {" mdo rec ", "recursive do blocks are not supported (GHC's RecursiveDo)"},
+    {" mdo rec ", "recursive do blocks are not supported (GHC's RecursiveDo)\n" VIA_GHC_HINT},
     {" != ", "inequality is written '/='"},
 };
 
@@ -42,6 +41,8 @@ bool worth_advising(const Resolver *resolver) {
 static const char *list_entry(Arena *arena, const Entity *entity) {
   if (entity->kind != ENTITY_CONSTRUCTOR)
     return prefix_form(arena, entity->name);
+  if (entity->constructor->matcher)
+    return arena_format(arena, "pattern %s", prefix_form(arena, entity->name));
   return arena_format(arena, "%s(..)", entity->parent->name);
 }
 
@@ -126,7 +127,7 @@ static const char *advise_on_absent_feature(const Unknown *unknown) {
 static const char *advise_on_hash(const Unknown *unknown) {
   Span span = unknown->reference->span;
   bool has_hash = strchr(unknown->reference->name, '#') || span.file->text[span.end] == '#';
-  if (!has_hash || unknown->resolver->module->parsed->extensions & EXTENSION_MAGIC_HASH)
+  if (!has_hash || unknown->resolver->module->extensions & EXTENSION_MAGIC_HASH)
     return NULL;
   return "\nnames and literals that end in '#' need {-# LANGUAGE MagicHash #-} at the top of the "
          "file";
@@ -136,6 +137,9 @@ static const char *advise_on_namespace(const Unknown *unknown) {
   const Reference *reference = unknown->reference;
   const Entity *other = find_global(unknown->resolver, unknown->space == VALUES ? TYPES : VALUES,
                                     reference->qualifier, reference->name);
+  if (other && other->kind == ENTITY_CONSTRUCTOR &&
+      unknown->resolver->module->extensions & EXTENSION_DATA_KINDS)
+    return "\nconstructors as types are not supported (GHC's DataKinds)\n" VIA_GHC_HINT;
   if (other && other->kind == ENTITY_CONSTRUCTOR)
     return arena_format(unknown->resolver->scratch,
                         "\nthere is a constructor of that name, whose type is '%s'",
@@ -200,7 +204,7 @@ static const char *advise_on_qualifier(const Unknown *unknown) {
 
 static const char *kind_of_name(Namespace space, Name name) {
   if (space == TYPES)
-    return name_is_constructor(name) ? "type or class" : "type variable";
+    return name_is_type_variable(name) ? "type variable" : "type or class";
   return name_is_constructor(name) ? "constructor"
          : name_is_symbolic(name)  ? "operator"
                                    : "variable";

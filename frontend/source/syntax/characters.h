@@ -67,4 +67,9 @@ const char *prefix_form(Arena *arena, Name name);
 // Tells whether a name is spelt like a constructor's.
 bool name_is_constructor(Name name);
 
+// Tells whether a name in a type is spelt like a variable's. There, no operator is one.
+static inline bool name_is_type_variable(Name name) {
+  return character_at(name).class == CHARACTER_LOWER;
+}
+
 #endif

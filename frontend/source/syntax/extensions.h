@@ -14,9 +14,31 @@ typedef enum {
   EXTENSION_MONOMORPHISM_RESTRICTION = 1 << 4,
   EXTENSION_STRICT_DATA = 1 << 5,
   EXTENSION_UNICODE_SYNTAX = 1 << 6,
+  EXTENSION_TYPE_APPLICATIONS = 1 << 7,
+  EXTENSION_BLOCK_ARGUMENTS = 1 << 8,
+  EXTENSION_PATTERN_SYNONYMS = 1 << 9,
+  EXTENSION_OVERLOADED_STRINGS = 1 << 10,
+  EXTENSION_STRICT = 1 << 11,
+  EXTENSION_N_PLUS_K = 1 << 12,
+  EXTENSION_MONO_LOCAL_BINDS = 1 << 13,
+  EXTENSION_AMBIGUOUS_TYPES = 1 << 14,
+  EXTENSION_POLY_KINDS = 1 << 15,
+  EXTENSION_FLEXIBLE_INSTANCES = 1 << 16,
+  EXTENSION_OVERLAPPING_INSTANCES = 1 << 17,
+  EXTENSION_INCOHERENT_INSTANCES = 1 << 18,
+  EXTENSION_DERIVE_ANY_CLASS = 1 << 19,
+  EXTENSION_DATA_KINDS = 1 << 20,
 } Extension;
 
 enum { DEFAULT_EXTENSIONS = EXTENSION_IMPLICIT_PRELUDE | EXTENSION_MONOMORPHISM_RESTRICTION };
+
+// The last line of a message about a feature that only GHC's frontend has.
+#define VIA_GHC_HINT "with --via-ghc, GHC checks the program and corec compiles the result"
+
+// What to say of `f @Int` where the extension is off.
+#define NEEDS_TYPE_APPLICATIONS                                                                    \
+  "a type argument needs {-# LANGUAGE TypeApplications #-}, and a space before its '@' but none "  \
+  "after"
 
 // Applies a name like "MagicHash" or "NoImplicitPrelude" to a set of extensions, or reports why it
 // cannot be applied.

@@ -43,7 +43,6 @@ static const ReservedWord RESERVED[] = {
     {"<-", TOKEN_LEFT_ARROW},
     {"->", TOKEN_ARROW},
     {"@", TOKEN_AT},
-    {"~", TOKEN_TILDE},
     {"=>", TOKEN_DOUBLE_ARROW},
 };
 
@@ -63,8 +62,15 @@ static const ReservedWord PUNCTUATION[] = {
 
 // Any other pragma is a comment. That includes UNPACK: small strict fields are always unpacked.
 static const ReservedWord PRAGMAS[] = {
-    {"INLINE", TOKEN_INLINE},   {"NOINLINE", TOKEN_NOINLINE}, {"NOTINLINE", TOKEN_NOINLINE},
-    {"NOALLOC", TOKEN_NOALLOC}, {"RULES", TOKEN_RULES},
+    {"INLINE", TOKEN_INLINE},
+    {"NOINLINE", TOKEN_NOINLINE},
+    {"NOTINLINE", TOKEN_NOINLINE},
+    {"NOALLOC", TOKEN_NOALLOC},
+    {"RULES", TOKEN_RULES},
+    {"OVERLAPPING", TOKEN_OVERLAPPING},
+    {"OVERLAPPABLE", TOKEN_OVERLAPPABLE},
+    {"OVERLAPS", TOKEN_OVERLAPS},
+    {"INCOHERENT", TOKEN_INCOHERENT},
 };
 
 static const char *const DIRECTIVES[] = {"if",    "ifdef",  "ifndef", "elif",   "else",
@@ -186,6 +192,12 @@ static const ReservedWord *pragma_at(const char *at) {
   return NULL;
 }
 
+void set_extension(Lexer *lexer, Name name, Span span) {
+  apply_extension(&lexer->extensions, name, span, lexer->diagnostics);
+  if (lexer->extensions & EXTENSION_UNICODE_SYNTAX)
+    reserve(lexer, UNICODE_RESERVED, LENGTH(UNICODE_RESERVED));
+}
+
 // Applies each word before `end` that starts with `prefix`, as the name of an extension.
 static void read_extensions(Lexer *lexer, const char *at, const char *end, const char *prefix) {
   while (at < end) {
@@ -194,14 +206,11 @@ static void read_extensions(Lexer *lexer, const char *at, const char *end, const
       at += strcspn(at, "\n");
     } else if (has_prefix(at, prefix) && end_of_word(name) > name) {
       at = end_of_word(name);
-      apply_extension(&lexer->extensions, intern_bytes(name, (size_t)(at - name)),
-                      span_between(lexer, name, at), lexer->diagnostics);
+      set_extension(lexer, intern_bytes(name, (size_t)(at - name)), span_between(lexer, name, at));
     } else {
       at++;
     }
   }
-  if (lexer->extensions & EXTENSION_UNICODE_SYNTAX)
-    reserve(lexer, UNICODE_RESERVED, LENGTH(UNICODE_RESERVED));
 }
 
 static void read_header_pragma(Lexer *lexer, const char *end) {
@@ -290,10 +299,16 @@ static Token name_token(Lexer *lexer, TokenKind kind, const char *start, const c
 static Token lex_operator(Lexer *lexer, const char *start) {
   const char *name = lexer->at;
   lexer->at = end_of_symbols(name);
-  bool is_bang = *start == '!' && lexer->at == start + 1 && !follows_token_closely(lexer, start) &&
-                 precedes_token_closely(lexer->at);
-  TokenKind kind = *name == ':' ? TOKEN_CONSTRUCTOR_OPERATOR : TOKEN_OPERATOR;
-  return name_token(lexer, is_bang ? TOKEN_BANG : kind, start, name);
+  Token token =
+      name_token(lexer, *name == ':' ? TOKEN_CONSTRUCTOR_OPERATOR : TOKEN_OPERATOR, start, name);
+  if (lexer->at != start + 1 || !strchr("!~@", *start) || follows_token_closely(lexer, start) ||
+      !precedes_token_closely(lexer->at))
+    return token;
+  if (*start != '@')
+    token.kind = *start == '!' ? TOKEN_BANG : TOKEN_TILDE;
+  else if (lexer->extensions & EXTENSION_TYPE_APPLICATIONS)
+    token.kind = TOKEN_TYPE_AT;
+  return token;
 }
 
 // name, Name, Module.name, Module.Name or Module.+
@@ -334,7 +349,8 @@ static Token lex_symbol(Lexer *lexer) {
     return take(lexer, TOKEN_RIGHT_UNBOXED, 2);
   if (*start == '#' && is_directive(lexer)) {
     lexer->at += strcspn(start, "\n");
-    return error_from(lexer, start, "the C preprocessor (CPP) is not supported");
+    return error_from(lexer, start,
+                      "this line is for the C preprocessor; add {-# LANGUAGE CPP #-} or -cpp");
   }
   if (*start == '-' && !follows_token_closely(lexer, start) && is_unboxed_number(lexer, start + 1))
     return lex_number(lexer);

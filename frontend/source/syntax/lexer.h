@@ -14,7 +14,11 @@ typedef enum {
   TOKEN_OPERATOR,
   TOKEN_CONSTRUCTOR_OPERATOR,
   TOKEN_LITERAL,
-  TOKEN_BANG, // A `!` with space before it and none after; any other is an operator.
+
+  // Each has space before it and none after. Any other `!` or `~` is an operator.
+  TOKEN_BANG,
+  TOKEN_TILDE,
+  TOKEN_TYPE_AT,
 
   TOKEN_LEFT_PAREN,
   TOKEN_RIGHT_PAREN,
@@ -60,13 +64,16 @@ typedef enum {
   TOKEN_LEFT_ARROW,
   TOKEN_ARROW,
   TOKEN_AT,
-  TOKEN_TILDE,
   TOKEN_DOUBLE_ARROW,
 
   TOKEN_INLINE, // Each of these is "{-#" and the word after it.
   TOKEN_NOINLINE,
   TOKEN_NOALLOC,
   TOKEN_RULES,
+  TOKEN_OVERLAPPING,
+  TOKEN_OVERLAPPABLE,
+  TOKEN_OVERLAPS,
+  TOKEN_INCOHERENT,
   TOKEN_PRAGMA_END,
 
   TOKEN_LAYOUT_SEMICOLON, // These two are the parser's: what indentation implies.
@@ -100,6 +107,9 @@ typedef struct {
 
 // Starts on `text`, which has the offsets of the file's own.
 Lexer lexer_start(Arena *arena, const SourceFile *file, const char *text, Diagnostics *diagnostics);
+
+// Turns an extension on or off, as a LANGUAGE pragma at `span` does.
+void set_extension(Lexer *lexer, Name name, Span span);
 
 // Returns the next token, and TOKEN_END for ever after the last.
 Token next_token(Lexer *lexer);

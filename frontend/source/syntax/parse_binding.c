@@ -44,7 +44,9 @@ Activation parse_activation(Parser *parser) {
   if (peek(parser) != TOKEN_LEFT_BRACKET)
     return (Activation){ACTIVE_ALWAYS, 0};
   Span opening = advance(parser);
-  Activation activation = {accept(parser, TOKEN_TILDE) ? ACTIVE_BEFORE : ACTIVE_FROM, MAX_PHASE};
+  Activation activation = {accept(parser, TOKEN_TILDE) || accept_word(parser, "~") ? ACTIVE_BEFORE
+                                                                                   : ACTIVE_FROM,
+                           MAX_PHASE};
   if (activation.kind == ACTIVE_FROM || peek(parser) != TOKEN_RIGHT_BRACKET)
     activation.phase = parse_small_number(parser, "a phase", MAX_PHASE);
   expect_closing(parser, TOKEN_RIGHT_BRACKET, opening);
@@ -65,8 +67,11 @@ static void parse_pragma(Parser *parser, ParsedBindings *bindings) {
                           : annotation.activation.kind == ACTIVE_ALWAYS ? INLINE_NEVER
                                                                         : INLINE_IF_IT_PAYS;
   }
+  bool of_synonym =
+      has_extension(parser, EXTENSION_PATTERN_SYNONYMS) && accept_word(parser, "pattern");
   do
-    annotate(parser, bindings, annotation, parse_variable(parser));
+    annotate(parser, bindings, annotation,
+             of_synonym ? parse_any_name(parser) : parse_variable(parser));
   while (accept(parser, TOKEN_COMMA));
   skip_semicolon_before(parser, TOKEN_PRAGMA_END);
   expect_closing(parser, TOKEN_PRAGMA_END, opening);
@@ -102,10 +107,9 @@ static Term *finish_signature(Parser *parser, ParsedBindings *bindings, Term *fi
   return NULL;
 }
 
-// = exp  |  { | guard , ... = exp }, then [ where decls ]
-Clause parse_right_side(Parser *parser, Span start, PatVector params, TokenKind separator) {
-  Clause clause = {.params = params};
-  VECTOR_RESERVE(parser->arena, &clause.bodies, 1);
+// = exp  |  { | guard , ... = exp }
+void parse_guarded_bodies(Parser *parser, Clause *clause, TokenKind separator) {
+  VECTOR_RESERVE(parser->arena, &clause->bodies, 1);
   bool has_guards = peek(parser) == TOKEN_BAR;
   do {
     Guarded guarded = {0};
@@ -113,8 +117,14 @@ Clause parse_right_side(Parser *parser, Span start, PatVector params, TokenKind 
       guarded.guards = parse_qualifiers(parser);
     expect(parser, separator);
     guarded.body = parse_term(parser);
-    VECTOR_PUSH(parser->arena, &clause.bodies, guarded);
+    VECTOR_PUSH(parser->arena, &clause->bodies, guarded);
   } while (has_guards && peek(parser) == TOKEN_BAR);
+}
+
+// bodies [ where decls ]
+Clause parse_right_side(Parser *parser, Span start, PatVector params, TokenKind separator) {
+  Clause clause = {.params = params};
+  parse_guarded_bodies(parser, &clause, separator);
   if (accept(parser, TOKEN_WHERE)) {
     enter_nesting(parser);
     clause.where = parse_bindings(parser);
@@ -134,12 +144,18 @@ static Pat *pattern_of_steps(Parser *parser, const OperatorStep *steps, size_t c
   return as_pattern(parser, term);
 }
 
+// Tells whether an equation defines this name: a variable, unless it is one for `synonym`.
+static bool is_defined(const Reference *name, Name synonym) {
+  return synonym ? name->name == synonym : !name_is_constructor(name->name);
+}
+
 // pat varop pat
-static const Reference *split_infix(Parser *parser, const OperatorChain *chain, PatVector *params) {
+static const Reference *split_infix(Parser *parser, const OperatorChain *chain, Name synonym,
+                                    PatVector *params) {
   if (!chain->items[0].operand || !chain->items[chain->count - 1].operand)
     return NULL;
   for (size_t i = 1; i < chain->count; i++)
-    if (!name_is_constructor(chain->items[i].function.name)) {
+    if (is_defined(&chain->items[i].function, synonym)) {
       VECTOR_PUSH(parser->arena, params, pattern_of_steps(parser, chain->items, i));
       VECTOR_PUSH(parser->arena, params,
                   pattern_of_steps(parser, chain->items + i, chain->count - i));
@@ -150,17 +166,26 @@ static const Reference *split_infix(Parser *parser, const OperatorChain *chain, 
 
 // funlhs = var { apat }  |  pat varop pat  |  ( funlhs ) apat { apat }
 // Returns the name that is being defined, or null if the left side is a pattern.
-static const Reference *split_left_side(Parser *parser, Term *left, PatVector *params) {
-  if (is_variable(left))
+static const Reference *split_left_side(Parser *parser, Term *left, Name synonym,
+                                        PatVector *params) {
+  if (left->kind == TERM_NAME && is_defined(&left->name, synonym))
     return &left->name;
   if (as_parsed(left, PARSED_OPERATORS))
-    return split_infix(parser, &left->parsed->chain, params);
+    return split_infix(parser, &left->parsed->chain, synonym, params);
   if (left->kind != TERM_APPLY)
     return NULL;
-  const Reference *name = split_left_side(parser, left->apply.function, params);
+  const Reference *name = split_left_side(parser, left->apply.function, synonym, params);
   for (size_t i = 0; name && i < left->apply.args.count; i++)
     VECTOR_PUSH(parser->arena, params, as_pattern(parser, left->apply.args.items[i]));
   return name;
+}
+
+Clause parse_builder_equation(Parser *parser, Name name) {
+  Term *left = parse_operator_term(parser);
+  PatVector params = {0};
+  if (!split_left_side(parser, left, name, &params))
+    fail_at(parser, left->span, "expected an equation for the pattern synonym '%s'", name);
+  return parse_right_side(parser, left->span, params, TOKEN_EQUALS);
 }
 
 static Definition *start_definition(Parser *parser, ParsedBindings *bindings, Term *left,
@@ -208,7 +233,7 @@ static Definition *finish_equation(Parser *parser, ParsedBindings *bindings, Spa
                                    Definition *open) {
   check_is_definition(parser, left);
   PatVector params = {0};
-  const Reference *name = split_left_side(parser, left, &params);
+  const Reference *name = split_left_side(parser, left, NULL, &params);
   bool continues = open && name && !name->qualifier && name->name == open->variables.items[0]->name;
   Definition *definition = continues ? open : start_definition(parser, bindings, left, name);
   if (!parser->depth && (peek(parser) == TOKEN_EQUALS || peek(parser) == TOKEN_BAR))
@@ -225,11 +250,10 @@ static void refuse_misplaced(Parser *parser) {
   TokenKind kind = peek(parser);
   Span span = parser->token.span;
   if (kind == TOKEN_TYPE || kind == TOKEN_DATA || kind == TOKEN_NEWTYPE)
-    fail_at(parser, span,
-            "a type is declared only at the top level\n"
-            "associated types and type families are not supported (GHC's TypeFamilies)");
-  if (kind == TOKEN_DEFAULT)
-    refuse(parser, span, "default signatures", "DefaultSignatures");
+    fail_at(
+        parser, span,
+        "a type is declared only at the top level\n"
+        "associated types and type families are not supported (GHC's TypeFamilies)\n" VIA_GHC_HINT);
   if (kind == TOKEN_IMPORT || kind == TOKEN_CLASS || kind == TOKEN_INSTANCE ||
       kind == TOKEN_MODULE || kind == TOKEN_RULES || kind == TOKEN_DERIVING)
     fail_expecting(parser, "a definition");
@@ -243,6 +267,11 @@ void parse_binding(Parser *parser, ParsedBindings *bindings, Definition **open) 
     parse_fixity(parser, bindings);
   } else if (kind == TOKEN_INLINE || kind == TOKEN_NOINLINE || kind == TOKEN_NOALLOC) {
     parse_pragma(parser, bindings);
+  } else if (accept(parser, TOKEN_DEFAULT)) {
+    Reference name = parse_variable(parser);
+    expect(parser, TOKEN_DOUBLE_COLON);
+    annotate(parser, bindings,
+             (Annotation){.kind = ANNOTATION_DEFAULT_SIGNATURE, .type = parse_type(parser)}, name);
   } else {
     refuse_misplaced(parser);
     Span start = parser->token.span;

@@ -3,22 +3,19 @@
 #include "frontend/source/syntax/extensions.h"
 #include "frontend/source/syntax/parser.h"
 
-static bool is_type_name(const TypeExpr *type, bool of_constructor) {
-  return type->kind == TYPE_EXPR_NAME && name_is_constructor(type->name.name) == of_constructor;
-}
-
-Entity *declare_type(Parser *parser, EntityKind kind, const TypeExpr *head, EntityVector *params) {
+Entity *parse_type_head(Parser *parser, EntityKind kind, EntityVector *params) {
+  const TypeExpr *head = parse_operator_type(parser);
   TypeExprVector args = head->kind == TYPE_EXPR_APPLY ? head->apply.args : (TypeExprVector){0};
   const TypeExpr *name = args.count ? head->apply.head : head;
-  if (!is_type_name(name, true))
+  if (name->kind != TYPE_EXPR_NAME || name_is_type_variable(name->name.name))
     fail_at(parser, name->span, "expected the name of a %s, which starts with a capital letter",
             kind == ENTITY_CLASS ? "class" : "type");
   Entity *entity = declare_name(parser, kind, name->name);
   for (size_t i = 0; i < args.count; i++) {
-    if (!is_type_name(args.items[i], false))
+    Entity *param = declare_type_variable(parser, args.items[i]);
+    if (!param)
       fail_at(parser, args.items[i]->span, "expected a type variable as a parameter of '%s'",
               entity->name);
-    Entity *param = declare_name(parser, ENTITY_TYPE_VARIABLE, args.items[i]->name);
     VECTOR_PUSH(parser->arena, params, param);
   }
   VECTOR_PUSH(parser->arena, &parser->module->parsed->types, entity);
@@ -99,20 +96,17 @@ static Reference finish_infix_constructor(Parser *parser, ConstructorDecl *const
   return name;
 }
 
-// constr = con { field }  |  field conop field  |  con { fielddecl , ... }
-// Fills in the fields and returns the name.
+// constr = [ forall ] [ context => ] ( con { field } | field conop field | con { fielddecl , ... }
+// ) Fills in the constructor and returns its name.
 static Reference parse_constructor(Parser *parser, ConstructorDecl *constructor, bool strict) {
+  parse_quantifier(parser, &constructor->variables);
+  parse_context(parser, &constructor->context);
   Span start = parser->token.span;
-  if (at_word(parser, "forall"))
-    refuse(parser, start, "existential types", "ExistentialQuantification");
   bool is_operator =
       peek(parser) == TOKEN_LEFT_PAREN && parser->next.kind == TOKEN_CONSTRUCTOR_OPERATOR;
   bool starts_with_name = is_operator || peek(parser) == TOKEN_CONSTRUCTOR;
   Reference name = is_operator ? parse_any_name(parser) : (Reference){0};
   FieldRun run = parse_field_run(parser, strict);
-  if (peek(parser) == TOKEN_DOUBLE_ARROW)
-    refuse(parser, span_since(parser, start), "existential types and constraints on constructors",
-           "ExistentialQuantification");
   if (!is_operator && at_operator(parser))
     return finish_infix_constructor(parser, constructor, run, strict);
   if (!starts_with_name && !run.count)
@@ -126,10 +120,7 @@ static Reference parse_constructor(Parser *parser, ConstructorDecl *constructor,
   return is_operator ? name : run.items[0].type->name;
 }
 
-static void add_constructor(Parser *parser, DataDecl *data) {
-  ConstructorDecl *constructor = NEW(parser->arena, ConstructorDecl);
-  bool strict = !data->is_newtype && parser->lexer.extensions & EXTENSION_STRICT_DATA;
-  Reference name = parse_constructor(parser, constructor, strict);
+void add_constructor(Parser *parser, DataDecl *data, ConstructorDecl *constructor, Reference name) {
   if (!name_is_constructor(name.name))
     fail_at(parser, name.span, "expected a constructor, whose name starts with a capital letter");
   constructor->entity = declare_name(parser, ENTITY_CONSTRUCTOR, name);
@@ -139,29 +130,71 @@ static void add_constructor(Parser *parser, DataDecl *data) {
   VECTOR_PUSH(parser->arena, &data->constructors, constructor);
 }
 
-static void add_derived_class(Parser *parser, DataDecl *data) {
-  if (peek(parser) != TOKEN_CONSTRUCTOR)
-    fail_expecting(parser, "the name of a class");
-  Reference name = take_name(parser);
-  if (at_type_atom(parser) && !at_word(parser, "via"))
-    refuse(parser, name.span, "multi-parameter classes", "MultiParamTypeClasses");
-  VECTOR_PUSH(parser->arena, &data->deriving, name);
+// [ forall ] [ context => ] ( { field -> } | { fielddecl , ... } -> ) type
+static ConstructorDecl *parse_constructor_signature(Parser *parser, bool strict) {
+  ConstructorDecl *constructor = NEW(parser->arena, ConstructorDecl);
+  parse_quantifier(parser, &constructor->variables);
+  parse_context(parser, &constructor->context);
+  if (peek(parser) == TOKEN_LEFT_BRACE) {
+    parse_record_fields(parser, constructor, strict);
+    expect(parser, TOKEN_ARROW);
+  }
+  FieldDecl field = parse_field(parser, parse_operator_type, strict);
+  while (!constructor->is_record && accept(parser, TOKEN_ARROW)) {
+    VECTOR_PUSH(parser->arena, &constructor->fields, field);
+    field = parse_field(parser, parse_operator_type, strict);
+  }
+  constructor->result = field.type;
+  return constructor;
 }
 
-// deriving ( class | ( class , ... ) ), from after the word
-static void finish_deriving(Parser *parser, DataDecl *data) {
-  if (peek(parser) == TOKEN_NEWTYPE || at_word(parser, "stock") || at_word(parser, "anyclass"))
-    refuse(parser, parser->token.span, "deriving strategies", "DerivingStrategies");
-  if (peek(parser) == TOKEN_LEFT_PAREN) {
-    Span opening = advance(parser);
-    for (bool more = peek(parser) != TOKEN_RIGHT_PAREN; more; more = accept(parser, TOKEN_COMMA))
-      add_derived_class(parser, data);
-    expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
-  } else {
-    add_derived_class(parser, data);
+// con , ... :: signature, which is read once for each name so that they share no variables
+static void parse_gadt_constructors(Parser *parser, DataDecl *data, bool strict) {
+  ReferenceVector names = {0};
+  do {
+    Reference name = parse_any_name(parser);
+    VECTOR_PUSH(parser->arena, &names, name);
+  } while (accept(parser, TOKEN_COMMA));
+  expect(parser, TOKEN_DOUBLE_COLON);
+  Bookmark signature = bookmark(parser);
+  for (size_t i = 0; i < names.count; i++) {
+    return_to(parser, &signature);
+    ConstructorDecl *constructor = parse_constructor_signature(parser, strict);
+    constructor->is_infix = name_is_symbolic(names.items[i].name) &&
+                            constructor->fields.count == 2 && !constructor->is_record;
+    add_constructor(parser, data, constructor, names.items[i]);
   }
-  if (at_word(parser, "via"))
-    refuse(parser, parser->token.span, "deriving strategies", "DerivingVia");
+}
+
+// deriving [ strategy ] ( class | ( class { type } , ... ) ) [ via type ], from after the word
+static void finish_deriving(Parser *parser, DataDecl *data) {
+  Strategy strategy = parse_strategy(parser);
+  size_t first = data->deriving.count;
+  Span opening = parser->token.span;
+  bool is_list = accept(parser, TOKEN_LEFT_PAREN);
+  for (bool more = !is_list || peek(parser) != TOKEN_RIGHT_PAREN; more;
+       more = is_list && accept(parser, TOKEN_COMMA)) {
+    if (peek(parser) != TOKEN_CONSTRUCTOR)
+      fail_expecting(parser, "the name of a class");
+    InstanceDecl *instance = NEW(parser->arena, InstanceDecl);
+    *instance = (InstanceDecl){.span = parser->token.span,
+                               .strategy = strategy,
+                               .derived_for = data,
+                               .infer_context = true};
+    set_instance_head(parser, instance,
+                      is_list ? parse_operator_type(parser) : parse_type_atom(parser));
+    VECTOR_PUSH(parser->arena, &data->deriving, instance);
+  }
+  if (is_list)
+    expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
+  if (!accept_word(parser, "via"))
+    return;
+  Bookmark via = bookmark(parser);
+  for (size_t i = first; i < data->deriving.count; i++) {
+    return_to(parser, &via);
+    data->deriving.items[i]->strategy = STRATEGY_NEWTYPE;
+    data->deriving.items[i]->via = parse_type(parser);
+  }
 }
 
 static void check_newtype(Parser *parser, const DataDecl *data) {
@@ -173,6 +206,8 @@ static void check_newtype(Parser *parser, const DataDecl *data) {
   const FieldDecl *field = &data->constructors.items[0]->fields.items[0];
   if (field->strict)
     fail_at(parser, field->span, "the field of a newtype cannot be marked strict");
+  if (data->constructors.items[0]->context.count)
+    fail_at(parser, type->span, "the constructor of a newtype cannot have a context");
 }
 
 // Takes the word that starts the declaration.
@@ -184,19 +219,40 @@ static void start_type_declaration(Parser *parser) {
     refuse(parser, span_join(start, parser->token.span), "role annotations", "RoleAnnotations");
 }
 
-// ( data | newtype ) [ context => ] T { tyvar } [ = constr | ... ] [ deriving ]
+// `data T :: k -> Type` is `data T (a :: k)`.
+static void add_unnamed_parameters(Parser *parser, DataDecl *data, const TypeExpr *kind) {
+  for (; kind->kind == TYPE_EXPR_FUNCTION; kind = kind->function.result) {
+    Entity *param = entity_new(parser->arena, ENTITY_TYPE_VARIABLE,
+                               intern_format("t'%zu", data->params.count + 1), kind->span);
+    param->signature = kind->function.param;
+    VECTOR_PUSH(parser->arena, &data->params, param);
+  }
+}
+
+// ( data | newtype ) [ context => ] T { tyvar } [ :: kind ]
+//     [ = constr | ... | where { con :: type ; ... } ] { deriving }
 // The context only forbids some programs, so it is dropped.
 void parse_data(Parser *parser) {
   DataDecl *data = NEW(parser->arena, DataDecl);
   data->is_newtype = peek(parser) == TOKEN_NEWTYPE;
+  bool strict = !data->is_newtype && has_extension(parser, EXTENSION_STRICT_DATA);
   start_type_declaration(parser);
-  TypeExprVector context = {0};
-  data->entity = declare_type(parser, ENTITY_DATA, parse_head(parser, &context), &data->params);
+  parse_context(parser, &(TypeExprVector){0});
+  data->entity = parse_type_head(parser, ENTITY_DATA, &data->params);
   data->entity->data = data;
-  if (peek(parser) == TOKEN_WHERE || peek(parser) == TOKEN_DOUBLE_COLON)
-    refuse(parser, parser->token.span, "GADTs and kind signatures", "GADTs");
-  for (bool more = accept(parser, TOKEN_EQUALS); more; more = accept(parser, TOKEN_BAR))
-    add_constructor(parser, data);
+  if (accept(parser, TOKEN_DOUBLE_COLON))
+    add_unnamed_parameters(parser, data, parse_type(parser));
+  for (bool more = accept(parser, TOKEN_EQUALS); more; more = accept(parser, TOKEN_BAR)) {
+    ConstructorDecl *constructor = NEW(parser->arena, ConstructorDecl);
+    add_constructor(parser, data, constructor, parse_constructor(parser, constructor, strict));
+  }
+  if (!data->constructors.count && accept(parser, TOKEN_WHERE))
+    for (Block block = open_block(parser, false); next_item(parser, &block);) {
+      if (peek(parser) != TOKEN_DERIVING)
+        parse_gadt_constructors(parser, data, strict);
+      while (accept(parser, TOKEN_DERIVING))
+        finish_deriving(parser, data);
+    }
   if (data->is_newtype)
     check_newtype(parser, data);
   while (accept(parser, TOKEN_DERIVING))
@@ -204,14 +260,13 @@ void parse_data(Parser *parser) {
 }
 
 // type T { tyvar } = type
-void parse_synonym(Parser *parser) {
+void parse_type_synonym(Parser *parser) {
   SynonymDecl *synonym = NEW(parser->arena, SynonymDecl);
   start_type_declaration(parser);
-  TypeExpr *head = parse_type(parser);
-  synonym->entity = declare_type(parser, ENTITY_SYNONYM, head, &synonym->params);
+  synonym->entity = parse_type_head(parser, ENTITY_SYNONYM, &synonym->params);
   synonym->entity->synonym = synonym;
   if (peek(parser) == TOKEN_DOUBLE_COLON)
-    refuse(parser, parser->token.span, "kind signatures", "StandaloneKindSignatures");
+    refuse(parser, parser->token.span, "standalone kind signatures", "StandaloneKindSignatures");
   expect(parser, TOKEN_EQUALS);
   synonym->body = parse_type(parser);
 }

@@ -1,4 +1,5 @@
 // Parses classes, instances, defaults, foreign declarations and rules.
+#include "frontend/source/module_set.h"
 #include "frontend/source/syntax/parser.h"
 
 #include <ctype.h>
@@ -13,26 +14,71 @@ static ParsedBindings *parse_members(Parser *parser) {
   return members;
 }
 
-// class [ context => ] C tyvar [ where decls ]
+// { tyvar }, as a set of the class's parameters
+static uint64_t parse_parameter_set(Parser *parser, const ClassDecl *decl) {
+  uint64_t set = 0;
+  while (peek(parser) == TOKEN_VARIABLE) {
+    Reference name = take_name(parser);
+    size_t index = 0;
+    while (index < decl->params.count && decl->params.items[index]->name != name.name)
+      index++;
+    if (index == decl->params.count)
+      fail_at(parser, name.span, "'%s' is not a parameter of the class '%s'", name.name,
+              decl->entity->name);
+    set |= (uint64_t)1 << index;
+  }
+  return set;
+}
+
+// class [ context => ] C { tyvar } [ | { tyvar } -> { tyvar } , ... ] [ where decls ]
 static void parse_class(Parser *parser) {
   advance(parser);
   ClassDecl *decl = NEW(parser->arena, ClassDecl);
-  TypeExpr *head = parse_head(parser, &decl->superclasses);
-  EntityVector params = {0};
-  decl->entity = declare_type(parser, ENTITY_CLASS, head, &params);
+  parse_context(parser, &decl->superclasses);
+  decl->entity = parse_type_head(parser, ENTITY_CLASS, &decl->params);
   decl->entity->class_decl = decl;
-  if (params.count > 1)
-    refuse(parser, head->span, "multi-parameter classes", "MultiParamTypeClasses");
-  if (!params.count)
-    fail_at(parser, head->span, "the class '%s' needs a type variable", decl->entity->name);
-  decl->variable = params.items[0];
+  if (decl->params.count > MAX_TUPLE_SIZE)
+    fail_at(parser, decl->entity->span, "a class has at most %d parameters", MAX_TUPLE_SIZE);
+  for (bool more = accept(parser, TOKEN_BAR); more; more = accept(parser, TOKEN_COMMA)) {
+    FunctionalDependency dependency = {.from = parse_parameter_set(parser, decl)};
+    expect(parser, TOKEN_ARROW);
+    dependency.to = parse_parameter_set(parser, decl);
+    VECTOR_PUSH(parser->arena, &decl->dependencies, dependency);
+  }
   decl->parsed = parse_members(parser);
 }
 
-// instance [ forall { tyvar } . ] [ context => ] C type
+void set_instance_head(Parser *parser, InstanceDecl *instance, const TypeExpr *head) {
+  if (head->kind == TYPE_EXPR_APPLY) {
+    instance->types = head->apply.args;
+    head = head->apply.head;
+  }
+  if (head->kind != TYPE_EXPR_NAME)
+    fail_at(parser, head->span, "expected a class and a type, as in 'instance Eq T'");
+  instance->class_name = head->name;
+}
+
+// [ {-# ( OVERLAPPING | OVERLAPPABLE | OVERLAPS | INCOHERENT ) #-} ]
+static void parse_overlap(Parser *parser, InstanceDecl *instance) {
+  TokenKind word = peek(parser);
+  if (word >= TOKEN_OVERLAPPING && word <= TOKEN_INCOHERENT)
+    expect_closing(parser, TOKEN_PRAGMA_END, advance(parser));
+  else if (has_extension(parser, EXTENSION_INCOHERENT_INSTANCES))
+    word = TOKEN_INCOHERENT;
+  else if (has_extension(parser, EXTENSION_OVERLAPPING_INSTANCES))
+    word = TOKEN_OVERLAPS;
+  else
+    return;
+  instance->overlapping = word != TOKEN_OVERLAPPABLE;
+  instance->overlappable = word != TOKEN_OVERLAPPING;
+  instance->incoherent = word == TOKEN_INCOHERENT;
+}
+
+// instance [ overlap ] [ forall { tyvar } . ] [ context => ] C { type }
 static InstanceDecl *parse_instance_head(Parser *parser) {
   expect(parser, TOKEN_INSTANCE);
   InstanceDecl *instance = NEW(parser->arena, InstanceDecl);
+  parse_overlap(parser, instance);
   TypeExpr *head = parse_type(parser);
   instance->span = head->span;
   if (head->kind == TYPE_EXPR_FORALL) {
@@ -40,14 +86,7 @@ static InstanceDecl *parse_instance_head(Parser *parser) {
     instance->context = head->forall.context;
     head = head->forall.body;
   }
-  if (head->kind != TYPE_EXPR_APPLY || head->apply.head->kind != TYPE_EXPR_NAME)
-    fail_at(parser, head->span, "expected a class and a type, as in 'instance Eq T'");
-  if (head->apply.args.count > 1)
-    fail_at(parser, head->span,
-            "multi-parameter classes are not supported (GHC's MultiParamTypeClasses)\n"
-            "a type with arguments needs parentheses, as in 'instance Eq (T a)'");
-  instance->class_name = head->apply.head->name;
-  instance->type = head->apply.args.items[0];
+  set_instance_head(parser, instance, head);
   VECTOR_PUSH(parser->arena, &parser->module->instances, instance);
   return instance;
 }
@@ -58,14 +97,23 @@ static void parse_instance(Parser *parser) {
   instance->parsed = parse_members(parser);
 }
 
-// deriving instance head
+Strategy parse_strategy(Parser *parser) {
+  return accept_word(parser, "stock")      ? STRATEGY_STOCK
+         : accept(parser, TOKEN_NEWTYPE)   ? STRATEGY_NEWTYPE
+         : accept_word(parser, "anyclass") ? STRATEGY_ANYCLASS
+                                           : STRATEGY_UNSTATED;
+}
+
+// deriving [ strategy | via type ] instance head
 static void parse_standalone_deriving(Parser *parser) {
   Span word = advance(parser);
+  TypeExpr *via = accept_word(parser, "via") ? parse_type(parser) : NULL;
+  Strategy strategy = via ? STRATEGY_NEWTYPE : parse_strategy(parser);
   if (peek(parser) == TOKEN_LEFT_PAREN || peek(parser) == TOKEN_CONSTRUCTOR)
     fail_at(parser, word, "indent 'deriving', so that it continues the declaration above it");
-  if (peek(parser) == TOKEN_NEWTYPE || peek(parser) == TOKEN_VARIABLE)
-    refuse(parser, parser->token.span, "deriving strategies", "DerivingStrategies");
-  parse_instance_head(parser);
+  InstanceDecl *instance = parse_instance_head(parser);
+  instance->strategy = strategy;
+  instance->via = via;
 }
 
 // default ( type , ... )
@@ -98,32 +146,30 @@ static bool is_c_identifier(const char *text) {
   return *text && !isdigit((unsigned char)*text);
 }
 
-// "[static] [header.h] [symbol]" (the Report, section 8.5.1). Returns null if it has no symbol.
-static Name symbol_of_entity_string(Parser *parser, Span span, const char *text) {
-  if (strchr(text, '&'))
-    fail_at(parser, span, "importing an address with '&' is not supported");
+// "dynamic"  |  "wrapper"  |  "[static] [header.h] [&] [symbol]" (the Report, section 8.5.1)
+static void read_entity_string(Parser *parser, Span span, const char *text, ForeignDecl *foreign) {
   if (strcmp(text, "dynamic") == 0 || strcmp(text, "wrapper") == 0)
-    fail_at(parser, span, "\"%s\" imports, and function pointers, are not supported", text);
-  Name symbol = NULL;
-  for (size_t length; (length = strcspn(text += strspn(text, " "), " ")); text += length) {
-    if (symbol)
+    foreign->kind = *text == 'd' ? IMPORT_DYNAMIC : IMPORT_WRAPPER;
+  else if (strchr(text, '&'))
+    foreign->kind = IMPORT_ADDRESS;
+  for (size_t length; (length = strcspn(text += strspn(text, " &"), " &")); text += length) {
+    if (foreign->symbol)
       fail_at(parser, span, "expected \"header.h name\", or just the name of a C function");
     Name word = intern_bytes(text, length);
     if (strcmp(word, "static") != 0 && !(length > 2 && strcmp(word + length - 2, ".h") == 0))
-      symbol = word;
+      foreign->symbol = word;
   }
-  return symbol;
 }
 
 // ccall [ safe | unsafe ]
-static void parse_calling_convention(Parser *parser) {
+static void parse_calling_convention(Parser *parser, ForeignDecl *foreign) {
   if (peek(parser) == TOKEN_VARIABLE && !at_word(parser, "ccall"))
     fail_at(parser, parser->token.span, "the calling convention '%s' is not supported; use 'ccall'",
             parser->token.name);
   if (!accept_word(parser, "ccall"))
     fail_expecting(parser, "'ccall'");
   if (parser->next.kind != TOKEN_DOUBLE_COLON && !accept_word(parser, "safe"))
-    accept_word(parser, "unsafe");
+    foreign->is_unsafe = accept_word(parser, "unsafe");
 }
 
 // foreign ( import | export ) ccall [ safety ] [ string ] var :: type
@@ -133,12 +179,15 @@ static void parse_foreign(Parser *parser) {
   bool is_import = accept(parser, TOKEN_IMPORT);
   if (!is_import && !accept_word(parser, "export"))
     fail_expecting(parser, "'import' or 'export'");
-  parse_calling_convention(parser);
+  parse_calling_convention(parser, foreign);
   Span symbol_span = parser->token.span;
   const char *entity_string = accept_string(parser);
-  Name symbol = entity_string ? symbol_of_entity_string(parser, symbol_span, entity_string) : NULL;
+  if (entity_string)
+    read_entity_string(parser, symbol_span, entity_string, foreign);
+  if (!is_import && foreign->kind != IMPORT_CALL)
+    fail_at(parser, symbol_span, "an export takes just the name that C is to know it by");
   foreign->name = parse_variable(parser);
-  foreign->symbol = symbol ? symbol : foreign->name.name;
+  foreign->symbol = foreign->symbol ? foreign->symbol : foreign->name.name;
   if (!is_c_identifier(foreign->symbol))
     fail_at(parser, symbol_span, "'%s' is not a valid name for a C function", foreign->symbol);
   expect(parser, TOKEN_DOUBLE_COLON);
@@ -220,7 +269,7 @@ bool parse_top_declaration(Parser *parser) {
     void (*parse)(Parser *);
   } DECLARATIONS[] = {
       {TOKEN_DATA, parse_data},         {TOKEN_NEWTYPE, parse_data},
-      {TOKEN_TYPE, parse_synonym},      {TOKEN_CLASS, parse_class},
+      {TOKEN_TYPE, parse_type_synonym}, {TOKEN_CLASS, parse_class},
       {TOKEN_INSTANCE, parse_instance}, {TOKEN_DERIVING, parse_standalone_deriving},
       {TOKEN_DEFAULT, parse_default},   {TOKEN_FOREIGN, parse_foreign},
       {TOKEN_RULES, parse_rules},
@@ -230,5 +279,8 @@ bool parse_top_declaration(Parser *parser) {
       DECLARATIONS[i].parse(parser);
       return true;
     }
-  return false;
+  if (!has_extension(parser, EXTENSION_PATTERN_SYNONYMS) || !at_word(parser, "pattern"))
+    return false;
+  parse_pattern_synonym(parser);
+  return true;
 }

@@ -1,5 +1,6 @@
 // Parses a module's header and imports (the Report, chapter 5), and recovers from syntax errors at
 // the next top-level declaration.
+#include "frontend/prepare.h"
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
 #include "frontend/source/syntax/literate.h"
@@ -25,27 +26,33 @@ static Reference parse_module_name(Parser *parser) {
   return name;
 }
 
-// ( .. )  |  ( name , ... )
+// ( ( .. | name ) , ... )
 static void parse_children(Parser *parser, ListItem *item) {
   Span opening = advance(parser);
   item->has_parentheses = true;
-  item->takes_all = accept(parser, TOKEN_DOT_DOT);
-  bool more = !item->takes_all && peek(parser) != TOKEN_RIGHT_PAREN;
-  for (; more; more = accept(parser, TOKEN_COMMA)) {
+  for (bool more = peek(parser) != TOKEN_RIGHT_PAREN; more; more = accept(parser, TOKEN_COMMA)) {
+    if (accept(parser, TOKEN_DOT_DOT)) {
+      item->takes_all = true;
+      continue;
+    }
     Reference child = parse_any_name(parser);
     VECTOR_PUSH(parser->arena, &item->children, child);
   }
   expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
 }
 
-// var  |  T [ children ]  |  module M
+// var  |  [ type ] T [ children ]  |  pattern P  |  module M
 static ListItem parse_list_item(Parser *parser, bool is_export) {
   if (is_export && accept(parser, TOKEN_MODULE))
     return (ListItem){.kind = ITEM_MODULE, .name = parse_module_name(parser)};
+  bool is_pattern = parser->next.kind != TOKEN_COMMA && parser->next.kind != TOKEN_RIGHT_PAREN &&
+                    accept_word(parser, "pattern");
+  bool is_type = accept(parser, TOKEN_TYPE);
   ListItem item = {.name = parse_any_name(parser)};
   if (item.name.qualifier && !is_export)
     fail_at(parser, item.name.span, "a name in an import list cannot be qualified");
-  item.kind = name_is_constructor(item.name.name) ? ITEM_TYPE : ITEM_VALUE;
+  is_type |= name_is_constructor(item.name.name) || peek(parser) == TOKEN_LEFT_PAREN;
+  item.kind = is_type && !is_pattern ? ITEM_TYPE : ITEM_VALUE;
   if (item.kind == ITEM_TYPE && peek(parser) == TOKEN_LEFT_PAREN)
     parse_children(parser, &item);
   return item;
@@ -168,17 +175,24 @@ static void parse_with_recovery(ModuleParser *state) {
   parse_items(state);
 }
 
-static void add_implicit_prelude(Arena *arena, ParsedModule *parsed) {
-  Name prelude = intern("Prelude");
+// An import of nothing loads the module that some syntax stands for.
+static void add_implicit_imports(Arena *arena, const Module *module) {
+  ParsedModule *parsed = module->parsed;
+  Name prelude = intern("Prelude"), strings = intern("Data.String");
+  if (module->extensions & EXTENSION_OVERLOADED_STRINGS)
+    VECTOR_PUSH(arena, &parsed->imports,
+                (Import){.name = strings, .alias = strings, .qualified = true, .has_list = true});
   for (size_t i = 0; i < parsed->imports.count; i++)
     if (parsed->imports.items[i].name == prelude)
       return;
-  if (parsed->extensions & EXTENSION_IMPLICIT_PRELUDE)
+  if (module->extensions & EXTENSION_IMPLICIT_PRELUDE)
     VECTOR_PUSH(arena, &parsed->imports, (Import){.name = prelude, .alias = prelude});
 }
 
-Module *parse_module(Arena *arena, const SourceFile *file, Diagnostics *diagnostics) {
-  const char *code = code_of_file(arena, file, diagnostics);
+Module *parse_module(Arena *arena, const SourceFile *file, const FrontendOptions *options,
+                     Diagnostics *diagnostics) {
+  file = prepare_source(arena, file, options, diagnostics);
+  const char *code = file ? code_of_file(arena, file, diagnostics) : NULL;
   if (!code)
     return NULL;
   Module *module = NEW(arena, Module);
@@ -191,14 +205,14 @@ Module *parse_module(Arena *arena, const SourceFile *file, Diagnostics *diagnost
   ModuleParser state = {.parser = {.arena = arena, .diagnostics = diagnostics, .module = module}};
   Parser *parser = &state.parser;
   parser->lexer = lexer_start(arena, file, code, diagnostics);
+  for (size_t i = 0; i < options->extension_count && !file->in_library; i++)
+    set_extension(&parser->lexer, intern(options->extensions[i]), (Span){0});
   parser->token = next_token(&parser->lexer);
   parser->next = next_token(&parser->lexer);
   state.damaged = diagnostics->error_count > errors_before;
   parse_with_recovery(&state);
 
-  module->parsed->extensions = parser->lexer.extensions;
-  module->no_monomorphism_restriction =
-      !(parser->lexer.extensions & EXTENSION_MONOMORPHISM_RESTRICTION);
-  add_implicit_prelude(arena, module->parsed);
+  module->extensions = parser->lexer.extensions;
+  add_implicit_imports(arena, module);
   return state.damaged ? NULL : module;
 }

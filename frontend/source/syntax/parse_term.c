@@ -156,11 +156,21 @@ static Term *parse_lambda(Parser *parser) {
                                                  params.items, params.count, body));
 }
 
+// if { | guard , ... -> exp }, from the first bar, whose column the others may not be left of
+static Term *finish_multiway_if(Parser *parser, Span start) {
+  uint32_t outer_indent = parser->indent, column = token_column(&parser->lexer, &parser->token);
+  parser->indent = column - 1;
+  Clause clause = {.span = start};
+  parse_guarded_bodies(parser, &clause, TOKEN_ARROW);
+  parser->indent = outer_indent;
+  return term_lambda(parser->arena, clause);
+}
+
 // if exp [;] then exp [;] else exp
 static Term *parse_if(Parser *parser) {
   Term *term = term_new(parser->arena, TERM_IF, advance(parser));
   if (peek(parser) == TOKEN_BAR)
-    refuse(parser, span_join(term->span, parser->token.span), "multi-way ifs", "MultiWayIf");
+    return finish_multiway_if(parser, term->span);
   term->branch.condition = parse_term(parser);
   skip_semicolon_before(parser, TOKEN_THEN);
   expect(parser, TOKEN_THEN);
@@ -191,25 +201,38 @@ static Term *parse_keyword_term(Parser *parser) {
   return term;
 }
 
-// lexp = \ ...  |  let ...  |  if ...  |  case ...  |  do ...  |  aexp { aexp }
-static Term *parse_operand(Parser *parser) {
-  if (at_keyword_term(parser))
-    return parse_keyword_term(parser);
-  Span start = parser->token.span;
-  Term *function = parse_atom(parser);
-  TermVector args = {0};
-  while (at_atom(parser)) {
-    Term *arg = parse_atom(parser);
-    VECTOR_PUSH(parser->arena, &args, arg);
+// aexp  |  @ atype, or under BlockArguments also a term that starts with a keyword; or nothing
+static Term *parse_argument(Parser *parser) {
+  if (at_atom(parser))
+    return parse_atom(parser);
+  if (peek(parser) == TOKEN_TYPE_AT) {
+    Term *term = term_new(parser->arena, TERM_TYPE_ARGUMENT, advance(parser));
+    parser->in_type_argument = true;
+    term->typed.type = parse_type_atom(parser);
+    parser->in_type_argument = false;
+    term->span = span_since(parser, term->span);
+    return term;
   }
   if (peek(parser) == TOKEN_AT)
-    refuse(parser, parser->token.span, "type applications", "TypeApplications");
-  if (at_keyword_term(parser))
+    fail_at(parser, parser->token.span, "%s", NEEDS_TYPE_APPLICATIONS);
+  if (at_keyword_term(parser) && !has_extension(parser, EXTENSION_BLOCK_ARGUMENTS))
     fail_at(parser, parser->token.span,
-            "as an argument, '%s' needs parentheses, or '$' before it\n"
-            "if this line is a statement of its own, line it up with the others; "
-            "GHC's BlockArguments is not supported",
+            "as an argument, '%s' needs parentheses, '$' before it, or {-# LANGUAGE BlockArguments "
+            "#-}\n"
+            "if this line is a statement of its own, line it up with the others",
             token_spelling(peek(parser)));
+  return at_keyword_term(parser) ? parse_keyword_term(parser) : NULL;
+}
+
+// lexp = \ ...  |  let ...  |  if ...  |  case ...  |  do ...  |  aexp { argument }
+static Term *parse_operand(Parser *parser) {
+  if (at_keyword_term(parser) && !has_extension(parser, EXTENSION_BLOCK_ARGUMENTS))
+    return parse_keyword_term(parser);
+  Span start = parser->token.span;
+  Term *function = at_keyword_term(parser) ? parse_keyword_term(parser) : parse_atom(parser);
+  TermVector args = {0};
+  for (Term *arg; (arg = parse_argument(parser));)
+    VECTOR_PUSH(parser->arena, &args, arg);
   if (!args.count)
     return function;
   Term *term = term_new(parser->arena, TERM_APPLY, span_since(parser, start));
@@ -269,15 +292,31 @@ Term *parse_term(Parser *parser) {
   return finish_typed(parser, parse_operator_term(parser));
 }
 
-// Reads { , [exp] } after a first component. Those that are left out are null.
+// [ -> element ], which makes the term before it the view of a pattern
+static Term *finish_view(Parser *parser, Term *view) {
+  if (!accept(parser, TOKEN_ARROW))
+    return view;
+  enter_nesting(parser);
+  Term *inner = finish_view(parser, parse_term(parser));
+  leave_nesting(parser);
+  Term *term = parsed_term_new(parser->arena, PARSED_VIEW, span_since(parser, view->span), inner);
+  term->parsed->view = view;
+  return term;
+}
+
+// element = exp [ -> element ]
+static Term *parse_element(Parser *parser) {
+  return finish_view(parser, parse_term(parser));
+}
+
+// Reads { , [element] } after a first component. Those that are left out are null.
 static TermVector finish_components(Parser *parser, Term *first, TokenKind closing) {
   TermVector items = VECTOR_COPY(parser->arena, Term *, &first, 1);
   while (accept(parser, TOKEN_COMMA)) {
-    Term *item = peek(parser) == TOKEN_COMMA || peek(parser) == closing ? NULL : parse_term(parser);
+    Term *item =
+        peek(parser) == TOKEN_COMMA || peek(parser) == closing ? NULL : parse_element(parser);
     VECTOR_PUSH(parser->arena, &items, item);
   }
-  if (peek(parser) == TOKEN_ARROW)
-    refuse(parser, parser->token.span, "view patterns", "ViewPatterns");
   return items;
 }
 
@@ -341,22 +380,33 @@ static Term *parse_parenthesised(Parser *parser) {
     return section;
   }
   bool starts_empty = peek(parser) == TOKEN_COMMA || peek(parser) == TOKEN_RIGHT_PAREN;
-  Term *first = starts_empty ? NULL : finish_typed(parser, parse_chain(parser, true));
+  Term *first =
+      starts_empty ? NULL : finish_view(parser, finish_typed(parser, parse_chain(parser, true)));
   return finish_tuple(parser, opening, first);
 }
 
-// (# [exp] , ... #)
-static Term *parse_unboxed_tuple(Parser *parser) {
+static size_t count_bars(Parser *parser) {
+  size_t count = 0;
+  while (accept(parser, TOKEN_BAR))
+    count++;
+  return count;
+}
+
+// (# [element] , ... #)  |  (# { | } element { | } #)
+static Term *parse_unboxed(Parser *parser) {
   Term *term = term_new(parser->arena, TERM_UNBOXED_TUPLE, advance(parser));
-  TokenKind next = peek(parser);
-  if (next != TOKEN_RIGHT_UNBOXED && next != TOKEN_BAR) {
-    Term *first = next == TOKEN_COMMA ? NULL : parse_term(parser);
-    term->items = finish_components(parser, first, TOKEN_RIGHT_UNBOXED);
+  size_t before = count_bars(parser), bars = before;
+  if (before || peek(parser) != TOKEN_RIGHT_UNBOXED) {
+    Term *first = !before && peek(parser) == TOKEN_COMMA ? NULL : parse_element(parser);
+    bars += count_bars(parser);
+    term->items = bars ? (TermVector)VECTOR_COPY(parser->arena, Term *, &first, 1)
+                       : finish_components(parser, first, TOKEN_RIGHT_UNBOXED);
   }
-  if (peek(parser) == TOKEN_BAR)
-    refuse(parser, parser->token.span, "unboxed sums", "UnboxedSums");
   term->span = expect_closing(parser, TOKEN_RIGHT_UNBOXED, term->span);
-  return tuple_or_section(parser, term, term->items);
+  if (!bars)
+    return tuple_or_section(parser, term, term->items);
+  Term *constructor = term_name(parser->arena, sum_reference(parser, term->span, bars + 1, before));
+  return term_apply(parser->arena, term->span, constructor, term->items.items, 1);
 }
 
 // [ exp [, exp] .. [exp] ], from after the dots
@@ -385,7 +435,7 @@ static Term *parse_list_contents(Parser *parser, Span opening) {
     refuse(parser, opening, "Template Haskell quotations", "TemplateHaskell");
   TermVector items = {0};
   do {
-    Term *item = parse_term(parser);
+    Term *item = parse_element(parser);
     VECTOR_PUSH(parser->arena, &items, item);
   } while (accept(parser, TOKEN_COMMA));
   if (items.count <= 2 && accept(parser, TOKEN_DOT_DOT))
@@ -408,18 +458,17 @@ static Term *parse_bracketed(Parser *parser) {
   return term;
 }
 
-// var = exp
+// var [ = element ], where a label alone stands for `var = var`
 static FieldValue parse_field_value(Parser *parser) {
-  if (peek(parser) == TOKEN_DOT_DOT)
-    refuse(parser, parser->token.span, "record wildcards", "RecordWildCards");
   Reference label = parse_variable(parser);
   if (peek(parser) == TOKEN_COMMA || peek(parser) == TOKEN_RIGHT_BRACE)
-    refuse(parser, label.span, "field puns", "NamedFieldPuns");
+    return (FieldValue){
+        label, term_name(parser->arena, (Reference){.name = label.name, .span = label.span})};
   expect(parser, TOKEN_EQUALS);
-  return (FieldValue){label, parse_term(parser)};
+  return (FieldValue){label, parse_element(parser)};
 }
 
-// aexp { var = exp , ... } { ... }
+// aexp { field , ... [ .. ] } { ... }
 static Term *finish_records(Parser *parser, Span start, Term *subject) {
   if (peek(parser) != TOKEN_LEFT_BRACE)
     return subject;
@@ -427,6 +476,10 @@ static Term *finish_records(Parser *parser, Span start, Term *subject) {
   Term *term = parsed_term_new(parser->arena, PARSED_RECORD, start, subject);
   Block braces = open_braces(parser);
   for (bool more = peek(parser) != TOKEN_RIGHT_BRACE; more; more = accept(parser, TOKEN_COMMA)) {
+    if (peek(parser) == TOKEN_DOT_DOT) {
+      term->parsed->dots = advance(parser);
+      break;
+    }
     FieldValue field = parse_field_value(parser);
     VECTOR_PUSH(parser->arena, &term->parsed->fields, field);
   }
@@ -481,7 +534,7 @@ static Term *parse_simple_atom(Parser *parser) {
   case TOKEN_LEFT_BRACKET:
     return parse_nested(parser, parse_bracketed);
   case TOKEN_LEFT_UNBOXED:
-    return parse_nested(parser, parse_unboxed_tuple);
+    return parse_nested(parser, parse_unboxed);
   case TOKEN_UNDERSCORE:
     return parsed_term_new(parser->arena, PARSED_WILDCARD, advance(parser), NULL);
   case TOKEN_TILDE:

@@ -1,32 +1,46 @@
 // Parses types (the Report, section 4.1).
+#include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/parser.h"
 
 static TypeExpr *built_in_type(Parser *parser, Span span, const char *name) {
   return type_expr_name(parser->arena, (Reference){.name = intern(name), .span = span});
 }
 
-static TypeExprVector parse_type_list(Parser *parser) {
-  TypeExprVector types = {0};
-  do {
-    TypeExpr *type = parse_type(parser);
-    VECTOR_PUSH(parser->arena, &types, type);
-  } while (accept(parser, TOKEN_COMMA));
-  if (peek(parser) == TOKEN_DOUBLE_COLON)
-    refuse(parser, parser->token.span, "kind signatures", "KindSignatures");
-  return types;
+// type [ :: kind ]
+static TypeExpr *parse_kinded_type(Parser *parser) {
+  TypeExpr *type = parse_type(parser);
+  if (!accept(parser, TOKEN_DOUBLE_COLON))
+    return type;
+  TypeExpr *parts[] = {type, parse_type(parser)};
+  type = type_expr_new(parser->arena, TYPE_EXPR_KINDED, span_since(parser, type->span));
+  type->components = (TypeExprVector)VECTOR_COPY(parser->arena, TypeExpr *, parts, 2);
+  return type;
 }
 
-// ( )  |  ( -> )  |  ( , ... )  |  ( type , ... )
+// Reads one or more types, and appends them.
+static void parse_type_list(Parser *parser, TokenKind separator, TypeExprVector *types) {
+  do {
+    TypeExpr *type = parse_kinded_type(parser);
+    VECTOR_PUSH(parser->arena, types, type);
+  } while (accept(parser, separator));
+}
+
+// ( )  |  ( -> )  |  ( op )  |  ( , ... )  |  ( type , ... )
 static TypeExpr *parse_parenthesised_type(Parser *parser) {
   Span opening = advance(parser);
   if (accept(parser, TOKEN_ARROW))
     return built_in_type(parser, expect_closing(parser, TOKEN_RIGHT_PAREN, opening), "->");
+  if (at_operator(parser) && parser->next.kind == TOKEN_RIGHT_PAREN) {
+    Reference name = parse_operator(parser);
+    name.span = expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
+    return type_expr_name(parser->arena, name);
+  }
   size_t commas = 0;
   while (accept(parser, TOKEN_COMMA))
     commas++;
   TypeExprVector types = {0};
   if (!commas && peek(parser) != TOKEN_RIGHT_PAREN)
-    types = parse_type_list(parser);
+    parse_type_list(parser, TOKEN_COMMA, &types);
   Span span = expect_closing(parser, TOKEN_RIGHT_PAREN, opening);
   if (types.count == 1)
     return types.items[0];
@@ -44,15 +58,21 @@ static TypeExpr *parse_list_type(Parser *parser) {
                          element != NULL);
 }
 
-// (# type , ... #)
-static TypeExpr *parse_unboxed_tuple_type(Parser *parser) {
+// (# type , ... #)  |  (# type | ... #)
+static TypeExpr *parse_unboxed_type(Parser *parser) {
   TypeExpr *type = type_expr_new(parser->arena, TYPE_EXPR_UNBOXED_TUPLE, advance(parser));
+  TypeExprVector *parts = &type->components;
   if (peek(parser) != TOKEN_RIGHT_UNBOXED)
-    type->components = parse_type_list(parser);
-  if (peek(parser) == TOKEN_BAR)
-    refuse(parser, parser->token.span, "unboxed sums", "UnboxedSums");
+    parse_type_list(parser, TOKEN_COMMA, parts);
+  bool is_sum = parts->count == 1 && accept(parser, TOKEN_BAR);
+  if (is_sum)
+    parse_type_list(parser, TOKEN_BAR, parts);
   type->span = expect_closing(parser, TOKEN_RIGHT_UNBOXED, type->span);
-  return type;
+  if (!is_sum)
+    return type;
+  Reference sum = sum_reference(parser, type->span, parts->count, parts->count);
+  return type_expr_apply(parser->arena, type->span, type_expr_name(parser->arena, sum),
+                         parts->items, parts->count);
 }
 
 bool at_type_atom(const Parser *parser) {
@@ -64,6 +84,12 @@ bool at_type_atom(const Parser *parser) {
 
 TypeExpr *parse_type_atom(Parser *parser) {
   TokenKind kind = peek(parser);
+  if (at_word(parser, "*"))
+    return type_expr_name(parser->arena, take_name(parser));
+  if (kind == TOKEN_UNDERSCORE && parser->in_type_argument)
+    return type_expr_new(parser->arena, TYPE_EXPR_WILDCARD, advance(parser));
+  if (parser->token.span.file->text[parser->token.span.start] == '\'')
+    refuse(parser, parser->token.span, "promoted constructors", "DataKinds");
   if (kind == TOKEN_UNDERSCORE)
     refuse(parser, parser->token.span, "wildcards in types", "PartialTypeSignatures");
   if (kind == TOKEN_LITERAL)
@@ -77,18 +103,9 @@ TypeExpr *parse_type_atom(Parser *parser) {
   enter_nesting(parser);
   TypeExpr *type = kind == TOKEN_LEFT_PAREN     ? parse_parenthesised_type(parser)
                    : kind == TOKEN_LEFT_BRACKET ? parse_list_type(parser)
-                                                : parse_unboxed_tuple_type(parser);
+                                                : parse_unboxed_type(parser);
   leave_nesting(parser);
   return type;
-}
-
-static void refuse_type_operator(Parser *parser) {
-  if (peek(parser) == TOKEN_TILDE)
-    refuse(parser, parser->token.span, "equality constraints", "TypeFamilies");
-  if (peek(parser) == TOKEN_CONSTRUCTOR_OPERATOR || peek(parser) == TOKEN_BACKTICK)
-    refuse(parser, parser->token.span, "type operators", "TypeOperators");
-  if (at_word(parser, "%"))
-    refuse(parser, parser->token.span, "linear types", "LinearTypes");
 }
 
 // btype = atype { atype }
@@ -100,8 +117,37 @@ static TypeExpr *parse_type_application(Parser *parser) {
     TypeExpr *arg = parse_type_atom(parser);
     VECTOR_PUSH(parser->arena, &args, arg);
   }
-  refuse_type_operator(parser);
   return type_expr_apply(parser->arena, span_since(parser, start), head, args.items, args.count);
+}
+
+static bool at_type_operator(Parser *parser) {
+  if (at_word(parser, "%") && parser->next.span.start == parser->token.span.end)
+    refuse(parser, parser->token.span, "linear types", "LinearTypes");
+  return at_operator(parser) && !at_word(parser, ".") && !at_word(parser, "!");
+}
+
+// btype { op btype }
+TypeExpr *parse_operator_type(Parser *parser) {
+  Span start = parser->token.span;
+  TypeExpr *type = parse_type_application(parser);
+  if (!at_type_operator(parser))
+    return type;
+  TypeExprVector parts = VECTOR_COPY(parser->arena, TypeExpr *, &type, 1);
+  size_t depth = parser->depth;
+  while (at_type_operator(parser)) {
+    enter_nesting(parser);
+    TypeExpr *function = type_expr_name(parser->arena, parse_operator(parser));
+    TypeExpr *operand = parse_type_application(parser);
+    VECTOR_PUSH(parser->arena, &parts, function);
+    VECTOR_PUSH(parser->arena, &parts, operand);
+  }
+  parser->depth = depth;
+  if (parts.count == 3)
+    return type_expr_apply(parser->arena, span_since(parser, start), parts.items[1],
+                           (TypeExpr *[]){parts.items[0], parts.items[2]}, 2);
+  type = type_expr_new(parser->arena, TYPE_EXPR_OPERATORS, span_since(parser, start));
+  type->components = parts;
+  return type;
 }
 
 // A context is read as a type, in which a tuple stands for several constraints.
@@ -115,18 +161,55 @@ static void add_constraints(Parser *parser, TypeExprVector *context, TypeExpr *t
       add_constraints(parser, context, type->apply.args.items[i]);
 }
 
-// forall { tyvar } .
-static EntityVector parse_quantified_variables(Parser *parser) {
-  EntityVector variables = {0};
-  while (peek(parser) == TOKEN_VARIABLE) {
-    Entity *variable = declare_name(parser, ENTITY_TYPE_VARIABLE, take_name(parser));
-    VECTOR_PUSH(parser->arena, &variables, variable);
+// Looks ahead for a `=>` that comes before anything that a context cannot hold.
+static bool context_follows(Parser *parser) {
+  Bookmark start = bookmark(parser);
+  for (size_t open = 0;; advance(parser)) {
+    TokenKind kind = peek(parser);
+    if (kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET)
+      open++;
+    else if (open && (kind == TOKEN_RIGHT_PAREN || kind == TOKEN_RIGHT_BRACKET))
+      open--;
+    else if (kind == TOKEN_END || kind >= TOKEN_LAYOUT_SEMICOLON ||
+             (!open && !at_type_atom(parser) && !at_operator(parser)))
+      break;
   }
-  if (peek(parser) == TOKEN_LEFT_PAREN)
-    refuse(parser, parser->token.span, "kind signatures", "KindSignatures");
+  bool follows = peek(parser) == TOKEN_DOUBLE_ARROW;
+  return_to(parser, &start);
+  return follows;
+}
+
+void parse_context(Parser *parser, TypeExprVector *context) {
+  while (context_follows(parser)) {
+    add_constraints(parser, context, parse_operator_type(parser));
+    expect(parser, TOKEN_DOUBLE_ARROW);
+  }
+}
+
+Entity *declare_type_variable(Parser *parser, const TypeExpr *binder) {
+  bool has_kind = binder->kind == TYPE_EXPR_KINDED;
+  const TypeExpr *name = has_kind ? binder->components.items[0] : binder;
+  if (name->kind != TYPE_EXPR_NAME || !name_is_type_variable(name->name.name))
+    return NULL;
+  Entity *variable = declare_name(parser, ENTITY_TYPE_VARIABLE, name->name);
+  variable->signature = has_kind ? binder->components.items[1] : NULL;
+  return variable;
+}
+
+// [ forall { tyvar | ( tyvar :: kind ) } . ]
+bool parse_quantifier(Parser *parser, EntityVector *variables) {
+  if (!accept_word(parser, "forall") && !accept_word(parser, "\u2200"))
+    return false;
+  while (peek(parser) == TOKEN_VARIABLE || peek(parser) == TOKEN_LEFT_PAREN) {
+    const TypeExpr *binder = parse_type_atom(parser);
+    Entity *variable = declare_type_variable(parser, binder);
+    if (!variable)
+      fail_at(parser, binder->span, "expected a type variable after 'forall'");
+    VECTOR_PUSH(parser->arena, variables, variable);
+  }
   if (!accept_word(parser, "."))
     fail_expecting(parser, "'.' after the variables of 'forall'");
-  return variables;
+  return true;
 }
 
 static TypeExpr *parse_inner_type(Parser *parser) {
@@ -154,12 +237,10 @@ static TypeExpr *finish_forall(Parser *parser, Span start, Forall forall) {
 TypeExpr *parse_type(Parser *parser) {
   Span start = parser->token.span;
   Forall forall = {0};
-  if (accept_word(parser, "forall") || accept_word(parser, "\u2200")) {
-    forall.written = true;
-    forall.variables = parse_quantified_variables(parser);
+  forall.written = parse_quantifier(parser, &forall.variables);
+  if (forall.written)
     return finish_forall(parser, start, forall);
-  }
-  TypeExpr *type = parse_type_application(parser);
+  TypeExpr *type = parse_operator_type(parser);
   if (accept(parser, TOKEN_DOUBLE_ARROW)) {
     add_constraints(parser, &forall.context, type);
     return finish_forall(parser, start, forall);
@@ -169,12 +250,4 @@ TypeExpr *parse_type(Parser *parser) {
   type = type_expr_function(parser->arena, type, parse_inner_type(parser));
   type->span = span_since(parser, start);
   return type;
-}
-
-TypeExpr *parse_head(Parser *parser, TypeExprVector *context) {
-  TypeExpr *type = parse_type_application(parser);
-  if (!accept(parser, TOKEN_DOUBLE_ARROW))
-    return type;
-  add_constraints(parser, context, type);
-  return parse_type_application(parser);
 }

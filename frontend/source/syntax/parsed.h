@@ -28,6 +28,7 @@ typedef enum {
   PARSED_AS,
   PARSED_LAZY,
   PARSED_BANG,
+  PARSED_VIEW,
 } ParsedKind;
 
 typedef struct ParsedTerm {
@@ -39,7 +40,11 @@ typedef struct ParsedTerm {
     struct {
       Term *from, *then, *to; // The last two may be null.
     } range;
-    VECTOR(FieldValue) fields;
+    struct {
+      VECTOR(FieldValue) fields;
+      Span dots; // The `..` after them, or empty.
+    };
+    Term *view;
     Reference alias;
   };
 } ParsedTerm;
@@ -47,6 +52,7 @@ typedef struct ParsedTerm {
 typedef enum {
   ANNOTATION_SIGNATURE,
   ANNOTATION_FIXITY,
+  ANNOTATION_DEFAULT_SIGNATURE,
   ANNOTATION_INLINING,
   ANNOTATION_NO_ALLOC,
 } AnnotationKind;
@@ -90,11 +96,11 @@ typedef struct {
 } Import;
 
 typedef struct ParsedModule {
-  unsigned extensions;
   VECTOR(Import) imports;
   bool has_exports;
   ListItemVector exports;
   EntityVector types; // Data types, synonyms and classes.
+  EntityVector pattern_synonyms;
 } ParsedModule;
 
 // Returns the parsed form of a term if it is of this kind, or else null.

@@ -59,6 +59,20 @@ bool accept_word(Parser *parser, const char *word) {
   return at_word(parser, word) && accept(parser, peek(parser));
 }
 
+Bookmark bookmark(const Parser *parser) {
+  return (Bookmark){parser->lexer, parser->token, parser->next};
+}
+
+void return_to(Parser *parser, const Bookmark *place) {
+  parser->lexer = place->lexer;
+  parser->token = place->token;
+  parser->next = place->next;
+}
+
+bool has_extension(const Parser *parser, Extension extension) {
+  return parser->lexer.extensions & extension;
+}
+
 Span span_since(const Parser *parser, Span start) {
   return (Span){start.file, start.start, parser->previous_end};
 }
@@ -78,7 +92,7 @@ void fail_at(Parser *parser, Span span, const char *format, ...) {
 }
 
 void refuse(Parser *parser, Span span, const char *features, const char *extension) {
-  fail_at(parser, span, "%s are not supported (GHC's %s)", features, extension);
+  fail_at(parser, span, "%s are not supported (GHC's %s)\n" VIA_GHC_HINT, features, extension);
 }
 
 static const char *describe_token(Parser *parser) {
@@ -322,4 +336,11 @@ Reference tuple_reference(Parser *parser, Span span, size_t size) {
     fail_at(parser, span, "a tuple has at most %d components, but this has %zu", MAX_TUPLE_SIZE,
             size);
   return (Reference){.name = tuple_name(size), .span = span};
+}
+
+Reference sum_reference(Parser *parser, Span span, size_t size, size_t index) {
+  if (size > MAX_TUPLE_SIZE)
+    fail_at(parser, span, "a sum has at most %d alternatives, but this has %zu", MAX_TUPLE_SIZE,
+            size);
+  return (Reference){.name = sum_name(size, index), .span = span};
 }

@@ -18,9 +18,16 @@ typedef struct {
   uint32_t previous_end; // Where the last token that was taken ends.
   uint32_t indent;       // The column of the innermost block; 0 between explicit braces.
   size_t depth;
+  bool in_type_argument;     // Where `_` is a type.
   Definition *in_right_side; // The top-level definition that a syntax error would spoil, or null.
   jmp_buf on_error;
 } Parser;
+
+// A place in the text, from which it can be read again.
+typedef struct {
+  Lexer lexer;
+  Token token, next;
+} Bookmark;
 
 // A sequence of items, between braces or laid out.
 typedef struct {
@@ -55,6 +62,13 @@ Span expect_closing(Parser *parser, TokenKind kind, Span opening);
 
 // Takes the current token, which is a name.
 Reference take_name(Parser *parser);
+
+// Each goes with the other: the first notes where the parser is, and the second returns there.
+Bookmark bookmark(const Parser *parser);
+void return_to(Parser *parser, const Bookmark *place);
+
+// Tells whether an extension is on.
+bool has_extension(const Parser *parser, Extension extension);
 
 // Returns the span from `start` to the end of the last token taken.
 Span span_since(const Parser *parser, Span start);
@@ -103,13 +117,25 @@ Entity *declare_name(Parser *parser, EntityKind kind, Reference name);
 // Returns a reference to the tuple of a size, which must be within the limit.
 Reference tuple_reference(Parser *parser, Span span, size_t size);
 
+// Does the same for an unboxed sum's type or constructor, as sum_name does.
+Reference sum_reference(Parser *parser, Span span, size_t size, size_t index);
+
 // Types: parse_type.c.
 TypeExpr *parse_type(Parser *parser);
 TypeExpr *parse_type_atom(Parser *parser);
 bool at_type_atom(const Parser *parser);
 
-// Reads `context => head`, where the context may be missing, and returns the head.
-TypeExpr *parse_head(Parser *parser, TypeExprVector *context);
+// Reads a type that has no arrow or quantifier outside brackets.
+TypeExpr *parse_operator_type(Parser *parser);
+
+// Reads `forall variables.` if that is next, and tells whether.
+bool parse_quantifier(Parser *parser, EntityVector *variables);
+
+// Reads `context =>` if that is next.
+void parse_context(Parser *parser, TypeExprVector *context);
+
+// Makes the type variable that `a` or `(a :: kind)` binds, or returns null if it is neither.
+Entity *declare_type_variable(Parser *parser, const TypeExpr *binder);
 
 // Terms: parse_term.c.
 Term *parse_term(Parser *parser);
@@ -127,8 +153,12 @@ Bindings *parse_bindings(Parser *parser);
 // Reads one of them. `open` is the function that a further equation would belong to, or null.
 void parse_binding(Parser *parser, ParsedBindings *bindings, Definition **open);
 
-// Reads guards and bodies, each after a `separator`, and a `where`.
+// Each reads guards and bodies, each body after a `separator`; the second also a `where`.
+void parse_guarded_bodies(Parser *parser, Clause *clause, TokenKind separator);
 Clause parse_right_side(Parser *parser, Span start, PatVector params, TokenKind separator);
+
+// Reads an equation whose left side applies the pattern synonym `name`.
+Clause parse_builder_equation(Parser *parser, Name name);
 
 // Reads `[1]`, `[~1]` or nothing.
 Activation parse_activation(Parser *parser);
@@ -138,11 +168,23 @@ Activation parse_activation(Parser *parser);
 // Reads a declaration that can stand only at the top level, if one is next, and tells whether.
 bool parse_top_declaration(Parser *parser);
 
+// Reads `stock`, `newtype`, `anyclass` or nothing.
+Strategy parse_strategy(Parser *parser);
+
+// Gives an instance the class and the types of a head like `C a b`.
+void set_instance_head(Parser *parser, InstanceDecl *instance, const TypeExpr *head);
+
 // Data types: parse_data.c.
 void parse_data(Parser *parser);
-void parse_synonym(Parser *parser);
+void parse_type_synonym(Parser *parser);
 
-// Makes the entity and the parameters that a head like `T a b` declares, and adds it to the module.
-Entity *declare_type(Parser *parser, EntityKind kind, const TypeExpr *head, EntityVector *params);
+// Reads a head like `T a b`, makes its entity and its parameters, and adds it to the module.
+Entity *parse_type_head(Parser *parser, EntityKind kind, EntityVector *params);
+
+// Makes a constructor's entity, and adds the constructor to its type.
+void add_constructor(Parser *parser, DataDecl *data, ConstructorDecl *constructor, Reference name);
+
+// Pattern synonyms: parse_synonym.c.
+void parse_pattern_synonym(Parser *parser);
 
 #endif

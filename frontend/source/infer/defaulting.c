@@ -1,0 +1,111 @@
+// What becomes of the constraints that are still wanted at the end of a module: defaulting (the
+// Report, section 4.3.4), and errors for the rest.
+#include "frontend/source/infer/checker.h"
+
+static bool is_numeric(Checker *checker, const TyCon *class_tycon) {
+  TyVector superclasses = class_tycon->class_info->superclasses;
+  for (size_t i = 0; i < superclasses.count; i++) {
+    const TyCon *superclass = class_of(checker->arena, superclasses.items[i]);
+    if (superclass && is_numeric(checker, superclass))
+      return true;
+  }
+  return class_tycon->entity == find_known(checker, KNOWN_NUM);
+}
+
+// All the classes must be the library's, and one of them numeric.
+static bool may_default(Checker *checker, const Map *classes) {
+  bool numeric = false;
+  for (size_t i = 0; i < classes->entries.count; i++) {
+    const TyCon *class_tycon = classes->entries.items[i].value;
+    if (!class_tycon->entity->module->in_library)
+      return false;
+    numeric |= is_numeric(checker, class_tycon);
+  }
+  return numeric;
+}
+
+static bool is_in_all(Checker *checker, Ty *type, const Map *classes) {
+  for (size_t i = 0; i < classes->entries.count; i++) {
+    Ty *constraint = ty_constructor(checker->arena, classes->entries.items[i].value, &type, 1);
+    if (!is_known_type(checker, constraint, KNOWN_TYPEABLE) &&
+        instance_fit(checker, constraint) != FITS)
+      return false;
+  }
+  return true;
+}
+
+static TyVector default_types(Checker *checker) {
+  TyVector types = {0};
+  const Module *module = checker->module;
+  if (!module->has_default) {
+    VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_INTEGER));
+    VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_DOUBLE));
+  }
+  for (size_t i = 0; i < module->default_types.count; i++)
+    VECTOR_PUSH(checker->arena, &types,
+                read_type(checker, module->default_types.items[i], checker->lifted_kind));
+  return types;
+}
+
+// Returns a map from each constrained unknown to the set of its classes of one parameter.
+static Map classes_by_unknown(Checker *checker) {
+  Arena *arena = checker->arena;
+  Map by_unknown = {0};
+  for (size_t i = 0; i < checker->wanted.count; i++) {
+    const Ty *constraint = ty_view(arena, checker->wanted.items[i]->constraint);
+    if (constraint->kind != TY_CONSTRUCTOR || constraint->arg_count != 1)
+      continue;
+    const Ty *type = ty_view(arena, constraint->args[0]);
+    if (type->kind != TY_UNKNOWN)
+      continue;
+    if (!map_has(&by_unknown, type))
+      map_put(arena, &by_unknown, type, NEW(arena, Map));
+    map_add(arena, map_get(&by_unknown, type), constraint->head);
+  }
+  return by_unknown;
+}
+
+void apply_defaults(Checker *checker) {
+  force_wanted(checker, 0, -1);
+  for (bool progress = true; progress && checker->wanted.count > 0;) {
+    progress = false;
+    Map by_unknown = classes_by_unknown(checker);
+    TyVector candidates = default_types(checker);
+    for (size_t i = 0; i < by_unknown.entries.count; i++) {
+      Ty *unknown = (Ty *)by_unknown.entries.items[i].key;
+      const Map *classes = by_unknown.entries.items[i].value;
+      for (size_t j = 0; j < candidates.count && !unknown->link; j++)
+        if (may_default(checker, classes) && is_in_all(checker, candidates.items[j], classes))
+          unknown->link = candidates.items[j];
+      progress |= unknown->link != NULL;
+    }
+    force_wanted(checker, 0, -1);
+  }
+}
+
+typedef struct {
+  Arena *arena;
+  bool after_errors;
+  Map reported;
+} Ambiguities;
+
+// An unknown of the top level may have been meant to be decided by a definition that has an error.
+static bool is_worth_reporting(void *context, Ty *leaf) {
+  Ambiguities *found = context;
+  return leaf->kind == TY_UNKNOWN && !(found->after_errors && leaf->level == 0) &&
+         map_add(found->arena, &found->reported, leaf);
+}
+
+void settle_wanted(Checker *checker) {
+  apply_defaults(checker);
+  Ambiguities found = {.arena = checker->arena};
+  found.after_errors = checker->faults.count > 0 || checker->modules->diagnostics->error_count > 0;
+  for (size_t i = 0; i < checker->wanted.count; i++) {
+    const Evidence *wanted = checker->wanted.items[i];
+    if (!ty_has_unknown(checker->arena, wanted->constraint))
+      fault_no_instance(checker, wanted);
+    else if (ty_any(checker->arena, wanted->constraint, is_worth_reporting, &found))
+      fault_ambiguous(checker, wanted);
+  }
+  checker->wanted.count = 0;
+}

@@ -2,6 +2,7 @@
 //
 // Allocation only moves the heap pointer. The comparison with its limit waits until the path
 // calls, loops or returns: by then one comparison covers every object, and little is still live.
+#include "codegen/note.h"
 #include "codegen/object.h"
 #include <string.h>
 
@@ -50,6 +51,8 @@ LLVMValueRef reserve_object(Emitter *emitter, Blueprint blueprint, Span place) {
   RootFrame *frame = &emitter->frame;
   size_t bytes = blueprint.layout.size * sizeof(Word);
   LLVMValueRef address = frame->hp;
+  note(emitter, "allocate %zu bytes for the %s; its reference has tag %d", bytes, blueprint.kind,
+       (int)blueprint.tag);
   frame->hp = named(word_address(emitter, address, blueprint.layout.size), "hp");
   frame->unchecked += bytes;
   if (frame->unchecked > emitter->module->most_unchecked)
@@ -59,14 +62,15 @@ LLVMValueRef reserve_object(Emitter *emitter, Blueprint blueprint, Span place) {
 }
 
 LLVMValueRef object_reference(Emitter *emitter, Blueprint blueprint, LLVMValueRef address) {
-  return to_word(emitter, byte_address(emitter, address, blueprint.tag));
+  return to_word(emitter, named(byte_address(emitter, address, blueprint.tag), "tagged"));
 }
 
 void fill_object(Emitter *emitter, Blueprint blueprint, LLVMValueRef address, IrValues values) {
   LLVMBuildStore(emitter->builder, blueprint.info, address);
   for (size_t i = 0; i < values.count; i++)
     LLVMBuildStore(emitter->builder, values.items[i].llvm,
-                   word_address(emitter, address, blueprint.layout.indices[i]));
+                   name_as(emitter, word_address(emitter, address, blueprint.layout.indices[i]),
+                           "field%zu.of.%s", i + 1, blueprint.kind));
 }
 
 LLVMValueRef build_object(Emitter *emitter, Blueprint blueprint, IrValues values) {
@@ -113,6 +117,7 @@ LLVMValueRef is_old(Emitter *emitter, LLVMValueRef word) {
 void store_reference(Emitter *emitter, LLVMValueRef slot, LLVMValueRef reference, bool fresh) {
   LLVMBuilderRef builder = emitter->builder;
   if (!LLVMIsConstant(reference)) {
+    note(emitter, "write barrier: remember an old slot that comes to hold a young object");
     LLVMValueRef old_slot = is_old(emitter, to_word(emitter, slot));
     LLVMBasicBlockRef store = branch_if(emitter, old_slot, SELDOM, "old", "store");
     LLVMValueRef crosses = is_young(emitter, reference, LLVMIntULT);

@@ -12,6 +12,7 @@
 // A partial application is a closure like any other, whose code puts the arguments that it holds
 // before those that it gets.
 #include "codegen/frame.h"
+#include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/stubs.h"
 #include <string.h>
@@ -108,7 +109,7 @@ static void apply_in_steps(Emitter *emitter, const char *shape, IrValues params,
   IrModule *module = emitter->module;
   size_t split = shape_values(module, shape, arity).count;
   IrValues rest = slice(params, split, params.count);
-  LLVMValueRef sp = word_address(emitter, emitter->sp, push_references(emitter, 0, rest));
+  LLVMValueRef sp = slot_address(emitter, push_references(emitter, 0, rest));
   IrValue next = params.items[0];
   if (arity)
     next = emit_call(emitter, code_of(emitter, next.llvm, arity), sp, slice(params, 0, split),
@@ -160,6 +161,8 @@ Callee apply_stub_for(IrModule *module, const char *shape) {
   if (callee.llvm)
     return callee;
   callee.llvm = add_function_with(module, module->generic, name);
+  note_global(module, callee.llvm,
+              "Calls an unknown function: p is a reference, w a word, v a State#.");
   map_put(module->arena, &module->shared, name, callee.llvm);
   Emitter emitter = emitter_begin(module, callee.llvm, module->generic);
   generate_apply(&emitter, shape);

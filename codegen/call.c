@@ -93,8 +93,8 @@ static LLVMValueRef build_call(Emitter *emitter, Callee callee, LLVMValueRef sp,
       operands[i + 2] = packed[i] ? packed[i] : LLVMGetPoison(type);
     }
   }
-  LLVMValueRef call =
-      LLVMBuildCall2(emitter->builder, convention->type, callee.llvm, operands, count, "");
+  LLVMValueRef call = LLVMBuildCall2(emitter->builder, convention->type, callee.llvm, operands,
+                                     count, convention->leaf ? "" : "returned");
   LLVMSetInstructionCallConv(call, convention->llvm);
   return call;
 }
@@ -115,12 +115,22 @@ bool can_tail_call(const Emitter *emitter, Callee callee) {
          emitter->convention->results.doubles == callee.convention->results.doubles;
 }
 
+// If the .ll is given to `opt`, it drops unused results even around a `musttail`, and then aborts.
+static void fix_prototype(IrModule *module, LLVMValueRef function) {
+  if (module->options->format == CODEGEN_LLVM && LLVMIsAFunction(function))
+    map_add(module->arena, &module->retained, function);
+}
+
 // A call between different conventions is on no cycle, so it may take a frame if LLVM so decides.
 void emit_tail_call(Emitter *emitter, Callee callee, IrValues args) {
   LLVMValueRef call = build_call(emitter, callee, emitter->sp, args);
   bool guaranteed = callee.convention == emitter->convention;
   LLVMSetTailCallKind(call, guaranteed ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
   LLVMBuildRet(emitter->builder, call);
+  if (guaranteed) {
+    fix_prototype(emitter->module, emitter->llvm);
+    fix_prototype(emitter->module, callee.llvm);
+  }
 }
 
 static void return_from_leaf(Emitter *emitter, IrValues results) {
@@ -143,9 +153,9 @@ void emit_return(Emitter *emitter, IrValues results) {
   }
   LLVMValueRef *packed = pack(emitter, results, convention->results);
   LLVMValueRef all = LLVMGetPoison(LLVMGetReturnType(convention->type));
-  all = LLVMBuildInsertValue(emitter->builder, all, emitter->frame.hp, 0, "");
+  all = LLVMBuildInsertValue(emitter->builder, all, emitter->frame.hp, 0, "result");
   for (size_t i = 0; i < convention->results.words + convention->results.doubles; i++)
     if (packed[i])
-      all = LLVMBuildInsertValue(emitter->builder, all, packed[i], i + 1, "");
+      all = LLVMBuildInsertValue(emitter->builder, all, packed[i], i + 1, "result");
   LLVMBuildRet(emitter->builder, all);
 }

@@ -2,6 +2,8 @@
 #include "codegen/codegen.h"
 #include "codegen/debug.h"
 #include "codegen/foreign.h"
+#include "codegen/listing.h"
+#include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/optimise.h"
 #include "codegen/symbol.h"
@@ -9,7 +11,9 @@
 
 static void declare_code(IrModule *module, Code *code) {
   code->symbol = new_code_symbol(module, code);
+  work_for(module, code->owner);
   code->function = add_function_with(module, code->convention, code->symbol);
+  note_code(module, code, code->function);
   // The user's workers are global symbols, so that they show whatever LLVM does with their calls.
   // In a library for C they are not, since two libraries may have the same ones.
   const Var *var = code->var;
@@ -26,9 +30,11 @@ static void lower_program(IrModule *module) {
   choose_conventions(module);
   for (size_t i = 0; i < codes->count; i++)
     declare_code(module, codes->items[i]);
+  work_for(module, NULL);
   declare_exports(module);
   emit_statics(module);
   lower_all_codes(module);
+  work_for(module, NULL);
   emit_exports(module);
   finish_debug_info(module);
   module_finish(module);
@@ -58,7 +64,8 @@ static bool emit_only(IrModule *module, LLVMTargetMachineRef machine, Diagnostic
                  selection->names->name);
     return false;
   }
-  *output = emit_functions(module, machine, &wanted);
+  *output = module->options->format == CODEGEN_LLVM ? list_module(module, &wanted)
+                                                    : emit_functions(module, machine, &wanted);
   return true;
 }
 
@@ -79,6 +86,8 @@ bool generate_code(Program *program, const CodegenOptions *options, Diagnostics 
   bool emitted = true;
   if (options->only || options->selection)
     emitted = emit_only(&module, machine, diagnostics, output);
+  else if (options->format == CODEGEN_LLVM)
+    *output = list_module(&module, NULL);
   else
     *output = emit_module(&module, machine);
   LLVMDisposeModule(module.llvm);

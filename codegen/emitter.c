@@ -1,5 +1,6 @@
 #include "codegen/emitter.h"
 #include "codegen/debug.h"
+#include "codegen/note.h"
 #include <string.h>
 
 static Emitter begin(IrModule *module, LLVMValueRef llvm, const CallConv *convention,
@@ -30,6 +31,7 @@ Emitter code_begin(IrModule *module, LLVMValueRef llvm, const Code *code) {
 }
 
 void emitter_end(Emitter *emitter) {
+  attach_notes(emitter);
   LLVMDisposeBuilder(emitter->builder);
 }
 
@@ -114,8 +116,13 @@ LLVMValueRef word_address(Emitter *emitter, LLVMValueRef base, int64_t index) {
   return byte_address(emitter, base, index * (int64_t)sizeof(Word));
 }
 
+LLVMValueRef slot_address(Emitter *emitter, int64_t slot) {
+  return name_as(emitter, word_address(emitter, emitter->sp, slot), "slot%lld.addr",
+                 (long long)slot);
+}
+
 LLVMValueRef reference_address(Emitter *emitter, LLVMValueRef reference) {
-  return LLVMBuildIntToPtr(emitter->builder, reference, emitter->module->pointer_type, "");
+  return LLVMBuildIntToPtr(emitter->builder, reference, emitter->module->pointer_type, "address");
 }
 
 LLVMValueRef field_address(Emitter *emitter, LLVMValueRef address, Word tag, size_t index) {
@@ -127,7 +134,7 @@ LLVMValueRef load_word(Emitter *emitter, LLVMValueRef address) {
 }
 
 LLVMValueRef read_tag(Emitter *emitter, LLVMValueRef reference) {
-  return LLVMBuildAnd(emitter->builder, reference, constant_word(emitter->module, TAG_MASK), "");
+  return LLVMBuildAnd(emitter->builder, reference, constant_word(emitter->module, TAG_MASK), "tag");
 }
 
 LLVMValueRef compare_with(Emitter *emitter, LLVMIntPredicate predicate, LLVMValueRef word,

@@ -20,6 +20,13 @@ typedef struct {
   size_t unchecked; // Bytes allocated since the heap pointer was compared with its limit.
 } RootFrame;
 
+// A comment that waits for the instruction after `previous`, or if that is null the block's first.
+typedef struct {
+  LLVMBasicBlockRef block;
+  LLVMValueRef previous;
+  size_t index; // In IrModule.notes.
+} PendingNote;
+
 typedef struct {
   IrModule *module;
   Arena *arena;
@@ -31,6 +38,7 @@ typedef struct {
   RootFrame frame;
   size_t inline_forces; // How often force_in_line has been used in it.
   Span place;           // Where --profile-alloc charges what is allocated now.
+  VECTOR(PendingNote) notes;
 } Emitter;
 
 // Start on the body of a stub, which without a convention is a C function, and on that of a Code.
@@ -74,6 +82,9 @@ LLVMValueRef named(LLVMValueRef value, const char *name);
 // Return the address so many bytes or words after a pointer.
 LLVMValueRef byte_address(Emitter *emitter, LLVMValueRef base, int64_t offset);
 LLVMValueRef word_address(Emitter *emitter, LLVMValueRef base, int64_t index);
+
+// Returns the address of a slot of the root stack.
+LLVMValueRef slot_address(Emitter *emitter, int64_t slot);
 
 // Returns an object's address with its tag still on it, for field_address.
 LLVMValueRef reference_address(Emitter *emitter, LLVMValueRef reference);

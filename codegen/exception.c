@@ -93,8 +93,8 @@ static LLVMValueRef action_entry(IrModule *module) {
   IrValues action = single_value(module->arena, load_word(&emitter, emitter.sp), true);
   // The slot is cleared, since the action may be all that holds a list which it consumes.
   LLVMBuildStore(emitter.builder, constant_immediate(module, 0), emitter.sp);
-  IrValues result = emit_call(&emitter, apply_stub_for(module, "v"),
-                              word_address(&emitter, emitter.sp, 1), action, action);
+  IrValues result =
+      emit_call(&emitter, apply_stub_for(module, "v"), slot_address(&emitter, 1), action, action);
   LLVMBuildStore(emitter.builder, result.items->llvm, emitter.sp);
   return entry_end(&emitter);
 }

@@ -7,6 +7,7 @@
 // the stack for the next. So `tail_force`, when it is about to return straight to `force`, makes
 // the waiting thunk an alias of the new one, which takes its place on the root stack.
 #include "codegen/exception.h"
+#include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/stubs.h"
 
@@ -53,6 +54,7 @@ static void generate_blackhole(Emitter *emitter, LLVMValueRef thunk) {
 static void blackhole(Emitter *emitter, LLVMValueRef thunk) {
   LLVMValueRef info =
       stub_info(emitter->module, "corec.blackhole", PLAIN_THUNK, generate_blackhole);
+  note(emitter, "make it a blackhole while it runs");
   LLVMBuildStore(emitter->builder, info, reference_address(emitter, thunk));
 }
 
@@ -111,6 +113,7 @@ static LLVMValueRef run_thunk(Emitter *emitter, LLVMValueRef sp, LLVMValueRef th
   IrValues args = reference_value(emitter, thunk);
   Callee code = code_of_info(emitter, info);
   blackhole(emitter, thunk);
+  note(emitter, "push an update frame, and run the thunk's code");
   LLVMBuildStore(emitter->builder, thunk, sp);
   if (emitter->module->plan->has_handlers)
     LLVMBuildStore(emitter->builder, constant_word(emitter->module, UPDATE_MARK),
@@ -122,6 +125,7 @@ static LLVMValueRef run_thunk(Emitter *emitter, LLVMValueRef sp, LLVMValueRef th
 // Writes a value into the thunk that waits at the root pointer, and returns it.
 static void generate_update(Emitter *emitter, LLVMValueRef value) {
   LLVMValueRef thunk = named(load_word(emitter, emitter->sp), "thunk");
+  note(emitter, "update: the value replaces the thunk's header");
   store_reference(emitter, reference_address(emitter, thunk), value, true);
   emitter->frame.unchecked = 1;
   check_and_return(emitter, reference_value(emitter, value));
@@ -190,6 +194,7 @@ LLVMValueRef force_in_line(Emitter *emitter, LLVMValueRef sp, LLVMValueRef thunk
   IrValues args = reference_value(emitter, value);
   go_to_merge(emitter, forced, emit_call(emitter, update, sp, args, args).items->llvm, usual, hp);
 
+  note(emitter, "update: the value replaces the thunk's header");
   LLVMBuildStore(emitter->builder, value, reference_address(emitter, thunk));
   go_to_merge(emitter, forced, value, forced.block, forced.hp);
   return forced.value;

@@ -8,6 +8,7 @@
 // and restore them only on a slow path.
 #include "codegen/frame.h"
 #include "codegen/label.h"
+#include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/stubs.h"
 
@@ -95,8 +96,7 @@ LLVMValueRef read_var(Emitter *emitter, const Var *var) {
     return facts_of(var)->llvm;
   Root *root = find_root(emitter, var);
   if (!root->value)
-    root->value =
-        named(load_word(emitter, word_address(emitter, emitter->sp, root->slot)), var->name);
+    root->value = named(load_word(emitter, slot_address(emitter, root->slot)), var->name);
   return root->value;
 }
 
@@ -132,7 +132,7 @@ void restore_frame(Emitter *emitter, RootFrame frame) {
 }
 
 static void store_slot(Emitter *emitter, int64_t slot, LLVMValueRef value) {
-  LLVMBuildStore(emitter->builder, value, word_address(emitter, emitter->sp, slot));
+  LLVMBuildStore(emitter->builder, value, slot_address(emitter, slot));
 }
 
 void spill_if_many(Emitter *emitter, const LiveSet *live) {
@@ -187,8 +187,10 @@ static SlotMap classify_slots(Emitter *emitter, const LiveSet *live) {
 
 static void clear_stale_slots(Emitter *emitter, SlotMap slots) {
   for (int64_t i = 0; i < slots.count; i++)
-    if (slots.states[i] == SLOT_STALE)
+    if (slots.states[i] == SLOT_STALE) {
+      note(emitter, "clear a dead root, which would keep its object alive");
       store_slot(emitter, i, constant_immediate(emitter->module, 0));
+    }
 }
 
 static void note_clear_slots(Emitter *emitter, SlotMap slots, bool stale_too) {
@@ -219,9 +221,11 @@ static int64_t spill_all(Emitter *emitter, SlotMap slots) {
 
 // Returns the root pointer for a call, after pushing the table of the code that follows it.
 static LLVMValueRef push_srt(Emitter *emitter, int64_t top, Srt *srt) {
-  if (srt)
+  if (srt) {
+    note(emitter, "keep alive the top-level thunks that later code needs");
     store_slot(emitter, top++, srt_reference(emitter->module, srt));
-  return word_address(emitter, emitter->sp, top);
+  }
+  return slot_address(emitter, top);
 }
 
 static bool must_be_pushed(IrValue value) {
@@ -243,7 +247,7 @@ IrValues pop_references(Emitter *emitter, int64_t first, IrValues values) {
       continue;
     int64_t slot = first++;
     if (!LLVMIsConstant(value->llvm))
-      value->llvm = load_word(emitter, word_address(emitter, emitter->sp, slot));
+      value->llvm = load_word(emitter, slot_address(emitter, slot));
   }
   return values;
 }
@@ -318,9 +322,10 @@ static LLVMBasicBlockRef end_slow_path(Emitter *emitter, const SlowPath *path, I
 
 LLVMValueRef nursery_is_full(Emitter *emitter) {
   IrModule *module = emitter->module;
+  note(emitter, "heap check: has allocation passed the nursery's limit?");
   LLVMValueRef address = runtime_variable(module, "corec_heap_limit", module->pointer_type);
   LLVMValueRef limit = LLVMBuildLoad2(emitter->builder, module->pointer_type, address, "limit");
-  return LLVMBuildICmp(emitter->builder, LLVMIntUGT, emitter->frame.hp, limit, "");
+  return LLVMBuildICmp(emitter->builder, LLVMIntUGT, emitter->frame.hp, limit, "is_full");
 }
 
 void check_heap(Emitter *emitter, const LiveSet *live, IrValues *values) {
@@ -352,11 +357,16 @@ static bool claims_inline_force(Emitter *emitter, const Var *var) {
 LLVMValueRef evaluate(Emitter *emitter, const Var *var, const LiveSet *live) {
   LLVMValueRef reference = read_var(emitter, var), usual = reference;
   // Unoptimised code gives each phi a word of the native frame, which deep recursion cannot afford.
-  if (emitter->module->options->level == 0)
+  if (emitter->module->options->level == 0) {
+    note(emitter, "case %s of: evaluate it, if it is a thunk", var->name);
     return call_evaluate(emitter, save_roots(emitter, live, NULL, NULL), reference);
+  }
+  note(emitter, "case %s of: is it a thunk? %s", var->name,
+       var->top_level ? "Its header has tag 0 until it is evaluated" : "Then its tag is 0");
   if (var->top_level) // Its reference never gets a tag, but its header does.
     usual = load_word(emitter, reference_address(emitter, reference));
   LLVMValueRef is_thunk = compare_with(emitter, LLVMIntEQ, read_tag(emitter, usual), TAG_THUNK);
+  name_as(emitter, is_thunk, "%s.is_thunk", var->name);
   SlowPath path = begin_slow_path(emitter, is_thunk, SELDOM, "evaluate", live, (IrValues){0});
   LLVMValueRef value = claims_inline_force(emitter, var)
                            ? force_in_line(emitter, path.sp, reference)

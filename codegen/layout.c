@@ -60,7 +60,7 @@ LLVMValueRef add_info(IrModule *module, const char *name, LLVMValueRef code, Srt
       LLVMConstInt(module->int32_type, numbers.kind, false),
       LLVMConstInt(module->int32_type, numbers.index, false),
   };
-  LLVMValueRef contents = LLVMConstStructInContext(module->context, parts, LENGTH(parts), false);
+  LLVMValueRef contents = LLVMConstNamedStruct(module->info_type, parts, LENGTH(parts));
   LLVMValueRef info =
       add_global(module, LLVMTypeOf(contents), arena_format(module->arena, "%s.info", name));
   LLVMSetInitializer(info, contents);

@@ -5,6 +5,7 @@
 #include "codegen/foreign.h"
 #include "codegen/label.h"
 #include "codegen/match.h"
+#include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/primop.h"
 #include "codegen/stubs.h"
@@ -60,13 +61,15 @@ typedef struct {
   Callee callee;
   IrValues args, results;
   Srt *srt; // What the callee's code needs.
-  bool returns, enters_library;
+  bool returns, is_direct, leaves_users_code;
 } Invocation;
 
 static Invocation prepare_call(Emitter *emitter, const Call *call) {
   IrModule *module = emitter->module;
   Code *code = is_direct_call(call) ? facts_of(call->function)->code : NULL;
-  Invocation invocation = {.returns = call->result->kind != TYPE_NEVER};
+  Invocation invocation = {.returns = call->result->kind != TYPE_NEVER, .is_direct = code != NULL};
+  invocation.leaves_users_code =
+      span_is_users(emitter->code->owner->span) && !(code && span_is_users(code->owner->span));
   if (!code || takes_closure(code)) {
     bool needed = !code || code->captured.count;
     LLVMValueRef closure =
@@ -79,8 +82,6 @@ static Invocation prepare_call(Emitter *emitter, const Call *call) {
   if (code) {
     invocation.callee = (Callee){code->function, code->convention};
     invocation.results = code_results(module, code);
-    invocation.enters_library =
-        span_is_users(emitter->code->owner->span) && !span_is_users(code->owner->span);
     invocation.srt = code->captured.srt;
     invocation.returns &= code->lambda->result->kind != TYPE_NEVER;
   } else {
@@ -99,22 +100,47 @@ static bool finish_call(Emitter *emitter, Invocation call, const LiveSet *after,
   return !ends_unless(emitter, call.returns);
 }
 
-// With -g, `f xs = xs !! 3` keeps its frame, for a failure to show. The stack stays bounded, since
-// a callee that has another convention is on no cycle with its caller.
-static bool keeps_frame(const Emitter *emitter, Invocation call) {
-  return emitter->module->options->debug_info && call.enters_library &&
-         (!call.returns || call.callee.convention != emitter->convention);
+static void call_and_return(Emitter *emitter, Invocation call) {
+  IrValues results = {0};
+  if (finish_call(emitter, call, live_at(NULL), &results))
+    deliver(emitter, results, NULL);
+}
+
+// Note [Frames for a backtrace]
+//
+//   third xs = xs !! 2
+//
+// If this is a jump, a failure in `!!` has no line of the user's to show. So with -g it is a call,
+// provided that the stack stays bounded. It does if the callee never returns, or has another
+// convention and so is on no cycle with its caller. Unoptimised code also asks at run time.
+static bool keeps_frame(Emitter *emitter, Invocation call) {
+  const IrModule *module = emitter->module;
+  if (!module->options->debug_info || !call.leaves_users_code)
+    return false;
+  if (call.is_direct && (!call.returns || call.callee.convention != emitter->convention))
+    return true;
+  if (module->options->level == 0) {
+    LLVMValueRef room = call_runtime(emitter, "corec_stack_is_shallow", module->word_type, NULL, 0);
+    LLVMBasicBlockRef deep =
+        branch_if(emitter, compare_with(emitter, LLVMIntNE, room, 0), 0, "shallow", "deep");
+    RootFrame frame = emitter->frame;
+    restore_frame(emitter, frame);
+    call.args.items = COPY_ARRAY(emitter->arena, IrValue, call.args.items, call.args.count);
+    call_and_return(emitter, call);
+    continue_in(emitter, deep);
+    restore_frame(emitter, frame);
+  }
+  return false;
 }
 
 static void finish_tail_call(Emitter *emitter, Invocation call) {
-  IrValues results = {0};
-  if (can_tail_call(emitter, call.callee) && !keeps_frame(emitter, call)) {
-    if (checks_heap(emitter))
-      check_heap(emitter, &(LiveSet){.srt = call.srt}, &call.args);
-    emit_tail_call(emitter, call.callee, call.args);
-  } else if (finish_call(emitter, call, live_at(NULL), &results)) {
-    deliver(emitter, results, NULL);
+  if (!can_tail_call(emitter, call.callee) || keeps_frame(emitter, call)) {
+    call_and_return(emitter, call);
+    return;
   }
+  if (checks_heap(emitter))
+    check_heap(emitter, &(LiveSet){.srt = call.srt}, &call.args);
+  emit_tail_call(emitter, call.callee, call.args);
 }
 
 static bool is_simple(const Expr *expr) {
@@ -132,6 +158,9 @@ static bool compute(Emitter *emitter, const Expr *expr, const LiveSet *after, Ir
     return !ends_unless(emitter, atom_type(expr->atom)->kind != TYPE_NEVER);
   }
   const Call *call = &expr->call;
+  if (expr->kind == EXPR_APPLY ||
+      (expr->kind == EXPR_CONSTRUCT && !is_character_box(call->constructor)))
+    note(emitter, "%s", core_text(emitter->module, expr));
   if (expr->kind == EXPR_APPLY)
     return finish_call(emitter, prepare_call(emitter, call), after, results);
   *results = read_atoms(emitter, call->args, call->arg_count);
@@ -149,9 +178,11 @@ static void lower_simple(Emitter *emitter, const Expr *expr, Label *next) {
   IrModule *module = emitter->module;
   IrValues results = {0};
   if (!next && expr->kind == EXPR_APPLY) {
+    note(emitter, "tail call: %s", core_text(module, expr));
     finish_tail_call(emitter, prepare_call(emitter, &expr->call));
   } else if (!next && expr->kind == EXPR_ATOM && needs_evaluation(expr->atom) &&
              emitter->convention == module->generic) {
+    note(emitter, "evaluate %s, whose value is the result", expr->atom.var->name);
     emit_tail_call(emitter, tail_force_stub(module), read_atoms(emitter, &expr->atom, 1));
   } else if (compute(emitter, expr, live_at(next), &results)) {
     deliver(emitter, results, next);
@@ -195,6 +226,7 @@ static void allocate_group(Emitter *emitter, const Let *let) {
       continue;
     }
     Span place = better_place(binding.var->span, binding.value->span);
+    note(emitter, "let %s = %s", binding.var->name, core_text(emitter->module, binding.value));
     addresses[i] = reserve_object(emitter, blueprints[i], place);
     bind_value(emitter, binding.var, object_reference(emitter, blueprints[i], addresses[i]));
   }
@@ -343,8 +375,7 @@ static void open_closure(Emitter *emitter, Code *code, LLVMValueRef closure) {
   }
   Blueprint blueprint = closure_blueprint(emitter->module, code);
   bind_value(emitter, code->var, closure);
-  bind_fields(emitter, closure, blueprint.tag, blueprint.layout.indices, code->captured.vars,
-              code->captured.count);
+  bind_fields(emitter, closure, blueprint, code->captured.vars, code->captured.count);
 }
 
 void lower_code(IrModule *module, Code *code, LLVMValueRef llvm) {

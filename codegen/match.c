@@ -1,10 +1,12 @@
 // A constructor with fields is told by its tag, and one without by the whole reference. Only those
 // that share the last tag need a look at the object. The last alternative takes whatever is left.
 #include "codegen/match.h"
+#include "codegen/note.h"
 #include "codegen/object.h"
 
 typedef struct {
   LLVMValueRef key;
+  const char *name;
   LLVMBasicBlockRef block;
 } Arm;
 typedef VECTOR(Arm) Arms;
@@ -22,9 +24,13 @@ LLVMValueRef equals_literal(Emitter *emitter, LLVMValueRef value, int64_t litera
   return compare_with(emitter, LLVMIntEQ, value, literal);
 }
 
-static void emit_switch(Emitter *emitter, LLVMValueRef value, Arms arms,
+// `what` says, for a comment, what the keys are.
+static void emit_switch(Emitter *emitter, const char *what, LLVMValueRef value, Arms arms,
                         LLVMBasicBlockRef otherwise) {
   LLVMBuilderRef builder = emitter->builder;
+  FOR_EACH (Arm, arm, arms)
+    if (arm->name)
+      note(emitter, "%s is %s %lld", arm->name, what, LLVMConstIntGetSExtValue(arm->key));
   if (arms.count != 1) {
     LLVMValueRef choice = LLVMBuildSwitch(builder, value, otherwise, arms.count);
     for (size_t i = 0; i < arms.count; i++)
@@ -35,7 +41,10 @@ static void emit_switch(Emitter *emitter, LLVMValueRef value, Arms arms,
   if (key == 0 && underlying_truth(value))
     LLVMBuildCondBr(builder, underlying_truth(value), otherwise, arms.items->block);
   else
-    LLVMBuildCondBr(builder, equals_literal(emitter, value, key), arms.items->block, otherwise);
+    LLVMBuildCondBr(builder,
+                    name_as(emitter, equals_literal(emitter, value, key), "is.%s",
+                            arms.items->name ? arms.items->name : "equal"),
+                    arms.items->block, otherwise);
 }
 
 // The arms of a `case`, by what each compares with its key.
@@ -56,7 +65,8 @@ static void add_test(Emitter *emitter, Tests *tests, const Alt *alt, LLVMBasicBl
     arms = layout->shares_tag ? &tests->by_index : &tests->by_tag;
     key = constant_word(module, layout->shares_tag ? alt->constructor->tag : layout->tag);
   }
-  VECTOR_PUSH(emitter->arena, arms, (Arm){key, block});
+  VECTOR_PUSH(emitter->arena, arms,
+              (Arm){key, alt->kind == ALT_LITERAL ? NULL : alt->constructor->name, block});
 }
 
 static void emit_tests(Emitter *emitter, Tests tests, LLVMValueRef value,
@@ -64,17 +74,17 @@ static void emit_tests(Emitter *emitter, Tests tests, LLVMValueRef value,
   LLVMBasicBlockRef many = tests.by_index.count ? add_block(emitter, "many") : NULL;
   if (many)
     VECTOR_PUSH(emitter->arena, &tests.by_tag,
-                (Arm){constant_word(emitter->module, TAG_MANY), many});
+                (Arm){constant_word(emitter->module, TAG_MANY), "a later constructor", many});
   if (tests.by_tag.count) {
     LLVMBasicBlockRef rest = tests.by_value.count ? add_block(emitter, "no_fields") : otherwise;
-    emit_switch(emitter, read_tag(emitter, value), tests.by_tag, rest);
+    emit_switch(emitter, "tag", read_tag(emitter, value), tests.by_tag, rest);
     continue_in(emitter, rest);
   }
   if (tests.by_value.count)
-    emit_switch(emitter, value, tests.by_value, otherwise);
+    emit_switch(emitter, "the reference", value, tests.by_value, otherwise);
   if (many) {
     continue_in(emitter, many);
-    emit_switch(emitter, load_info_index(emitter, value), tests.by_index, otherwise);
+    emit_switch(emitter, "index", load_info_index(emitter, value), tests.by_index, otherwise);
   }
 }
 
@@ -110,9 +120,10 @@ LLVMBasicBlockRef *branch_to_alternatives(Emitter *emitter, const Case *match, L
   return blocks;
 }
 
-void bind_fields(Emitter *emitter, LLVMValueRef reference, Word tag, const size_t *indices,
-                 Var *const *vars, size_t count) {
+void bind_fields(Emitter *emitter, LLVMValueRef reference, Blueprint blueprint, Var *const *vars,
+                 size_t count) {
   LLVMValueRef object = NULL;
+  const size_t *indices = blueprint.layout.indices;
   for (size_t i = 0; i < count; i++) {
     if (type_rep(vars[i]->type) == REP_VOID)
       continue;
@@ -122,7 +133,8 @@ void bind_fields(Emitter *emitter, LLVMValueRef reference, Word tag, const size_
     if (!object)
       object = reference_address(emitter, reference);
     LLVMTypeRef type = LLVMTypeOf(placeholders(emitter->module, vars[i]->type).items->llvm);
-    LLVMValueRef address = field_address(emitter, object, tag, index);
+    LLVMValueRef address = name_as(emitter, field_address(emitter, object, blueprint.tag, index),
+                                   "field%zu.of.%s", i + 1, blueprint.kind);
     bind_value(emitter, vars[i], LLVMBuildLoad2(emitter->builder, type, address, ""));
   }
 }
@@ -140,7 +152,7 @@ void bind_alternative(Emitter *emitter, const Alt *alt, IrValues values) {
     bind_value(emitter, alt->vars[0], character_in(emitter, values.items->llvm));
   } else if (alt->var_count) {
     const ConstructorLayout *layout = constructor_layout(emitter->module, alt->constructor);
-    bind_fields(emitter, values.items->llvm, layout->tag, layout->layout.indices, alt->vars,
-                alt->var_count);
+    Blueprint blueprint = {NULL, layout->layout, layout->tag, alt->constructor->name};
+    bind_fields(emitter, values.items->llvm, blueprint, alt->vars, alt->var_count);
   }
 }

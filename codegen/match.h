@@ -3,6 +3,7 @@
 #define CODEGEN_MATCH_H
 
 #include "codegen/frame.h"
+#include "codegen/object.h"
 
 // Ends the block by branching on the scrutinee's value. Returns a block for each alternative.
 LLVMBasicBlockRef *branch_to_alternatives(Emitter *emitter, const Case *match, LLVMValueRef value);
@@ -14,7 +15,7 @@ LLVMValueRef equals_literal(Emitter *emitter, LLVMValueRef value, int64_t litera
 void bind_alternative(Emitter *emitter, const Alt *alt, IrValues values);
 
 // Loads and binds the used ones among the variables that an object holds.
-void bind_fields(Emitter *emitter, LLVMValueRef reference, Word tag, const size_t *indices,
-                 Var *const *vars, size_t count);
+void bind_fields(Emitter *emitter, LLVMValueRef reference, Blueprint blueprint, Var *const *vars,
+                 size_t count);
 
 #endif

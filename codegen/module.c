@@ -20,6 +20,10 @@ IrModule module_new(CodePlan *plan, const CodegenOptions *options) {
       .byte_type = LLVMInt8TypeInContext(context),
       .void_type = LLVMVoidTypeInContext(context),
   };
+  LLVMTypeRef number = module.int32_type;
+  LLVMTypeRef info[] = {module.pointer_type, module.word_type, number, number, number, number};
+  module.info_type = LLVMStructCreateNamed(context, "Info");
+  LLVMStructSetBody(module.info_type, info, LENGTH(info), false);
   if (options->source_name)
     LLVMSetSourceFileName(module.llvm, options->source_name, strlen(options->source_name));
   module.overflow = add_global(&module, module.word_type, "");
@@ -37,10 +41,13 @@ static void size_overflow(IrModule *module) {
 }
 
 static void retain_globals(IrModule *module) {
-  if (!module->retained.count)
+  size_t count = module->retained.entries.count;
+  if (!count)
     return;
-  LLVMValueRef list =
-      LLVMConstArray2(module->pointer_type, module->retained.items, module->retained.count);
+  LLVMValueRef *globals = NEW_ARRAY(module->arena, LLVMValueRef, count);
+  for (size_t i = 0; i < count; i++)
+    globals[i] = (LLVMValueRef)module->retained.entries.items[i].key;
+  LLVMValueRef list = LLVMConstArray2(module->pointer_type, globals, count);
   LLVMValueRef used = LLVMAddGlobal(module->llvm, LLVMTypeOf(list), "llvm.used");
   LLVMSetInitializer(used, list);
   LLVMSetLinkage(used, LLVMAppendingLinkage);
@@ -50,6 +57,16 @@ static void retain_globals(IrModule *module) {
 void module_finish(IrModule *module) {
   size_overflow(module);
   retain_globals(module);
+}
+
+void work_for(IrModule *module, const Var *owner) {
+  module->for_user = owner && span_is_users(owner->span);
+}
+
+static void make_own(IrModule *module, LLVMValueRef global) {
+  LLVMSetLinkage(global, LLVMInternalLinkage);
+  if (module->for_user)
+    map_add(module->arena, &module->users_globals, global);
 }
 
 LLVMValueRef constant_word(const IrModule *module, int64_t value) {
@@ -79,7 +96,7 @@ LLVMValueRef constant_string(IrModule *module, const char *bytes, size_t length)
 
 LLVMValueRef add_global(IrModule *module, LLVMTypeRef type, const char *name) {
   LLVMValueRef global = LLVMAddGlobal(module->llvm, type, name);
-  LLVMSetLinkage(global, LLVMInternalLinkage);
+  make_own(module, global);
   LLVMSetAlignment(global, sizeof(Word));
   return global;
 }
@@ -109,7 +126,7 @@ void add_unwind_table(const IrModule *module, LLVMValueRef function) {
 
 LLVMValueRef add_function(IrModule *module, LLVMTypeRef type, const char *name) {
   LLVMValueRef function = LLVMAddFunction(module->llvm, name, type);
-  LLVMSetLinkage(function, LLVMInternalLinkage);
+  make_own(module, function);
   add_attribute(module, function, LLVMAttributeFunctionIndex, "nounwind");
   // Whatever its name, it is not the C library's function.
   add_attribute(module, function, LLVMAttributeFunctionIndex, "nobuiltin");

@@ -29,6 +29,7 @@ typedef struct {
   LLVMContextRef context;
   LLVMModuleRef llvm;
   LLVMTypeRef word_type, pointer_type, double_type, float_type, int32_type, byte_type, void_type;
+  LLVMTypeRef info_type;
 
   const CallConv *generic; // Of all that can be called through a closure.
   const CallConv *unary;   // Takes one word.
@@ -47,7 +48,13 @@ typedef struct {
   Map kernels;       // The set of LLVM functions that are worth all of LLVM's passes.
   Map layouts;       // From a Constructor to its ConstructorLayout.
   Map shared;        // From a Name to a string, a stub or the like that was made on first use.
-  VECTOR(LLVMValueRef) retained; // Globals that only the runtime refers to.
+
+  bool for_user;              // What is added now belongs to the user's part of the program,
+  Map users_globals;          // and so joins this set.
+  VECTOR(const char *) notes; // The comments of instructions; see note.h.
+  Map global_notes;           // From a function or a global variable to its comment.
+
+  Map retained; // The set of globals that LLVM must neither drop nor change.
 } IrModule;
 
 // Makes an empty module in a context of its own.
@@ -55,6 +62,9 @@ IrModule module_new(CodePlan *plan, const CodegenOptions *options);
 
 // Completes what had to wait for the last function.
 void module_finish(IrModule *module);
+
+// Says to which top-level binding the globals that are added next belong, if to any.
+void work_for(IrModule *module, const Var *owner);
 
 // Returns a 64-bit constant.
 LLVMValueRef constant_word(const IrModule *module, int64_t value);

@@ -96,6 +96,7 @@ void lower_all_codes(IrModule *module) {
   for (size_t i = 0; i < module->plan->codes.count; i++) {
     Code *code = module->plan->codes.items[i];
     size_t inlinings = 0;
+    work_for(module, code->owner);
     if (spent < KERNEL_BUDGET && code->convention->leaf && (code->loops || code->callees.count)) {
       size_t size = expr_size(code->body, KERNEL_BUDGET);
       inlinings = self_inlinings(code, &size);

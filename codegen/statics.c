@@ -1,4 +1,5 @@
 // Constants, and the objects that exist before the program starts.
+#include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/symbol.h"
 
@@ -102,7 +103,7 @@ void pin(IrModule *module, Srt *srt) {
   Blueprint alias = {.info = add_info(module, "corec.pin", NULL, NULL, numbers),
                      .layout = lay_out(module->arena, target, THUNK_MIN_SIZE)};
   LLVMValueRef global = add_object(module, "corec.pin", alias, target, PINNED_SECTION);
-  VECTOR_PUSH(module->arena, &module->retained, global);
+  map_add(module->arena, &module->retained, global);
 }
 
 static const char *object_name(IrModule *module, const char *symbol) {
@@ -126,6 +127,7 @@ static IrValue static_atom(IrModule *module, Atom atom) {
 
 // Gives a top-level variable its reference. Returns its object, still empty, if it needs one.
 static LLVMValueRef declare_static(IrModule *module, Binding binding) {
+  work_for(module, binding.var);
   VarPlan *facts = facts_of(binding.var);
   const Expr *value = binding.value;
   size_t size = THUNK_MIN_SIZE;
@@ -155,6 +157,11 @@ static LLVMValueRef declare_static(IrModule *module, Binding binding) {
 
 static void define_static(IrModule *module, Binding binding, LLVMValueRef global) {
   const VarPlan *facts = facts_of(binding.var);
+  work_for(module, binding.var);
+  note_global(module, global, "%s is a %s", top_level_symbol(module, binding.var),
+              !facts->code          ? binding.value->call.constructor->name
+              : facts->code->lambda ? "function; this is its closure"
+                                    : "thunk");
   const char *section = facts->srt ? TRACED_SECTION : NULL;
   if (facts->code) {
     if (!section && !facts->code->lambda)

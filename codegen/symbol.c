@@ -49,6 +49,8 @@ const char *top_level_symbol(IrModule *module, const Var *var) {
 }
 
 const char *new_code_symbol(IrModule *module, const Code *code) {
+  if (code->var == module->plan->program->main) // It only calls the program's own `main`.
+    return "corec.start";
   const char *owner = top_level_symbol(module, code->owner);
   if (code->var == code->owner)
     return owner;

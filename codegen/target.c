@@ -139,22 +139,9 @@ void set_target(IrModule *module, LLVMTargetMachineRef machine) {
   LLVMDisposeTargetData(layout);
 }
 
-static void append_message(Text *text, char *message) {
-  text_append(text, message);
-  LLVMDisposeMessage(message);
-}
-
-static Bytes bytes_of(const Text *text) {
-  return (Bytes){text_string(text), text->length};
-}
-
 Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine) {
   Text text = {.arena = module->arena};
   CodegenFormat format = module->options->format;
-  if (format == CODEGEN_LLVM) {
-    append_message(&text, LLVMPrintModuleToString(module->llvm));
-    return bytes_of(&text);
-  }
   LLVMMemoryBufferRef buffer = NULL;
   char *error = NULL;
   LLVMCodeGenFileType type = format == CODEGEN_OBJECT ? LLVMObjectFile : LLVMAssemblyFile;
@@ -163,7 +150,7 @@ Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine) {
     internal_error("LLVM: %s", error);
   text_append_bytes(&text, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
   LLVMDisposeMemoryBuffer(buffer);
-  return bytes_of(&text);
+  return (Bytes){text_string(&text), text.length};
 }
 
 // LLVM emits nothing for a definition that it is told exists elsewhere.
@@ -177,19 +164,10 @@ static void suppress(LLVMValueRef global) {
 }
 
 Bytes emit_functions(IrModule *module, LLVMTargetMachineRef machine, const Map *wanted) {
-  Text text = {.arena = module->arena};
   for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
-       function = LLVMGetNextFunction(function)) {
-    if (!map_has(wanted, function)) {
-      if (module->options->format != CODEGEN_LLVM)
-        suppress(function);
-    } else if (module->options->format == CODEGEN_LLVM) {
-      text_append(&text, text.length ? "\n" : "");
-      append_message(&text, LLVMPrintValueToString(function));
-    }
-  }
-  if (module->options->format == CODEGEN_LLVM)
-    return bytes_of(&text);
+       function = LLVMGetNextFunction(function))
+    if (!map_has(wanted, function))
+      suppress(function);
   for (LLVMValueRef global = LLVMGetFirstGlobal(module->llvm); global;
        global = LLVMGetNextGlobal(global))
     suppress(global);

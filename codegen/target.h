@@ -11,7 +11,7 @@ LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *dia
 // Tells the module its target. It must come before any code.
 void set_target(IrModule *module, LLVMTargetMachineRef machine);
 
-// Return the module, or some of its functions, in the options' format.
+// Return the module, or some of its functions, as assembly or an object file.
 Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine);
 Bytes emit_functions(IrModule *module, LLVMTargetMachineRef machine, const Map *wanted);
 

@@ -36,10 +36,9 @@ static LLVMMetadataRef file_of(const IrModule *module, Span span) {
     return file_named(debug, "<generated>");
   if (!span.file->in_library)
     return file_named(debug, span_position(span).path);
-  const char *path = span.file->path, *inside = strchr(span.file->shown_path, '/');
-  if (inside && !debug->library_folder)
-    debug->library_folder =
-        arena_format(module->arena, "%.*s/", (int)(strlen(path) - strlen(inside)), path);
+  const char *path = span.file->path;
+  for (const char *at = path; (at = strstr(at, "/library/")); at++)
+    debug->library_folder = intern_format("%.*s/library/", (int)(at - path), path);
   return file_named(debug, path);
 }
 
@@ -80,9 +79,9 @@ void finish_debug_info(IrModule *module) {
 static LLVMMetadataRef new_subprogram(const IrModule *module, const char *name, Span span) {
   LLVMMetadataRef file = file_of(module, span);
   unsigned line = span.file ? span_position(span).line : 1;
-  return LLVMDIBuilderCreateFunction(module->debug->builder, file, name, strlen(name), "", 0, file,
-                                     line, module->debug->function_type, true, true, line,
-                                     LLVMDIFlagZero, module->options->level > 0);
+  return LLVMDIBuilderCreateFunction(module->debug->builder, file, name, strlen(name), name,
+                                     strlen(name), file, line, module->debug->function_type, true,
+                                     true, line, LLVMDIFlagZero, module->options->level > 0);
 }
 
 static LLVMMetadataRef location_in(const IrModule *module, LLVMMetadataRef scope, Span span,
@@ -156,11 +155,18 @@ void describe_parameters(Emitter *emitter) {
   }
 }
 
+// What a rule put in place of a call has that call's span, and so seems to be the user's.
+static bool is_users_frame(const InlineFrame *frame) {
+  const InlineFrame *caller = frame->caller;
+  return span_is_users(frame->place) && !(caller && caller->place.file == frame->place.file &&
+                                          caller->place.start == frame->place.start);
+}
+
 void locate(Emitter *emitter, const Expr *expr) {
   if (!emitter->module->debug)
     return;
   const InlineFrame own = {.place = expr->span}, *frame = expr->inlined;
-  while (frame && !span_is_users(frame->place))
+  while (frame && !is_users_frame(frame))
     frame = frame->caller;
   if (!frame)
     frame = expr->inlined && !span_is_users(expr->span) ? expr->inlined : &own;

@@ -145,6 +145,7 @@ void declare_exports(IrModule *module) {
 static LLVMValueRef add_entry(IrModule *module, const Code *code, const char *symbol) {
   Emitter emitter = entry_begin(module, arena_format(module->arena, "corec.enter.%s", symbol));
   LLVMValueRef array = named(LLVMGetParam(emitter.llvm, 2), "arguments");
+  emit_backtrace_setup(&emitter);
   emit_force_setup(&emitter);
 
   IrValues args = code_params(module, code);

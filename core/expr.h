@@ -33,6 +33,17 @@ typedef enum {
   ROLE_SPECIALISATION, // A specialiser made it from `origin`.
 } Role;
 
+// What the frontend knows of a library definition, and a pass could not tell from its code.
+typedef enum {
+  TRAIT_NONE,
+  TRAIT_TRANSPARENT,    // A rule's left side may look inside it, as it does with `.` and `flip`.
+  TRAIT_BOXES_LITERALS, // An instance at whose type a literal is a box around that number.
+  TRAIT_FROM_INTEGER,   // This and the next two make up an overloaded literal.
+  TRAIT_FROM_RATIONAL,
+  TRAIT_NEGATE,
+  TRAIT_UNPACKS_STRING, // It puts the characters at an Addr# before a list, if it is given one.
+} Trait;
+
 struct Var {
   size_t id;   // Dense and unique; it is the variable's place in a side table (core/table.h).
   Name name;   // As written, and not unique: the printer adds a suffix where it must.
@@ -40,6 +51,7 @@ struct Var {
   Span span;
   const Type *type; // For a join point, type_never().
   Role role;
+  Trait trait;
   Var *origin; // The binder that this one is a worker, a specialisation or a copy of, or null.
   const Expr *stands_for; // For a constant dictionary, the instance application that it equals.
   unsigned copy_depth;    // How long a chain of specialisations led to it; bounds the next.
@@ -52,12 +64,14 @@ struct Var {
   bool no_alloc; // Has a NOALLOC pragma.
 
   // A function that ignores its one argument, and whose result is kept between calls for as long as
-  // the collector finds that cheap. `prepare` spells this out; see passes/prepare/soft.c.
+  // the collector finds that cheap. See passes/prepare/soft.c.
   bool soft;
 
-  // Known to be a value. Once `prepare` has run, this is set exactly on the lifted variables that
-  // hold a tagged pointer to their value, so that code generation need not test them.
-  bool evaluated;
+  bool evaluated; // It is a value, or a thunk that has been run.
+
+  // It holds a tagged pointer to its value, so code generation need not test it. Only `prepare`
+  // sets this.
+  bool tagged;
 
   void *scratch; // Belongs to the stage that is running, which must set it before reading it.
 };

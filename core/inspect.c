@@ -54,6 +54,12 @@ bool is_selection(const Expr *expr) {
   return false;
 }
 
+bool is_string_literal_call(const Expr *expr) {
+  const Call *call = &expr->call;
+  return expr->kind == EXPR_APPLY && call->function->trait == TRAIT_UNPACKS_STRING &&
+         call->args[0].kind == ATOM_STRING && call->args[call->arg_count - 1].kind != ATOM_VAR;
+}
+
 const Alt *alt_for_constructor(const Case *match, const Constructor *constructor) {
   for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++)
     if (alt->kind == ALT_DEFAULT ||

@@ -19,6 +19,9 @@ bool is_dead_end(const Expr *expr);
 // Tells whether it has the form `case x of C .. y .. -> y`.
 bool is_selection(const Expr *expr);
 
+// Tells whether it unpacks a string literal, and does no more.
+bool is_string_literal_call(const Expr *expr);
+
 // Each returns the alternative that the value takes, or null if there is none or it is not known.
 const Alt *alt_for_constructor(const Case *match, const Constructor *constructor);
 const Alt *alt_for_constant(const Case *match, Atom constant);

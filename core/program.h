@@ -16,6 +16,8 @@ typedef struct {
   Var **params;
   size_t param_count;
   Expr *left, *right;
+  bool goes_first; // It has a turn before the others, and stays even if it cannot match.
+  bool is_fusion;  // -fno-fusion switches it off.
 } Rule;
 typedef VECTOR(Rule *) RuleVector;
 
@@ -26,8 +28,31 @@ typedef struct {
   Foreign signature;
 } Export;
 
+// How far the passes have taken a program. Each stage keeps the promises of those before it, and
+// lint checks them.
+typedef enum {
+  STAGE_RULES, // Rules may yet fire, and so put a call of whatever they name anywhere.
+  STAGE_PLAIN, // There are no rules: the bindings are all the code there is.
+
+  // Every lambda is the value of a binding, and no `let` only names an atom. Var.tagged is set, and
+  // holds of each operand that has to be evaluated.
+  STAGE_PREPARED,
+
+  // `main` is a lambda and no function is soft. A call gives a known function no more arguments
+  // than it takes, and any other at most MOST_ARGUMENTS_PER_TAG. A constructor of constants is
+  // top-level, and a function's tail call of itself is a jump.
+  STAGE_LOWERED,
+} Stage;
+
+// What the passes know of the calling convention.
+enum {
+  REGISTER_ARGUMENTS = 9,     // Further integer arguments go through memory.
+  MOST_ARGUMENTS_PER_TAG = 5, // A function's tag tells its arity up to here.
+};
+
 typedef struct {
   Arena *arena; // Holds all of it.
+  Stage stage;
   VECTOR(DataType *) data_types;
   BindingVector bindings; // All lifted, and all in scope in one another, in any order.
   RuleVector rules;

@@ -94,8 +94,9 @@ struct DataType {
   Name *params;
   size_t param_count;
   VECTOR(Constructor *) constructors;
-  bool is_class; // The dictionary of a class: superclasses first, then methods, all lazy.
-  Type type;     // The data type with no arguments.
+  bool is_class;    // The dictionary of a class: superclasses first, then methods, all lazy.
+  bool is_built_in; // A list or a tuple, for which explicit Core cannot declare other fields.
+  Type type;        // The data type with no arguments.
 };
 
 // Each of these returns a type that needs no arena.

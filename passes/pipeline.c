@@ -64,16 +64,16 @@ static const struct {
 typedef struct {
   int most_rounds;
   const char *passes[20];
-} Stage;
+} Round;
 
 // canonicalize is skipped where nothing has changed since it last ran.
-static const Stage LEVEL_1[] = {
+static const Round LEVEL_1[] = {
     {1, {"run-once", "unpack", "canonicalize", "arity", "canonicalize"}},
     {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
     {1, {"lambda-lift", "sink", "outline"}},
 };
 
-static const Stage LEVEL_2[] = {
+static const Round LEVEL_2[] = {
     {1,
      {"run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants", "canonicalize"}},
     {4,
@@ -148,7 +148,7 @@ static bool run_pass(Pipeline *pipeline, const Pass *pass) {
   return context->changed && pass->run != canonicalize;
 }
 
-static void run_stage(Pipeline *pipeline, const Stage *stage) {
+static void run_stage(Pipeline *pipeline, const Round *stage) {
   bool changed = true;
   for (int round = 0; changed && round < stage->most_rounds; round++) {
     changed = false;
@@ -168,7 +168,7 @@ static void optimise(Pipeline *pipeline, const PassOptions *options) {
   }
   if (options->only_passes.count || options->level == 0)
     return;
-  const Stage *stages = options->level == 1 ? LEVEL_1 : LEVEL_2;
+  const Round *stages = options->level == 1 ? LEVEL_1 : LEVEL_2;
   size_t count = options->level == 1 ? LENGTH(LEVEL_1) : LENGTH(LEVEL_2);
   for (size_t i = 0; i < count; i++)
     run_stage(pipeline, &stages[i]);
@@ -204,4 +204,13 @@ bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *dia
   print_explanation(context);
   arena_release(&scratch);
   return diagnostics->error_count == 0;
+}
+
+void lower_program(Program *program, const PassOptions *options, Diagnostics *diagnostics) {
+  Arena scratch = {0};
+  PassContext context = {program, options, diagnostics, .scratch = &scratch};
+  set_current_stage("lowering");
+  reshape(&context);
+  check(&context);
+  arena_release(&scratch);
 }

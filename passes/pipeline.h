@@ -20,4 +20,8 @@ const Pass *find_pass(const char *name);
 // Runs the pipeline that the options ask for. Tells whether the program is still free of errors.
 bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *diagnostics);
 
+// Takes the pipeline's result on to STAGE_LOWERED, which is what code generation reads. Dumps and
+// reports come before this, since it only makes Core harder to read.
+void lower_program(Program *program, const PassOptions *options, Diagnostics *diagnostics);
+
 #endif

@@ -8,7 +8,7 @@ void mark_evaluated(PassContext *context) {
   for (size_t i = 0; i < survey->vars.count; i++) {
     Var *var = survey->vars.items[i];
     const Function *function = function_named(var);
-    var->evaluated = type_is_lifted(var->type) && !(function && function->is_join) &&
-                     shape_of_atom(values, atom_var(var))->evaluated;
+    var->tagged = var->evaluated = type_is_lifted(var->type) && !(function && function->is_join) &&
+                                   shape_of_atom(values, atom_var(var))->evaluated;
   }
 }

@@ -96,7 +96,7 @@ static Atom *unevaluated_operand(const Expr *expr) {
 static void evaluate_before(const Preparer *p, Atom *operand, Expr *expr) {
   Expr *rest = COPY_ARRAY(p->arena, Expr, expr, 1);
   Var *value = var_new(p->arena, operand->var->name, operand->var->type, operand->var->span);
-  value->evaluated = true;
+  value->tagged = value->evaluated = true;
   *expr = *expr_eval(p->arena, expr_atom(p->arena, *operand), value, rest);
   *operand = atom_var(value);
 }

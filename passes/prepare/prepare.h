@@ -11,4 +11,7 @@
 // - there are no rules.
 void prepare(PassContext *context);
 
+// Takes a prepared program to STAGE_LOWERED.
+void reshape(PassContext *context);
+
 #endif

@@ -4,60 +4,19 @@
 // calls, loops or returns: by then one comparison covers every object, and little is still live.
 #include "codegen/note.h"
 #include "codegen/object.h"
-#include <string.h>
+#include "codegen/profile.h"
 
-static void add_to_counter(Emitter *emitter, LLVMValueRef counter, LLVMValueRef amount) {
-  LLVMValueRef sum = LLVMBuildAdd(emitter->builder, load_word(emitter, counter), amount, "");
-  LLVMBuildStore(emitter->builder, sum, counter);
-}
-
-// The library's files are named without the folder that corec is installed in.
-static const char *short_path(const SourceFile *file) {
-  const char *path = file->path;
-  for (const char *at = path; file->in_library && (at = strstr(at, "/library/")); at++)
-    path = at + 1;
-  return path;
-}
-
-static LLVMValueRef add_site(IrModule *module, const char *kind, Span place) {
-  const char *line = place.file ? arena_format(module->arena, "%s:%u", short_path(place.file),
-                                               span_position(place).line)
-                                : "<generated>";
-  LLVMValueRef parts[] = {constant_word(module, 0), constant_word(module, 0),
-                          constant_string(module, line, strlen(line)),
-                          constant_string(module, kind, strlen(kind))};
-  LLVMValueRef contents = LLVMConstStructInContext(module->context, parts, LENGTH(parts), false);
-  LLVMValueRef site = add_global(module, LLVMTypeOf(contents), "corec.site");
-  LLVMSetInitializer(site, contents);
-  LLVMSetSection(site, SITES_SECTION);
-  return site;
-}
-
-Span better_place(Span outer, Span inner) {
-  return span_is_users(inner) || (inner.file && !span_is_users(outer)) ? inner : outer;
-}
-
-void profile_allocation(Emitter *emitter, const char *kind, LLVMValueRef bytes, Span place) {
-  if (!emitter->module->options->profile_alloc)
-    return;
-  LLVMValueRef site = add_site(emitter->module, kind, better_place(emitter->place, place));
-  add_to_counter(emitter, site, bytes);
-  add_to_counter(emitter,
-                 word_address(emitter, site, offsetof(AllocationSite, objects) / sizeof(Word)),
-                 constant_word(emitter->module, 1));
-}
-
-LLVMValueRef reserve_object(Emitter *emitter, Blueprint blueprint, Span place) {
+LLVMValueRef reserve_object(Emitter *emitter, Blueprint *blueprint, Span place) {
   RootFrame *frame = &emitter->frame;
-  size_t bytes = blueprint.layout.size * sizeof(Word);
+  size_t bytes = blueprint->layout.size * sizeof(Word);
   LLVMValueRef address = frame->hp;
-  note(emitter, "allocate %zu bytes for the %s; its reference has tag %d", bytes, blueprint.kind,
-       (int)blueprint.tag);
-  frame->hp = named(word_address(emitter, address, blueprint.layout.size), "hp");
+  note(emitter, "allocate %zu bytes for the %s; its reference has tag %d", bytes, blueprint->kind,
+       (int)blueprint->tag);
+  frame->hp = named(word_address(emitter, address, blueprint->layout.size), "hp");
   frame->unchecked += bytes;
   if (frame->unchecked > emitter->module->most_unchecked)
     emitter->module->most_unchecked = frame->unchecked;
-  profile_allocation(emitter, blueprint.kind, constant_word(emitter->module, bytes), place);
+  blueprint->info = profile_object(emitter, *blueprint, place);
   return address;
 }
 
@@ -74,7 +33,7 @@ void fill_object(Emitter *emitter, Blueprint blueprint, LLVMValueRef address, Ir
 }
 
 LLVMValueRef build_object(Emitter *emitter, Blueprint blueprint, IrValues values) {
-  LLVMValueRef address = reserve_object(emitter, blueprint, (Span){0});
+  LLVMValueRef address = reserve_object(emitter, &blueprint, (Span){0});
   fill_object(emitter, blueprint, address, values);
   return object_reference(emitter, blueprint, address);
 }

@@ -12,6 +12,8 @@ typedef struct {
   int level;                  // 0, 1 or 2.
   bool skip_llvm_passes;      // -fno-llvm-opt
   bool profile_alloc;         // --profile-alloc
+  bool profile_heap;          // --profile-heap
+  const char *heap_chart;     // Where the program then writes its chart; or null.
   bool debug_info;            // -g
   bool line_tables;           // Just the source lines of -g, which change no instruction.
   const char *triple;         // --target; null for the host.

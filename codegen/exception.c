@@ -13,6 +13,10 @@
 #include "codegen/stubs.h"
 #include <string.h>
 
+_Static_assert((int)FAILS_TO_MATCH == FAILURE_PATTERN_MATCH &&
+                   (int)FAILS_WITHOUT_METHOD == FAILURE_NO_METHOD,
+               "Core and the runtime must number failures alike");
+
 void save_registers(Emitter *emitter) {
   IrModule *module = emitter->module;
   if (!module->plan->has_handlers || !emitter->frame.hp)

@@ -5,6 +5,7 @@
 #include "codegen/debug.h"
 #include "codegen/exception.h"
 #include "codegen/object.h"
+#include "codegen/profile.h"
 #include "codegen/stubs.h"
 #include <string.h>
 
@@ -145,6 +146,7 @@ void declare_exports(IrModule *module) {
 static LLVMValueRef add_entry(IrModule *module, const Code *code, const char *symbol) {
   Emitter emitter = entry_begin(module, arena_format(module->arena, "corec.enter.%s", symbol));
   LLVMValueRef array = named(LLVMGetParam(emitter.llvm, 2), "arguments");
+  emit_profile_setup(&emitter);
   emit_backtrace_setup(&emitter);
   emit_force_setup(&emitter);
 

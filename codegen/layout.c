@@ -50,17 +50,21 @@ const ConstructorLayout *constructor_layout(IrModule *module, const Constructor 
   return map_get(&module->layouts, constructor);
 }
 
-LLVMValueRef add_info(IrModule *module, const char *name, LLVMValueRef code, Srt *srt,
-                      Info numbers) {
+LLVMValueRef constant_info(IrModule *module, LLVMValueRef code, LLVMValueRef srt, Info numbers) {
   LLVMValueRef parts[] = {
       code ? code : LLVMConstNull(module->pointer_type),
-      srt ? srt_reference(module, srt) : constant_word(module, 0),
+      srt ? srt : constant_word(module, 0),
       LLVMConstInt(module->int32_type, numbers.size, false),
       LLVMConstInt(module->int32_type, numbers.pointer_count, false),
       LLVMConstInt(module->int32_type, numbers.kind, false),
       LLVMConstInt(module->int32_type, numbers.index, false),
   };
-  LLVMValueRef contents = LLVMConstNamedStruct(module->info_type, parts, LENGTH(parts));
+  return LLVMConstNamedStruct(module->info_type, parts, LENGTH(parts));
+}
+
+LLVMValueRef add_info(IrModule *module, const char *name, LLVMValueRef code, LLVMValueRef srt,
+                      Info numbers) {
+  LLVMValueRef contents = constant_info(module, code, srt, numbers);
   LLVMValueRef info =
       add_global(module, LLVMTypeOf(contents), arena_format(module->arena, "%s.info", name));
   LLVMSetInitializer(info, contents);
@@ -84,28 +88,55 @@ Blueprint constructor_blueprint(IrModule *module, const Constructor *constructor
   return (Blueprint){found->info, layout, found->tag, constructor->name};
 }
 
-// Returns the word that a thunk selects from the one variable that it captures, or 0.
+// Returns the box that an expression puts around one bare variable, or null.
+static const Constructor *box_built_by(const Expr *expr) {
+  if (expr->kind != EXPR_CONSTRUCT || expr->call.arg_count != 1 || !atom_as_var(*expr->call.args))
+    return NULL;
+  Rep rep = type_rep(expr->call.args->var->type);
+  return rep == REP_WORD || rep == REP_DOUBLE || rep == REP_FLOAT ? expr->call.constructor : NULL;
+}
+
+// Returns the word that a thunk takes from the one variable that it captures, to give it as it is
+// or in a box; or 0.
 static size_t selected_word(IrModule *module, const Code *code) {
-  if (code->captured.count != 1 || !is_selection(code->body))
-    return 0;
   const Case *match = &code->body->match;
-  const Alt *alt = match->alts;
-  if (alt->kind != ALT_CONSTRUCTOR || atom_as_var(match->scrutinee->atom) != code->captured.vars[0])
+  if (code->captured.count != 1 || code->body->kind != EXPR_CASE || match->alt_count != 1 ||
+      match->alts->kind != ALT_CONSTRUCTOR || match->scrutinee->kind != EXPR_ATOM ||
+      atom_as_var(match->scrutinee->atom) != code->captured.vars[0])
     return 0;
-  size_t index = 0;
-  for (size_t i = 0; alt->vars[i] != alt->body->atom.var; i++)
+  const Alt *alt = match->alts;
+  const Var *field = is_selection(code->body)  ? alt->body->atom.var
+                     : box_built_by(alt->body) ? alt->body->call.args->var
+                                               : NULL;
+  for (size_t i = 0, index = 0; i < alt->var_count; i++) {
+    if (alt->vars[i] == field)
+      return constructor_layout(module, alt->constructor)->layout.indices[index];
     index += type_rep(alt->vars[i]->type) != REP_VOID;
-  return constructor_layout(module, alt->constructor)->layout.indices[index];
+  }
+  return 0;
+}
+
+// Returns what the collector needs to build a box: its Info plus its tag, or null for a character.
+static LLVMValueRef box_header(IrModule *module, const Constructor *box) {
+  if (is_character_box(box))
+    return NULL;
+  Blueprint blueprint = constructor_blueprint(module, box);
+  return static_reference(module, blueprint.info, blueprint.tag);
 }
 
 static LLVMValueRef add_closure_info(IrModule *module, Code *code, ObjectLayout layout) {
   Info numbers = {.size = layout.size, .pointer_count = layout.pointer_count};
   numbers.index = code->lambda ? code->lambda->param_count : selected_word(module, code);
   numbers.kind = code->lambda ? OBJECT_VALUE : numbers.index ? OBJECT_SELECTOR : OBJECT_THUNK;
+  LLVMValueRef srt = code->captured.srt ? srt_reference(module, code->captured.srt) : NULL;
+  if (numbers.kind == OBJECT_SELECTOR && !is_selection(code->body)) {
+    numbers.kind = OBJECT_BOXING;
+    srt = box_header(module, box_built_by(code->body->match.alts->body));
+  }
   LLVMValueRef entry = !code->escapes           ? NULL
                        : code->convention->leaf ? add_leaf_adaptor(module, code)
                                                 : code->function;
-  return add_info(module, code->symbol, entry, code->captured.srt, numbers);
+  return add_info(module, code->symbol, entry, srt, numbers);
 }
 
 Blueprint closure_blueprint(IrModule *module, Code *code) {

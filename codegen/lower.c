@@ -8,6 +8,7 @@
 #include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/primop.h"
+#include "codegen/profile.h"
 #include "codegen/stubs.h"
 
 static void lower(Emitter *emitter, const Expr *expr, Label *next);
@@ -227,7 +228,7 @@ static void allocate_group(Emitter *emitter, const Let *let) {
     }
     Span place = better_place(binding.var->span, binding.value->span);
     note(emitter, "let %s = %s", binding.var->name, core_text(emitter->module, binding.value));
-    addresses[i] = reserve_object(emitter, blueprints[i], place);
+    addresses[i] = reserve_object(emitter, &blueprints[i], place);
     bind_value(emitter, binding.var, object_reference(emitter, blueprints[i], addresses[i]));
   }
   for (size_t i = 0; i < let->count; i++)

@@ -2,6 +2,7 @@
 #include "codegen/exception.h"
 #include "codegen/object.h"
 #include "codegen/primop.h"
+#include "codegen/profile.h"
 
 // The operands of an access are the array or address, the index, and the value of a write.
 typedef struct {
@@ -93,17 +94,6 @@ static LLVMValueRef write_soft(Emitter *emitter, LLVMValueRef variable, LLVMValu
   return NULL;
 }
 
-static void profile_array(Emitter *emitter, LLVMValueRef length, bool of_references) {
-  const IrModule *module = emitter->module;
-  LLVMBuilderRef builder = emitter->builder;
-  LLVMValueRef bytes =
-      LLVMBuildMul(builder, length, constant_word(module, of_references ? sizeof(Word) : 1), "");
-  bytes = LLVMBuildAdd(builder, bytes,
-                       constant_word(module, (ARRAY_ELEMENTS + 1) * sizeof(Word) - 1), "");
-  bytes = LLVMBuildAnd(builder, bytes, constant_word(module, -(int64_t)sizeof(Word)), "");
-  profile_allocation(emitter, of_references ? "Array#" : "ByteArray#", bytes, (Span){0});
-}
-
 // The operands are the length, and then the element if there is one.
 static LLVMValueRef new_array(Emitter *emitter, Primop primop, const LLVMValueRef *operands,
                               const LiveSet *after) {
@@ -114,8 +104,8 @@ static LLVMValueRef new_array(Emitter *emitter, Primop primop, const LLVMValueRe
   save_registers(emitter); // A negative length is a failure.
   LLVMValueRef args[] = {emitter->frame.hp, sp, operands[0], operands[1]};
   LLVMValueRef array = call_allocator(emitter, allocator, args, operands[1] ? 4 : 3);
-  if (emitter->module->options->profile_alloc)
-    profile_array(emitter, operands[0], primop == PRIM_ARRAY_NEW);
+  profile_array(emitter, array, primop == PRIM_ARRAY_NEW ? OBJECT_ARRAY : OBJECT_BYTES,
+                operands[0]);
   return array;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
   LLVMValueRef info;
   ObjectLayout layout;
   Word tag;
-  const char *kind; // For --profile-alloc.
+  const char *kind; // For profiles and comments.
 } Blueprint;
 
 // Places the values after a header, references last.
@@ -33,13 +33,17 @@ const ConstructorLayout *constructor_layout(IrModule *module, const Constructor 
 // Returns the tag of a function.
 Word function_tag(size_t arity);
 
-// Adds an Info. `code` may be null.
-LLVMValueRef add_info(IrModule *module, const char *name, LLVMValueRef code, Srt *srt,
+// Return an Info as a constant, and as a new global. `code` and `srt` may be null.
+LLVMValueRef constant_info(IrModule *module, LLVMValueRef code, LLVMValueRef srt, Info numbers);
+LLVMValueRef add_info(IrModule *module, const char *name, LLVMValueRef code, LLVMValueRef srt,
                       Info numbers);
 
 // Return how to build a constructor that has fields, and a closure.
 Blueprint constructor_blueprint(IrModule *module, const Constructor *constructor);
 Blueprint closure_blueprint(IrModule *module, Code *code);
+
+// Returns the address of a global, with a tag, as a word.
+LLVMValueRef static_reference(IrModule *module, LLVMValueRef global, Word tag);
 
 // Returns the value of an atom that is not a variable.
 IrValue constant_atom(IrModule *module, Atom atom);
@@ -59,8 +63,9 @@ void emit_statics(IrModule *module);
 // Keeps a table's thunks alive for ever.
 void pin(IrModule *module, Srt *srt);
 
-// Takes room for an object from the heap, and returns its address. `place` may be empty.
-LLVMValueRef reserve_object(Emitter *emitter, Blueprint blueprint, Span place);
+// Takes room for an object from the heap, and returns its address. `place` may be empty. A
+// profile may give the blueprint another Info.
+LLVMValueRef reserve_object(Emitter *emitter, Blueprint *blueprint, Span place);
 
 // Returns the reference to a reserved object.
 LLVMValueRef object_reference(Emitter *emitter, Blueprint blueprint, LLVMValueRef address);
@@ -76,12 +81,6 @@ LLVMValueRef build_constructor(Emitter *emitter, const Constructor *constructor,
 
 // Returns Info.index for a value, whose tag need not be known.
 LLVMValueRef load_info_index(Emitter *emitter, LLVMValueRef reference);
-
-// Returns the place to charge: the inner one, unless only the outer one is the user's own.
-Span better_place(Span outer, Span inner);
-
-// Charges an allocation of so many bytes to the current place, if the build is for profiling.
-void profile_allocation(Emitter *emitter, const char *kind, LLVMValueRef bytes, Span place);
 
 // Tells whether an address is outside the young generation.
 LLVMValueRef is_old(Emitter *emitter, LLVMValueRef word);

@@ -38,7 +38,7 @@ static LLVMValueRef declare_object(IrModule *module, const char *name, size_t si
   return global;
 }
 
-static LLVMValueRef static_reference(IrModule *module, LLVMValueRef global, Word tag) {
+LLVMValueRef static_reference(IrModule *module, LLVMValueRef global, Word tag) {
   LLVMValueRef offset = constant_word(module, (int64_t)tag);
   return LLVMConstPtrToInt(LLVMConstGEP2(module->byte_type, global, &offset, 1), module->word_type);
 }

@@ -69,6 +69,15 @@ enum {
   DISJUNCTION = SUM | ONES_BY_ONES | KEEPS_BY_ITSELF,
 };
 
+// The kinds of failure that a frontend gives to failAs#. runtime/layout.h has them all.
+typedef enum {
+  FAILS_TO_MATCH = 6,
+  FAILS_TO_SELECT,    // A record's selector, on a constructor without that field.
+  FAILS_TO_CONSTRUCT, // A field that was left out is used.
+  FAILS_TO_UPDATE,
+  FAILS_WITHOUT_METHOD,
+} SourceFailure;
+
 enum { PRIMOP_MAX_ARITY = 6 };
 
 typedef struct {

@@ -3,20 +3,26 @@
 //   foreign import ccall sin :: Double -> Double
 //     ==>   sin = \x -> case x of D# d -> case ccall sin d of r -> D# r
 //
+// A "wrapper" import is an export that calls whichever closure C came through, and the address of
+// that export; see library/Corec/Callback.core.
+//
 // They go by Core's types, in which newtypes and IO are already expanded.
 #include "frontend/source/desugar/desugar.h"
 
 #include "frontend/source/infer/ty_print.h"
 #include <string.h>
 
+static const char CALLBACK_MODULE[] = "Corec.Callback";
+
 static const struct {
   const char *name;
   CType type;
 } BOXED_TYPES[] = {
-    {"Int", C_INT64},     {"Int8", C_INT8},     {"Int16", C_INT16}, {"Int32", C_INT32},
-    {"Int64", C_INT64},   {"Word", C_UINT64},   {"Word8", C_UINT8}, {"Word16", C_UINT16},
-    {"Word32", C_UINT32}, {"Word64", C_UINT64}, {"Char", C_CHAR},   {"Double", C_DOUBLE},
-    {"Float", C_FLOAT},   {"Bool", C_UINT8},    {"()", C_VOID},
+    {"Int", C_INT64},         {"Int8", C_INT8},     {"Int16", C_INT16}, {"Int32", C_INT32},
+    {"Int64", C_INT64},       {"Word", C_UINT64},   {"Word8", C_UINT8}, {"Word16", C_UINT16},
+    {"Word32", C_UINT32},     {"Word64", C_UINT64}, {"Char", C_CHAR},   {"Double", C_DOUBLE},
+    {"Float", C_FLOAT},       {"Bool", C_INT32},    {"Ptr", C_POINTER}, {"FunPtr", C_POINTER},
+    {"StablePtr", C_POINTER}, {"()", C_VOID},
 };
 
 static const CType PRIMITIVE_TYPES[PRIMITIVE_COUNT] = {
@@ -66,17 +72,17 @@ static Signature split_type(Arena *arena, const Type *type, Name symbol) {
 static bool refuse(Desugarer *desugarer, const ForeignDecl *decl, Ty *type, const char *part) {
   fault(desugarer->checker, decl->type->span,
         "%s of '%s' cannot cross to or from C\n"
-        "C knows Int, Word, Int8 to Word64, Double, Float, Char and Bool; a result may also be ()\n"
-        "or an IO action",
+        "C knows Int, Word, Int8 to Word64, Double, Float, Char, Bool, Ptr, FunPtr and StablePtr,\n"
+        "and newtypes of them; a result may also be () or an IO action",
         part, show_one_ty(desugarer->arena, type));
   return false;
 }
 
 // Finds the C types, or notes an error and returns false.
 static bool read_c_signature(Desugarer *desugarer, const ForeignDecl *decl, Ty *type,
-                             Signature *signature) {
+                             const Type *function, Signature *signature) {
   Arena *arena = desugarer->arena;
-  *signature = split_type(arena, core_type(desugarer, type), decl->symbol);
+  *signature = split_type(arena, function, decl->symbol);
   CType *params = NEW_ARRAY(arena, CType, signature->params.count);
   Foreign *foreign = &signature->foreign;
   foreign->params = params;
@@ -111,8 +117,8 @@ static Atom unbox(Desugarer *desugarer, Block *block, Atom value, const Type *ty
   Var *bare = variable_of(arena, "bare", c_type, span);
   Constructor *const *constructors = type->data->constructors.items;
   if (is_bool(type)) {
-    Alt alts[] = {alt_constructor(arena, constructors[0], NULL, expr_atom(arena, atom_word(0))),
-                  alt_constructor(arena, constructors[1], NULL, expr_atom(arena, atom_word(1)))};
+    Alt alts[] = {alt_constructor(arena, constructors[0], NULL, expr_atom(arena, atom_int(0))),
+                  alt_constructor(arena, constructors[1], NULL, expr_atom(arena, atom_int(1)))};
     Expr *choice = expr_case(arena, expr_atom(arena, value), binder, alts, 2);
     block_add(block, expr_eval(arena, choice, bare, NULL));
   } else {
@@ -131,7 +137,7 @@ static Atom box(Desugarer *desugarer, Block *block, Var *bare, const Type *type)
   if (!is_bool(type))
     return block_let(desugarer, block, intern("boxed"), type,
                      expr_at(bare->span, expr_construct(arena, constructors[0], &field)));
-  Alt alts[] = {alt_literal(atom_word(0), expr_construct(arena, constructors[0], NULL)),
+  Alt alts[] = {alt_literal(atom_int(0), expr_construct(arena, constructors[0], NULL)),
                 alt_default(expr_construct(arena, constructors[1], NULL))};
   Expr *choice = expr_case(arena, expr_atom(arena, field), var_copy(arena, bare), alts, 2);
   return block_evaluate(desugarer, block, intern("boxed"), type, choice);
@@ -157,12 +163,8 @@ static Expr *give_results(Arena *arena, const Type *type, Var *state, Atom value
   return state ? expr_var(arena, state) : expr_atom(arena, value);
 }
 
-Expr *desugar_foreign_import(Desugarer *desugarer, const Symbol *symbol) {
+static Expr *call_c(Desugarer *desugarer, const Signature *signature, Span span) {
   Arena *arena = desugarer->arena;
-  Span span = symbol->span;
-  Signature *signature = NEW(arena, Signature);
-  if (!read_c_signature(desugarer, symbol->entity->foreign, symbol->type, signature))
-    return expr_unreachable(arena);
   const Foreign *foreign = &signature->foreign;
   Block block = {0};
   VarVector params = {0};
@@ -187,10 +189,28 @@ Expr *desugar_foreign_import(Desugarer *desugarer, const Symbol *symbol) {
                       : body;
 }
 
-static Expr *export_wrapper(Desugarer *desugarer, Var *function, const Signature *signature,
-                            const Type *result_type) {
+// Returns the variable of a function of Corec.Callback, which must be loaded.
+static Var *callback_function(Desugarer *desugarer, const char *name) {
+  Entity *entity = library_value(desugarer->checker->modules, CALLBACK_MODULE, name);
+  return global_variable(desugarer, symbol_of(desugarer->checker, entity));
+}
+
+// Binds the closure that C has called, and advances the State#.
+static Var *bind_current_callback(Desugarer *desugarer, Block *block, Var **state, Span span) {
   Arena *arena = desugarer->arena;
-  Span span = function->span;
+  const Type *type = type_tuple(arena, (const Type *[]){(*state)->type, type_any()}, 2);
+  Expr *call = expr_apply(arena, callback_function(desugarer, "currentCallback"),
+                          (Atom[]){atom_var(*state)}, 1, type);
+  Var *closure = var_new(arena, intern("callback"), type_any(), span);
+  *state = variable_of(arena, "s", C_VOID, span);
+  bind_results(arena, block, call, type, *state, closure);
+  return closure;
+}
+
+// Without a function, it calls the current callback.
+static Expr *export_wrapper(Desugarer *desugarer, Var *function, const Signature *signature,
+                            const Type *result_type, Span span) {
+  Arena *arena = desugarer->arena;
   const Foreign *foreign = &signature->foreign;
   Block block = {0};
   VarVector params = {0};
@@ -202,6 +222,8 @@ static Expr *export_wrapper(Desugarer *desugarer, Var *function, const Signature
   }
   Var *state = variable_of(arena, "s", C_VOID, span);
   VECTOR_PUSH(arena, &params, state);
+  if (!function)
+    function = bind_current_callback(desugarer, &block, &state, span);
   if (foreign->has_effects) {
     VECTOR_PUSH(arena, &args, atom_var(state));
     state = variable_of(arena, "s", C_VOID, span);
@@ -215,24 +237,86 @@ static Expr *export_wrapper(Desugarer *desugarer, Var *function, const Signature
   return expr_lambda(arena, params.items, params.count, body, result_type);
 }
 
-void desugar_foreign_export(Desugarer *desugarer, ForeignExport exported) {
+// Adds the function that C calls, or notes an error. `function` is as for export_wrapper.
+static void add_export(Desugarer *desugarer, const ForeignDecl *decl, Ty *type,
+                       const Signature *signature, Var *function) {
   Arena *arena = desugarer->arena;
-  Signature signature;
-  if (!read_c_signature(desugarer, exported.decl, exported.symbol->type, &signature))
-    return;
-  for (size_t i = 0; i < signature.params.count; i++)
-    if (signature.foreign.params[i] == C_BYTES) {
-      refuse(desugarer, exported.decl, exported.symbol->type, "an array argument");
+  for (size_t i = 0; i < signature->params.count; i++)
+    if (signature->foreign.params[i] == C_BYTES) {
+      refuse(desugarer, decl, type, "an array argument");
       return;
     }
-  Foreign from_c = signature.foreign;
+  Foreign from_c = signature->foreign;
   from_c.has_effects = true;
-  Expr *wrapper = export_wrapper(desugarer, global_variable(desugarer, exported.symbol), &signature,
-                                 foreign_result_type(arena, &from_c));
+  Expr *wrapper =
+      export_wrapper(desugarer, function, signature, foreign_result_type(arena, &from_c),
+                     function ? function->span : decl->span);
   Var *var = var_new(arena, intern_format("$c_%s", from_c.symbol),
-                     lambda_type(arena, &wrapper->lambda), exported.decl->span);
+                     lambda_type(arena, &wrapper->lambda), decl->span);
   var->exported = true;
-  desugarer->module = exported.symbol->module;
   define_generated(desugarer, var, wrapper);
   VECTOR_PUSH(arena, &desugarer->program->exports, (Export){var, from_c});
+}
+
+void desugar_foreign_export(Desugarer *desugarer, ForeignExport exported) {
+  Ty *type = exported.symbol->type;
+  Signature signature;
+  desugarer->module = exported.symbol->module;
+  if (read_c_signature(desugarer, exported.decl, type, core_type(desugarer, type), &signature))
+    add_export(desugarer, exported.decl, type, &signature,
+               global_variable(desugarer, exported.symbol));
+}
+
+static Expr *refuse_shape(Desugarer *desugarer, const Symbol *symbol, const char *entity,
+                          const char *shape) {
+  fault(desugarer->checker, symbol->entity->foreign->type->span,
+        "the type of a \"%s\" import must have the form '%s', but it is '%s'", entity, shape,
+        show_one_ty(desugarer->arena, symbol->type));
+  return expr_unreachable(desugarer->arena);
+}
+
+static Expr *desugar_wrapper_import(Desugarer *desugarer, const Symbol *symbol) {
+  Arena *arena = desugarer->arena;
+  const ForeignDecl *decl = symbol->entity->foreign;
+  Signature outer = split_type(arena, core_type(desugarer, symbol->type), NULL), inner;
+  CType result = C_VOID;
+  if (outer.params.count != 1 || !outer.foreign.has_effects || !type_is_lifted(outer.result) ||
+      !find_c_type(desugarer, outer.result, &result) || result != C_POINTER)
+    return refuse_shape(desugarer, symbol, "wrapper", "f -> IO (FunPtr f)");
+  if (!library_value(desugarer->checker->modules, CALLBACK_MODULE, "newCallback"))
+    fault(desugarer->checker, decl->span, "a \"wrapper\" import needs 'import Foreign.Ptr'");
+  else if (read_c_signature(desugarer, decl, symbol->type, outer.params.items[0], &inner)) {
+    Foreign *address = NEW(arena, Foreign);
+    *address = (Foreign){.kind = FOREIGN_ADDRESS, .result = C_POINTER};
+    address->symbol = inner.foreign.symbol =
+        intern_format(WRAPPER_PREFIX "%zu", desugarer->program->exports.count);
+    add_export(desugarer, decl, symbol->type, &inner, NULL);
+    Var *target = variable_of(arena, "target", C_POINTER, decl->span);
+    Expr *call = expr_apply(arena, callback_function(desugarer, "newCallback"),
+                            (Atom[]){atom_var(target)}, 1, type_any());
+    return expr_eval(arena, expr_foreign(arena, address, NULL, 0), target, call);
+  }
+  return expr_unreachable(arena);
+}
+
+Expr *desugar_foreign_import(Desugarer *desugarer, const Symbol *symbol) {
+  const ForeignDecl *decl = symbol->entity->foreign;
+  if (decl->kind == IMPORT_WRAPPER)
+    return desugar_wrapper_import(desugarer, symbol);
+  Signature *signature = NEW(desugarer->arena, Signature);
+  const Type *type = core_type(desugarer, symbol->type);
+  if (!read_c_signature(desugarer, decl, symbol->type, type, signature))
+    return expr_unreachable(desugarer->arena);
+  Foreign *foreign = &signature->foreign;
+  foreign->unsafe = decl->is_unsafe;
+  if (decl->kind == IMPORT_ADDRESS) {
+    foreign->kind = FOREIGN_ADDRESS;
+    if (foreign->param_count || foreign->has_effects || foreign->result != C_POINTER)
+      return refuse_shape(desugarer, symbol, "&", "Ptr a' or 'FunPtr f");
+  } else if (decl->kind == IMPORT_DYNAMIC) {
+    foreign->kind = FOREIGN_DYNAMIC;
+    if (!foreign->param_count || foreign->params[0] != C_POINTER)
+      return refuse_shape(desugarer, symbol, "dynamic", "FunPtr f -> f");
+  }
+  return call_c(desugarer, signature, symbol->span);
 }

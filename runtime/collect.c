@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The inner loop is compiled once for each kind of collection, with its state in registers.
+// The inner loop keeps its state in registers.
 #define INLINE static inline __attribute__((always_inline))
 
 enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48 };
@@ -37,8 +37,7 @@ static const Info SELECTED = {.kind = OBJECT_ALIAS};
 
 static bool *traced_marks; // One for each word of the traced section.
 
-// The collector once it has traced the roots, for the sake of weak references.
-static Collector traced;
+static Collector current;
 
 static Range range_between(const Word *start, const Word *end) {
   return (Range){(Word)start, bytes_between(start, end)};
@@ -71,9 +70,9 @@ static void mark(Word reference) {
 }
 
 // Points a chain of aliases straight at its end, so that no chain is walked twice.
-static void shorten_aliases(const Condemned *condemned, Word reference, Word end) {
+static void shorten_aliases(Word reference, Word end) {
   while (reference != end && tag_of(reference) == TAG_THUNK &&
-         is_condemned(*condemned, reference)) {
+         is_condemned(current.condemned, reference)) {
     Word *thunk = object_of(reference);
     if (tag_of(thunk[0]))
       return;
@@ -97,18 +96,19 @@ static Word box_in_place(Word *thunk, Word box, Word raw) {
 //   let (front, back) = span p xs
 //
 // would hold on to the pair, and so to all of `front`, while `front` is consumed.
-static Word resolve(const Condemned *condemned, Word reference, int depth) {
+static Word resolve(Word reference, int depth) {
   Word end = follow(reference);
-  while (tag_of(end) == TAG_THUNK && is_condemned(*condemned, end) && depth < DEEPEST_SELECTION) {
+  while (tag_of(end) == TAG_THUNK && is_condemned(current.condemned, end) &&
+         depth < DEEPEST_SELECTION) {
     Word *thunk = object_of(end);
     const Info *info = info_of(thunk);
     if (info->kind != OBJECT_SELECTOR && (info->kind != OBJECT_BOXING || depth > 0))
       break;
-    Word whole = resolve(condemned, thunk[THUNK_TARGET], depth + 1);
+    Word whole = resolve(thunk[THUNK_TARGET], depth + 1);
     if (tag_of(whole) == TAG_THUNK || tag_of(whole) == TAG_IMMEDIATE)
       break;
     if (info->kind == OBJECT_BOXING) {
-      shorten_aliases(condemned, reference, end);
+      shorten_aliases(reference, end);
       return box_in_place(thunk, info->keeps, object_of(whole)[info->index]);
     }
     Word field = follow(object_of(whole)[info->index]);
@@ -117,7 +117,7 @@ static Word resolve(const Condemned *condemned, Word reference, int depth) {
     thunk[0] = (Word)&SELECTED;
     thunk[THUNK_TARGET] = end = field;
   }
-  shorten_aliases(condemned, reference, end);
+  shorten_aliases(reference, end);
   return end;
 }
 
@@ -159,8 +159,7 @@ INLINE Word evacuate(Collector *collector, Word reference, bool promote) {
     const Info *info = info_of(object);
     size_t size = info->size;
     if (__builtin_expect(info->kind > OBJECT_THUNK, false)) {
-      Condemned condemned = collector->condemned;
-      Word resolved = resolve(&condemned, reference, 0);
+      Word resolved = resolve(reference, 0);
       if (resolved != reference) {
         reference = resolved;
         continue;
@@ -180,8 +179,11 @@ INLINE void update_slot(Collector *collector, Word *slot, bool old) {
     push_address(&corec_heap.remembered, slot);
 }
 
-// Updates an object's references, and returns its end.
-INLINE Word *scan_object(Collector *collector, Word *object, bool old) {
+// Scans a copy, and returns its end. What later copies refer to is fetched meanwhile: waiting for
+// that is most of the collector's time. A word that is no reference does no harm.
+INLINE Word *scan_copy(Collector *collector, Word *object, bool old) {
+  for (size_t i = 0; i < COPY_WIDTH; i++)
+    __builtin_prefetch((const void *)object[LOOKAHEAD + i], 1);
   const Info *info = info_of(object);
   Word *end = object + info->size, *slot = end - info->pointer_count;
   if (__builtin_expect(info->kind >= OBJECT_ARRAY, false)) {
@@ -195,49 +197,71 @@ INLINE Word *scan_object(Collector *collector, Word *object, bool old) {
   return end;
 }
 
-// Scans a copy. What later copies refer to is fetched meanwhile: waiting for that is most of the
-// collector's time. A word that is no reference does no harm.
-INLINE Word *scan_copy(Collector *collector, Word *object, bool old) {
-  for (size_t i = 0; i < COPY_WIDTH; i++)
-    __builtin_prefetch((const void *)object[LOOKAHEAD + i], 1);
-  return scan_object(collector, object, old);
+// Scans the copies, until that makes no more.
+static void scan_copies(void) {
+  Collector collector = current;
+  do {
+    while (collector.old_scan < collector.old_next)
+      collector.old_scan = scan_copy(&collector, collector.old_scan, true);
+    while (collector.survivor_scan < collector.survivor_next)
+      collector.survivor_scan = scan_copy(&collector, collector.survivor_scan, false);
+  } while (collector.old_scan < collector.old_next);
+  current.old_scan = current.old_next = collector.old_next;
+  current.survivor_scan = current.survivor_next = collector.survivor_next;
 }
 
-// Scans a static or large object. Unlike a fresh copy, it may be an evaluated thunk.
-INLINE void scan_unmoving(Collector *collector, Word *object) {
-  if (tag_of(object[0]))
-    update_slot(collector, object, true);
-  else
-    scan_object(collector, object, true);
+// Updates slots that are not in a copy.
+__attribute__((noinline)) static void update_slots(Word *slot, const Word *end, bool old) {
+  for (; slot < end; slot++)
+    update_slot(&current, slot, old);
 }
 
-// Scans what has been copied or marked, until that leads to nothing new.
-INLINE void scan_all(Collector *collector) {
-  for (;;) {
-    while (collector->old_scan < collector->old_next)
-      collector->old_scan = scan_copy(collector, collector->old_scan, true);
-    if (collector->major && corec_heap.unscanned.count) {
-      scan_unmoving(collector, corec_heap.unscanned.items[--corec_heap.unscanned.count]);
+// Scans the static and large objects that wait. Unlike a fresh copy, one may be an evaluated thunk.
+static void scan_unmoving(void) {
+  while (corec_heap.unscanned.count) {
+    Word *object = corec_heap.unscanned.items[--corec_heap.unscanned.count];
+    const Info *info = info_of(object);
+    if (tag_of(object[0])) {
+      update_slots(object, object + 1, true);
       continue;
     }
-    if (collector->survivor_scan == collector->survivor_next)
-      return;
-    while (collector->survivor_scan < collector->survivor_next)
-      collector->survivor_scan = scan_copy(collector, collector->survivor_scan, false);
+    Word *end = object + object_size(object, info);
+    update_slots(end - object_pointer_count(object, info), end, true);
+    if (info->keeps)
+      mark(info->keeps);
   }
 }
 
-INLINE void scan_roots(Collector *collector, const Word *sp) {
-  for (Word *root = corec_roots; root < sp; root++)
-    if (collector->major || __builtin_expect(contains(collector->condemned.young, *root), false))
-      *root = evacuate(collector, *root, false);
+// Scans what has been copied or marked, until that leads to nothing new.
+__attribute__((noinline)) static void scan_all(void) {
+  do {
+    scan_unmoving();
+    scan_copies();
+  } while (corec_heap.unscanned.count);
 }
 
-INLINE Collector start_collector(const Space *survivors, bool ageless) {
+Word corec_survivor(Word reference) {
+  if (!is_condemned(current.condemned, reference)) {
+    const bool *marked = current.major ? mark_of(reference) : NULL;
+    return marked && !*marked ? 0 : reference;
+  }
+  const Word *object = object_of(reference);
+  if (tag_of(reference) == TAG_THUNK)
+    return info_of(object) == &MOVED ? object[THUNK_TARGET] : 0;
+  return tag_of(object[0]) ? object[0] : 0;
+}
+
+Word corec_revive(Word reference) {
+  update_slots(&reference, &reference + 1, false);
+  scan_all();
+  return reference;
+}
+
+COLD static void start_collector(const Space *survivors, bool ageless) {
   const Space *nursery = &corec_heap.nursery, *aged = &corec_heap.survivors;
   Range young = aged->start < nursery->start ? range_between(aged->start, nursery->end)
                                              : range_between(nursery->start, aged->next);
-  return (Collector){
+  current = (Collector){
       .condemned = {.young = young},
       .may_stay = ageless ? (Range){0, SIZE_MAX} : range_between(nursery->start, nursery->end),
       .survivor_scan = survivors->start,
@@ -248,69 +272,45 @@ INLINE Collector start_collector(const Space *survivors, bool ageless) {
   };
 }
 
-Word corec_survivor(Word reference) {
-  if (!is_condemned(traced.condemned, reference)) {
-    const bool *marked = traced.major ? mark_of(reference) : NULL;
-    return marked && !*marked ? 0 : reference;
-  }
-  const Word *object = object_of(reference);
-  if (tag_of(reference) == TAG_THUNK)
-    return info_of(object) == &MOVED ? object[THUNK_TARGET] : 0;
-  return tag_of(object[0]) ? object[0] : 0;
-}
-
-Word corec_revive(Word reference) {
-  Collector collector = traced;
-  reference = evacuate(&collector, reference, false);
-  scan_all(&collector);
-  traced = collector;
-  return reference;
-}
-
-static void finish_collection(Space *survivors) {
+COLD static void finish_collector(Space *survivors) {
+  scan_all();
   if (corec_judge_soft_values)
-    corec_judge_soft_values(traced.major, bytes_between(corec_heap.old.start, traced.old_next));
-  if (corec_finalise_dead)
-    corec_finalise_dead(traced.major);
-  survivors->next = traced.survivor_next;
-  corec_heap.old.next = traced.old_next;
-}
-
-INLINE void trace(Collector *collector, Space *survivors, const Word *sp) {
-  scan_roots(collector, sp);
-  scan_all(collector);
-  traced = *collector;
-  finish_collection(survivors);
+    corec_judge_soft_values(current.major, bytes_between(corec_heap.old.start, current.old_next));
+  if (corec_heap.finalise_dead)
+    corec_heap.finalise_dead(current.major);
+  survivors->next = current.survivor_next;
+  corec_heap.old.next = current.old_next;
 }
 
 void corec_copy_minor(Space *survivors, bool ageless, Word *sp) {
-  Collector collector = start_collector(survivors, ageless);
+  start_collector(survivors, ageless);
   // No survivor has been copied yet, so each of these slots ends up old and is forgotten.
-  Addresses *remembered = &corec_heap.remembered, *arrays = &corec_heap.unscanned;
-  for (size_t i = 0; i < remembered->count + arrays->count; i++) {
-    bool whole = i >= remembered->count;
-    Word *slot =
-        whole ? arrays->items[i - remembered->count] + ARRAY_ELEMENTS : remembered->items[i];
-    for (Word *end = slot + (whole ? slot[ARRAY_LENGTH - ARRAY_ELEMENTS] : 1); slot < end; slot++)
-      *slot = evacuate(&collector, *slot, true);
-  }
-  remembered->count = arrays->count = 0;
-  trace(&collector, survivors, sp);
+  Addresses *remembered = &corec_heap.remembered;
+  for (size_t i = 0; i < remembered->count; i++)
+    update_slots(remembered->items[i], remembered->items[i] + 1, true);
+  remembered->count = 0;
+  scan_unmoving();
+  Range young = current.condemned.young;
+  for (Word *root = corec_roots; root < sp; root++)
+    if (__builtin_expect(contains(young, *root), false))
+      update_slots(root, root + 1, false);
+  finish_collector(survivors);
 }
 
-static void start_marking(void) {
+COLD static void start_marking(void) {
   traced_marks = corec_zeroed(bytes_between(traced_start, traced_end) / sizeof(Word) + 1);
   for (Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
     push_address(&corec_heap.unscanned, thunk);
 }
 
-void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned) {
-  Collector collector = start_collector(survivors, ageless);
-  collector.major = true;
-  collector.condemned.old = range_between(condemned.start, condemned.next);
+COLD void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned) {
+  start_collector(survivors, ageless);
+  current.major = true;
+  current.condemned.old = range_between(condemned.start, condemned.next);
   corec_heap.remembered.count = corec_heap.unscanned.count = 0;
   start_marking();
-  trace(&collector, survivors, sp);
+  update_slots(corec_roots, sp, false);
+  finish_collector(survivors);
   free(traced_marks);
 }
 
@@ -333,23 +333,23 @@ INLINE void mark_slots(Word *bits, const Word *slot, const Word *end) {
 // Marks what an object refers to, and returns its size in words. A thunk that a collection would
 // remove has none, and leads only to its value.
 INLINE size_t mark_fields(Word *bits, const Word *object) {
-  const Info *info = info_of(object);
-  if (tag_of(object[0])) {
-    mark_slots(bits, object, object + 1);
-    return 0;
-  }
+  const Info *info = tag_of(object[0]) ? &MOVED : info_of(object);
   bool selects = info->kind == OBJECT_SELECTOR || info->kind == OBJECT_BOXING;
   Word whole = selects ? follow(object[THUNK_TARGET]) : TAG_THUNK;
+  const Word *first = object, *end = object + 1;
+  size_t size = 0;
   if (tag_of(whole) != TAG_THUNK && tag_of(whole) != TAG_IMMEDIATE) {
-    const Word *field = object_of(whole) + info->index;
-    mark_slots(bits, field, field + (info->kind == OBJECT_SELECTOR));
-    return 0;
+    first = object_of(whole) + info->index;
+    end = first + (info->kind == OBJECT_SELECTOR);
+  } else if (info != &MOVED) {
+    size = object_size(object, info);
+    end = object + size;
+    first = end - object_pointer_count(object, info);
   }
-  size_t size = object_size(object, info);
-  mark_slots(bits, object + size - object_pointer_count(object, info), object + size);
   if (info->keeps)
     mark(info->keeps);
-  return info->kind == OBJECT_ALIAS ? 0 : size;
+  mark_slots(bits, first, end);
+  return size;
 }
 
 size_t corec_count_live(const Word *sp) {

@@ -18,13 +18,7 @@ static void add_watch(Watch *watch) {
   watches[is_young(watch->array)] = watch;
 }
 
-void corec_when_dead(void *bytes, void (*finalise)(void *), void *data) {
-  Watch *watch = corec_zeroed(sizeof *watch);
-  *watch = (Watch){NULL, (Word)((Word *)bytes - ARRAY_ELEMENTS) | TAG_FIRST, finalise, data};
-  add_watch(watch);
-}
-
-void corec_finalise_dead(bool major) {
+static void finalise_dead(bool major) {
   for (size_t list = major ? 0 : 1; list < 2; list++) {
     Watch *watch = watches[list], *next = NULL;
     for (watches[list] = NULL; watch; watch = next) {
@@ -38,4 +32,11 @@ void corec_finalise_dead(bool major) {
       }
     }
   }
+}
+
+void corec_when_dead(void *bytes, void (*finalise)(void *), void *data) {
+  Watch *watch = corec_zeroed(sizeof *watch);
+  *watch = (Watch){NULL, (Word)((Word *)bytes - ARRAY_ELEMENTS) | TAG_FIRST, finalise, data};
+  add_watch(watch);
+  corec_heap.finalise_dead = finalise_dead;
 }

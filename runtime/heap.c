@@ -65,7 +65,7 @@ static _Noreturn void exhausted(void) {
 }
 
 // Empties the nursery and gives it a new size.
-static void reset_nursery(size_t size) {
+COLD static void reset_nursery(size_t size) {
   Space *nursery = &corec_heap.nursery;
   size = smaller(size, policy.nursery_room);
   if (size < policy.nursery_size)
@@ -93,7 +93,7 @@ size_t corec_nursery_used(void) {
   return words * sizeof(Word);
 }
 
-void corec_start_heap(void) {
+COLD void corec_start_heap(void) {
   corec_heap.limit = corec_read_limit("COREC_MAX_HEAP", corec_machine_memory() / 8 * 3);
   size_t room = smaller(LARGEST_NURSERY, corec_address_space() / 32);
   policy.nursery_room = larger(SMALLEST_NURSERY, smaller(room, corec_heap.limit.bytes / 4));
@@ -156,7 +156,7 @@ static size_t major_threshold(size_t live) {
 }
 
 // Notes what is alive of an old generation that had so many bytes.
-static void set_live(size_t live, size_t before, const Word *sp) {
+COLD static void set_live(size_t live, size_t before, const Word *sp) {
   policy.live = live;
   policy.growing = live > before / 4 * 3 && live > SMALLEST_OLD_GROWTH && !corec_watch_heap;
   policy.next_major = major_threshold(live) + bytes_between(corec_roots, sp) / 2;
@@ -191,7 +191,7 @@ static Space map_old_space(size_t needed) {
 
 // Fresh memory costs more than copying into it, so the pages of an emptied old space are used
 // again. This moves spare ones under the old space until so many bytes of it are in memory.
-static void use_spare_pages(size_t wanted) {
+COLD static void use_spare_pages(size_t wanted) {
   size_t room = bytes_between(corec_heap.old.start, corec_heap.old.end);
   wanted = smaller(round_up(wanted, HUGE_PAGE), room);
   if (wanted <= policy.old_resident)
@@ -270,7 +270,7 @@ static void poison(Space space) {
 }
 
 // Collects the young generation, and the old one too if `extra` more bytes would overfill it.
-static Word *collect(Word *hp, Word *sp, size_t extra) {
+COLD static Word *collect(Word *hp, Word *sp, size_t extra) {
   Heap *heap = &corec_heap;
   double started = corec_seconds();
   corec_pause_heap(hp);

@@ -43,6 +43,7 @@ typedef struct {
   size_t large_bytes;
   Addresses remembered; // Every slot outside the young generation that refers into it, and others,
   Addresses unscanned;  // but for those of these static and large objects.
+  void (*finalise_dead)(bool major); // Null until there is a finaliser.
   Limit limit;
   size_t peak; // The most that has been found alive without soft values, in a program with any.
 } Heap;
@@ -76,21 +77,19 @@ void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned)
 // Returns about how much of the old generation is alive. A collection must have just ended.
 size_t corec_count_live(const Word *sp);
 
-// References that keep nothing alive. Each is linked only into a program that makes one, and is
-// null in others. They run once the roots are traced, with `live` bytes in the old space.
-__attribute__((weak)) void corec_judge_soft_values(bool major, size_t live);
-__attribute__((weak)) void corec_finalise_dead(bool major);
+// Keeps or drops each soft value, once the roots are traced and the old space has `live` bytes.
+OPTIONAL void corec_judge_soft_values(bool major, size_t live);
+OPTIONAL extern Addresses corec_soft_variables[2];
 
-__attribute__((weak)) extern Addresses corec_soft_variables[2];
-
-// For those two: returns what a reference has become, or 0 if nothing has reached its object yet.
+// For soft values and finalisers: returns what a reference has become, or 0 if nothing has reached
+// its object yet.
 Word corec_survivor(Word reference);
 
 // Keeps an object and all that it leads to after all, and returns what the reference becomes.
 Word corec_revive(Word reference);
 
 // Under --profile-heap, runs after each collection. It may bring the next ones forward.
-__attribute__((weak)) void corec_watch_heap(bool major, const Word *sp, size_t *next_major);
+OPTIONAL void corec_watch_heap(bool major, const Word *sp, size_t *next_major);
 
 // Ends the program if a root, a survivor or an old object from `first_old` on is malformed or
 // refers to freed space. These objects must have just been copied.

@@ -43,7 +43,7 @@ static void *allocate(size_t size) {
 }
 
 // GMP's own allocator aborts when it fails, so ours replaces it. One that a host has set stays.
-__attribute__((cold, noinline)) static void start_gmp(void) {
+COLD static void start_gmp(void) {
   void *(*chosen)(size_t), *(*usual)(size_t), *(*resize)(void *, size_t, size_t);
   void (*release)(void *, size_t);
   corec_load_gmp(&loaded);

@@ -29,7 +29,7 @@ static size_t parse_size(const char *text) {
   return *rest ? 0 : smaller(number, LARGEST_LIMIT >> shift) << shift;
 }
 
-Limit corec_read_limit(const char *variable, size_t fallback) {
+COLD Limit corec_read_limit(const char *variable, size_t fallback) {
   const char *text = getenv(variable);
   if (!text || !*text)
     return (Limit){variable, fallback};
@@ -63,7 +63,7 @@ static size_t cgroup_limit(const char *hierarchy, char *group, const char *name)
 }
 
 // The process's cgroup is on a line "0::GROUP" in version 2, and "N:memory:GROUP" in version 1.
-size_t corec_machine_memory(void) {
+COLD size_t corec_machine_memory(void) {
   static size_t bytes;
   if (bytes)
     return bytes;
@@ -84,7 +84,7 @@ static size_t resource_limit(int resource) {
   return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
 }
 
-size_t corec_address_space(void) {
+COLD size_t corec_address_space(void) {
   return smaller(LARGEST_LIMIT, smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
 }
 
@@ -101,7 +101,7 @@ void *corec_zeroed(size_t bytes) {
 
 // The mapping suits huge pages, but whether it gets them is left to the system. A virtual machine
 // that returns free ones to its host can take several times as long to supply them as small ones.
-void *corec_map(size_t bytes) {
+COLD void *corec_map(size_t bytes) {
   bytes = round_up(bytes, HUGE_PAGE);
   char *mapped = mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -120,7 +120,7 @@ void corec_unmap(void *start, size_t bytes) {
 }
 
 // One page at a time, since a range that was pieced together cannot move as one.
-void corec_move_pages(void *from, void *to, size_t bytes) {
+COLD void corec_move_pages(void *from, void *to, size_t bytes) {
   for (size_t done = 0; done < bytes; done += HUGE_PAGE)
     if (mremap((char *)from + done, HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED,
                (char *)to + done) == MAP_FAILED)

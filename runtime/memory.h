@@ -10,11 +10,16 @@
 #define GIGABYTE ((size_t)1 << 30)
 #define HUGE_PAGE (2 * MEGABYTE)
 
+// What runs seldom, and so is compiled for size.
+#define COLD __attribute__((cold))
+
+// What is linked only into a program that needs it, and is null in others.
+#define OPTIONAL __attribute__((weak, visibility("hidden")))
+
 // Declares NAME_start and NAME_end, the bounds of what the linker has gathered in a section.
 #define SECTION_BOUNDS(type, name, section)                                                        \
-  extern type name##_start[] __asm__("__start_" section)                                           \
-      __attribute__((weak, visibility("hidden")));                                                 \
-  extern type name##_end[] __asm__("__stop_" section) __attribute__((weak, visibility("hidden")))
+  OPTIONAL extern type name##_start[] __asm__("__start_" section);                                 \
+  OPTIONAL extern type name##_end[] __asm__("__stop_" section)
 
 typedef struct {
   const char *variable; // The environment variable that sets it.

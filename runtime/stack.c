@@ -64,7 +64,7 @@ __asm__(".pushsection .text\n"
         ".popsection\n");
 
 // A fault that is not an overflow goes to the host's handler, which may recover from it.
-static void on_segmentation_fault(int number, siginfo_t *fault, void *context) {
+COLD static void on_segmentation_fault(int number, siginfo_t *fault, void *context) {
   Word address = (Word)fault->si_addr, middle = (Word)corec_roots;
   Word distance = address < middle ? middle - address : address - middle;
   if (distance >= stack_limit.bytes && distance <= stack_limit.bytes + GUARD_SIZE)
@@ -122,7 +122,7 @@ size_t corec_stack_used(const Word *sp) {
   return bytes_between(__builtin_frame_address(0), sp);
 }
 
-void corec_trim_stacks(Word *sp) {
+COLD void corec_trim_stacks(Word *sp) {
   char *frame = __builtin_frame_address(0);
   if (frame < deepest_frame)
     deepest_frame = frame;
@@ -137,7 +137,7 @@ void corec_trim_stacks(Word *sp) {
 }
 
 // Starts the runtime, which then belongs to the calling thread.
-static void start_runtime(void) {
+COLD static void start_runtime(void) {
   static atomic_flag started = ATOMIC_FLAG_INIT;
   if (atomic_flag_test_and_set(&started))
     corec_stop("an exported function was called from a second thread; only one may call them");

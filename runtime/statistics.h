@@ -2,8 +2,7 @@
 #ifndef RUNTIME_STATISTICS_H
 #define RUNTIME_STATISTICS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "runtime/memory.h"
 
 typedef struct {
   bool wanted, as_json;
@@ -12,6 +11,7 @@ typedef struct {
   size_t max_live_bytes; // As major collections found it.
   size_t collections, major_collections;
   double gc_seconds;
+  void (*report_allocation)(void), (*report_heap)(void); // Null unless there is such a profile.
 } Statistics;
 
 extern Statistics corec_statistics;
@@ -24,8 +24,5 @@ double corec_seconds(void);
 
 // Prints what was asked for on standard error. Only the first call does anything.
 void corec_report_statistics(void);
-
-// Prints the profile of the heap; null in a program that is not built for one.
-__attribute__((weak)) void corec_report_heap(void);
 
 #endif

@@ -167,15 +167,6 @@ void corec_watch_heap(bool major, const Word *sp, size_t *next_major) {
   limit_nursery();
 }
 
-void corec_profile_heap(const char *chart) {
-  if (row_count)
-    return;
-  chart_path = chart;
-  row_count = FIRST_SITE + (size_t)(heap_sites_end - heap_sites_start);
-  first_alike = corec_zeroed(row_count * sizeof *first_alike);
-  corec_request_collection(true);
-}
-
 // The program may be done with a huge array by the next census, so it is added to the last one.
 void corec_label_array(Word array, const HeapSite *site) {
   Word *object = object_of(array);
@@ -237,7 +228,7 @@ static int by_bytes(const void *left, const void *right) {
   return peak->rows[first].bytes > peak->rows[second].bytes ? -1 : 1;
 }
 
-void corec_report_heap(void) {
+static void report(void) {
   if (!peak) {
     fputs("alive at the peak: nothing that a collection saw\n", stderr);
     return;
@@ -267,4 +258,14 @@ void corec_report_heap(void) {
   if (chart_path && (!file || ferror(file) | fclose(file)))
     perror(chart_path);
   free(order);
+}
+
+void corec_profile_heap(const char *chart) {
+  if (row_count)
+    return;
+  chart_path = chart;
+  corec_statistics.report_heap = report;
+  row_count = FIRST_SITE + (size_t)(heap_sites_end - heap_sites_start);
+  first_alike = corec_zeroed(row_count * sizeof *first_alike);
+  corec_request_collection(true);
 }

@@ -8,7 +8,7 @@ endif()
 
 # Always optimised, whatever the kind of build, and cut into sections that the linker can drop.
 # corec itself compiles the runtime for other machines, with the same flags.
-set(runtime_flags -O2 -ffunction-sections -fdata-sections)
+set(runtime_flags -O2 -ffunction-sections -fdata-sections -fno-plt -falign-functions=1)
 set(debug_runtime_flags -g -UNDEBUG -DCOREC_DEBUG_RUNTIME)
 list(JOIN runtime_flags " " flags)
 list(JOIN debug_runtime_flags " " debug_flags)
@@ -22,7 +22,8 @@ function(corec_runtime name)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PRIVATE ${GMP_HEADERS})
   target_compile_options(${name} PRIVATE
-    ${runtime_flags} -Wno-missing-prototypes ${ARGN})
+    ${runtime_flags} -Wno-missing-prototypes ${ARGN}
+    "$<$<C_COMPILER_ID:GNU>:-falign-jumps=1;-falign-labels=1>")
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden
@@ -39,6 +40,20 @@ foreach(folder IN ITEMS library runtime)
     SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION ${COREC_HOME})
 endforeach()
+
+# The linker flags that keep executables small, as far as `cc` takes them without a word.
+configure_file(cmake/installed/lean.ld ${COREC_HOME}/lean.ld COPYONLY)
+install(FILES cmake/installed/lean.ld DESTINATION ${COREC_HOME})
+file(WRITE ${PROJECT_BINARY_DIR}/probe.c "int main(void) { return 0; }\n")
+set(trim_flags "")
+foreach(flag IN ITEMS -Wl,-z,noseparate-code -Wl,-z,pack-relative-relocs)
+  execute_process(COMMAND cc -Wl,--fatal-warnings -T ${COREC_HOME}/lean.ld ${flag} probe.c -o probe
+    WORKING_DIRECTORY ${PROJECT_BINARY_DIR} RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(status EQUAL 0)
+    string(APPEND trim_flags " ${flag}")
+  endif()
+endforeach()
+target_compile_definitions(corec_driver PRIVATE COREC_TRIM_FLAGS="${trim_flags}")
 
 add_executable(corec_measure driver/measure/main.c)
 set_target_properties(corec_measure PROPERTIES

@@ -102,10 +102,15 @@ static bool read_stage(Compilation *compilation) {
   return compilation->program != NULL;
 }
 
-static bool optimise_stage(Compilation *compilation) {
+static PassOptions observed_passes(Compilation *compilation) {
   PassOptions passes = compilation->options->passes;
   passes.after_pass = observe_pass;
   passes.observer = &compilation->observer;
+  return passes;
+}
+
+static bool optimise_stage(Compilation *compilation) {
+  PassOptions passes = observed_passes(compilation);
   observe_start(&compilation->observer, compilation->program);
   return run_pipeline(compilation->program, &passes, compilation->diagnostics);
 }
@@ -136,11 +141,12 @@ static bool print_stage(Compilation *compilation) {
 }
 
 static bool generate_stage(Compilation *compilation, CodegenFormat format) {
+  PassOptions passes = observed_passes(compilation);
+  lower_program(compilation->program, &passes, compilation->diagnostics);
   set_current_stage("code generation");
   CodegenOptions codegen = compilation->options->codegen;
   codegen.format = format;
-  const Selection *selection = format == CODEGEN_OBJECT ? NULL : compilation->observer.selection;
-  codegen.only = selection ? selection->names[0].name : NULL;
+  codegen.selection = format == CODEGEN_OBJECT ? NULL : compilation->observer.selection;
   double start = wall_seconds();
   bool generated =
       generate_code(compilation->program, &codegen, compilation->diagnostics, &compilation->output);

@@ -48,6 +48,7 @@ static const char HELP[] =
     "Seeing what happens:\n"
     "  --explain[=json]       say what was unboxed, and why the rest was not\n"
     "  --profile-alloc        make the program report what it allocated, by line\n"
+    "  --profile-heap[=SVG]   make it report what is alive at its peak, and draw a chart\n"
     "  --dump-after=PASS|all  print the program after a pass\n"
     "  --dump-diff            print what each pass changed in your functions\n"
     "  --only NAME            cut Core, LLVM IR or assembly down to the functions named\n"

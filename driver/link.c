@@ -2,6 +2,7 @@
 #include "driver/cc.h"
 #include "driver/cleanup.h"
 #include "driver/files.h"
+#include "driver/paths.h"
 #include "driver/runtime.h"
 #include <stdlib.h>
 
@@ -18,13 +19,25 @@ static void add_users_inputs(Process *cc, const Options *options) {
 }
 
 static void add_kind_of_output(Process *cc, const Options *options) {
-  if (options->shared)
-    process_add_words(cc, "-shared -fPIC");
+  if (options->shared) // It must stay loaded, since the runtime leaves a signal handler behind.
+    process_add_words(cc, "-shared -fPIC -Wl,-z,nodelete");
   if (options->link_statically)
     process_add(cc, "-static");
-  if (!getenv("COREC_CC")) // This saves a page of padding, but not every linker knows it.
-    process_add(cc, "-Wl,-z,noseparate-code");
   process_add(cc, "-Wl,--gc-sections");
+}
+
+// Padding, relocations and unwinding tables are a quarter of a small executable. The flags that
+// trim them were tried on this machine's `cc` when corec was built; another linker may not know
+// them.
+static void add_trimming(Process *cc, const Options *options) {
+  if (getenv("COREC_CC") || is_cross_compiling(options) || !*COREC_TRIM_FLAGS)
+    return;
+  process_add_words(cc, COREC_TRIM_FLAGS);
+  const char *script = installed_path(cc->arena, "lean.ld", &(Diagnostics){0});
+  if (script && !options->codegen.debug_info) {
+    process_add(cc, "-T");
+    process_add(cc, script);
+  }
 }
 
 // The compiler answers with the bare name if it has no such file.
@@ -60,6 +73,7 @@ bool link_program(Arena *arena, const Options *options, Bytes object, Bytes *lin
   process_add(&cc, "-o");
   process_add(&cc, linked_path);
   add_kind_of_output(&cc, options);
+  add_trimming(&cc, options);
   process_add(&cc, object_path);
   add_users_inputs(&cc, options);
   add_runtime(&cc, options, runtime);

@@ -192,6 +192,12 @@ static bool read_explain(CommandLine *line, void *field, const char *value) {
   return true;
 }
 
+static bool read_heap_profile(CommandLine *line, void *field, const char *chart) {
+  CodegenOptions *codegen = field;
+  codegen->profile_heap = true;
+  return set_string(line, (void *)&codegen->heap_chart, chart);
+}
+
 static bool read_cpu(CommandLine *line, void *field, const char *value) {
   const char *cpu = value ? after_prefix(value, "arch=") : NULL;
   return cpu && *cpu ? set_string(line, field, cpu) : refuse_unknown_option(line);
@@ -261,6 +267,7 @@ const OptionRow OPTION_TABLE[] = {
     {"--passes", required_argument, read_passes, IN(passes.only_passes), FOR_ANY_COMMAND},
     {"--print-runtime", no_argument, read_question, IN(command), FOR_ANY_COMMAND},
     {"--profile-alloc", no_argument, set_flag, IN(codegen.profile_alloc), FOR_ANY_COMMAND},
+    {"--profile-heap", optional_argument, read_heap_profile, IN(codegen), FOR_ANY_COMMAND},
     {"--runs", required_argument, read_runs, IN(bench.runs), FOR_BENCH},
     {"--target", required_argument, set_string, IN(codegen.triple), FOR_ANY_COMMAND},
     {"--time-passes", no_argument, set_flag, IN(dumps.times), FOR_ANY_COMMAND},

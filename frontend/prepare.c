@@ -52,8 +52,9 @@ static Header read_header(Arena *arena, const char *at, bool cpp) {
   return header;
 }
 
+// A name in angle brackets, such as <stdin>, is no file.
 static void note_input(const FrontendOptions *options, const char *path, bool in_library) {
-  if (options->host.note_input && strcmp(path, STANDARD_INPUT_NAME) != 0)
+  if (options->host.note_input && path[0] != '<')
     options->host.note_input(options->host.state, path, in_library);
 }
 
@@ -62,7 +63,7 @@ static void note_includes(const FrontendOptions *options, const SourceFile *file
   for (size_t i = 0; i < file->mark_count; i++) {
     const char *marker = file->text + file->line_starts[file->marks[i].first - 1];
     const char *flags = memrchr(marker, '"', strcspn(marker, "\n"));
-    if (flags && has_prefix(flags, "\" 1") && file->marks[i].path[0] != '<')
+    if (flags && has_prefix(flags, "\" 1"))
       note_input(options, file->marks[i].path, file->in_library || has_prefix(flags, "\" 1 3"));
   }
 }

@@ -1,5 +1,6 @@
 """What a build system asks of a compiler: standard input, dependencies and kinds of linking."""
 
+import platform
 import unittest
 
 from support import FACT, CorecTest
@@ -82,6 +83,14 @@ class Linking(CorecTest):
     def test_a_shared_library_needs_an_export(self) -> None:
         self.write("fact.core", FACT)
         self.assertIn("no 'foreign export'", self.corec("-shared", "fact.core", status=1).stderr)
+
+    def test_a_small_program_makes_a_small_executable(self) -> None:
+        self.write("fact.core", FACT)
+        if "pack-relative-relocs" not in self.corec("-v", "fact.core").stderr:
+            self.skipTest("the linker is too old to trim it")
+        self.execute("strip", "fact")
+        if platform.machine() == "x86_64":
+            self.assertLess((self.folder / "fact").stat().st_size, 45_000)
 
     def test_a_static_executable(self) -> None:
         self.write("big.hs", "main = print (length (show (7 ^ 100000)))\n")

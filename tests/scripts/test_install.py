@@ -3,9 +3,16 @@
 import shutil
 import unittest
 
-from support import COREC, FACT, CorecTest
+from support import COREC, FACT, ROOT, CorecTest
 
 BUILD = COREC.parent
+PROJECT = """\
+cmake_minimum_required(VERSION 3.20)
+project(demo C)
+find_package(corec REQUIRED)
+corec_add_executable(answer Main.hs OPTIONS -O0 -cpp -DEXTRA=1)
+corec_add_executable(host factorial.core main.c)
+"""
 
 
 class Install(CorecTest):
@@ -22,8 +29,37 @@ class Install(CorecTest):
         self.assertEqual(self.execute("./fact", "20").stdout, "2432902008176640000\n")
         self.execute("./link", "bench", "--runs=1", "fact.core", "--", "5")
 
+        self.write("fails.hs", "main = getLine >>= print . foldr1 (+) . map read . words\n")
+        for compiler, name in ((COREC, "here"), ("./link", "there")):
+            self.execute(compiler, "-O0", "-c", "fails.hs", "-o", name)
+        self.assertEqual((self.folder / "here").read_bytes(), (self.folder / "there").read_bytes())
+
         shutil.rmtree(prefix / "lib" / "corec" / "library")
         self.assertIn("library' is missing", self.execute("./link", "fact.core", status=1).stderr)
+
+    @unittest.skipUnless(shutil.which("pkg-config"), "pkg-config is not installed")
+    def test_pkg_config_and_cmake_find_a_moved_installation(self):
+        self.execute("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        prefix = (self.folder / "first").rename(self.folder / "second")
+        shutil.copytree(ROOT / "examples" / "from-c", self.folder, dirs_exist_ok=True)
+        self.corec("-c", "factorial.core")
+        libraries = self.execute("pkg-config", "--libs", "corec",
+                                 env={"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}).stdout
+        self.execute("cc", "main.c", "factorial.o", *libraries.split())
+        self.assertIn("5! = 120", self.execute("./a.out").stdout)
+        (self.folder / "factorial.h").unlink()
+
+        self.write("CMakeLists.txt", PROJECT)
+        self.write("Main.hs", "import Answer\nmain = print (answer + EXTRA)\n")
+        self.write("Answer.hs", "module Answer where\nanswer = 41 :: Int\n")
+        self.execute("cmake", "-S.", "-Bbuild", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.execute("cmake", "--build", "build")
+        self.assertIn("5! = 120", self.execute("build/host").stdout)
+        self.assertEqual(self.execute("build/answer").stdout, "42\n")
+        self.assertNotIn("with corec", self.execute("cmake", "--build", "build").stdout)
+        self.write("Answer.hs", "module Answer where\nanswer = 6 :: Int\n")
+        self.execute("cmake", "--build", "build")
+        self.assertEqual(self.execute("build/answer").stdout, "7\n")
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")
     def test_the_package_works_and_names_its_dependencies(self):

@@ -14,12 +14,15 @@ from harness.tools import Failure, Outcome, run
 from .terms import Module
 
 REFERENCE = "-O0"
-GHC = "ghc"
+GHC, GHC_O2 = "ghc", "ghc -O2"
 RUN_TIME_LIMIT = 20
 FAILED_STATUS = 1
 
-# Without the last two flags GHC may make a function more defined than the program says.
-GHC_COMMAND = "ghc -v0 -w -O0 -dynamic -fpedantic-bottoms -fno-state-hack -x hs".split()
+GHC_COMMANDS = {
+    # Without the last two flags GHC may make a function more defined than the program says.
+    GHC: "ghc -v0 -w -O0 -dynamic -fpedantic-bottoms -fno-state-hack -x hs".split(),
+    GHC_O2: "ghc -v0 -w -O2 -dynamic -rtsopts -x hs".split(),
+}
 
 
 class Result(NamedTuple):
@@ -50,7 +53,7 @@ class Broken(Exception):
 
 def compile_module(corec: Path, build: str, source: Path) -> Path:
     executable = source.with_suffix("")
-    command = GHC_COMMAND if build == GHC else [str(corec), "--lint", *build.split()]
+    command = GHC_COMMANDS.get(build) or [str(corec), "--lint", *build.split()]
     try:
         built = run([*command, source.name, "-o", executable], source.parent)
     except Failure as failure:

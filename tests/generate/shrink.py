@@ -51,7 +51,7 @@ def with_root(module: Module, index: int, root: Term) -> Module:
         declarations[index] = replace(declarations[index], text=root)
     else:
         probes[index - len(declarations)] = root
-    return Module(tuple(declarations), tuple(probes))
+    return Module(tuple(declarations), tuple(probes), module.frame)
 
 
 def smaller_root(module: Module, index: int, still_faulty: Check) -> Module:

@@ -182,20 +182,30 @@ main = do
 
 
 @dataclass(frozen=True)
+class Frame:
+    """What stands before a module's declarations, and the `main` that calls its probes."""
+
+    header: str
+    main: str  # A format, with a place for the number of the last probe.
+
+
+@dataclass(frozen=True)
 class Module:
     """Declarations, and probes: actions that print what some of the declarations compute."""
 
     declarations: tuple[Declaration, ...] = ()
     probes: tuple[Term, ...] = ()
+    frame: Frame = Frame(HEADER, MAIN)
 
     def __add__(self, other: Module) -> Module:
-        return Module(self.declarations + other.declarations, self.probes + other.probes)
+        declarations = self.declarations + other.declarations
+        return Module(declarations, self.probes + other.probes, self.frame)
 
     def __str__(self) -> str:
         probes = [f"probe z {index} = {probe}" for index, probe in enumerate(self.probes)]
         dispatch = ["probe :: Int -> Int -> IO ()", *probes, "probe _ _ = return ()"]
-        sections = [HEADER, *(f"{each.text}\n" for each in self.declarations)]
-        sections += ["\n".join(dispatch) + "\n", MAIN.format(last=len(self.probes) - 1)]
+        sections = [self.frame.header, *(f"{each.text}\n" for each in self.declarations)]
+        sections += ["\n".join(dispatch) + "\n", self.frame.main.format(last=len(self.probes) - 1)]
         return "\n".join(sections)
 
     def pruned(self) -> Module:
@@ -213,4 +223,4 @@ class Module:
                 text = self.declarations[index].text
                 needed |= text.free_names | text.binds
             kept = reached
-        return Module(tuple(self.declarations[index] for index in sorted(kept)), self.probes)
+        return replace(self, declarations=tuple(self.declarations[at] for at in sorted(kept)))

@@ -1,0 +1,171 @@
+"""Works through a range of seeds, a file at a time, and shrinks and keeps what goes wrong."""
+
+from __future__ import annotations
+
+import argparse
+import random
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from operator import add
+from pathlib import Path
+
+from harness.tools import run
+
+from . import programs
+from .compare import GHC, Costly, Fault, Result, find_fault
+from .cost import growth
+from .cost import programs as cost_programs
+from .shrink import shrink
+from .terms import Module
+
+Finder = Callable[[Module], Fault | None]
+
+
+class Campaign(ABC):
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.faults: list[Fault] = []
+
+    @abstractmethod
+    def generate(self, seed: int) -> Module: ...
+
+    @abstractmethod
+    def check(self, seeds: range) -> None: ...
+
+    @abstractmethod
+    def summary(self) -> str: ...
+
+    def module_of(self, seeds: range) -> Module:
+        return reduce(add, map(self.generate, seeds))
+
+    def wants_ghc(self, seeds: range) -> bool:
+        every, number = self.options.ghc_every, seeds.start // self.options.batch
+        return bool(every > 0 and number % every == 0 and shutil.which("ghc"))
+
+    def report(self, seeds: range, module: Module, fault: Fault, find: Finder) -> None:
+        """`find` looks for the same fault in a smaller module."""
+        self.faults.append(fault)
+        which = f"seeds {seeds.start} to {seeds[-1]}" if len(seeds) > 1 else f"seed {seeds.start}"
+        print(f"{which} [{fault.build}]: {fault.kind}", flush=True)
+        if len(self.faults) <= self.options.max_shrinks:
+            module, fault = minimised(module, fault, find)
+        path = self.options.keep / f"seed_{seeds.start}.core"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        notes = [fault.build, *fault.detail.splitlines()]
+        path.write_text(str(module) + "\n" + "".join(f"-- {note}\n" for note in notes))
+        print(f"{fault.detail[:600]}\nkept as {path}", flush=True)
+
+
+def only_probe(module: Module, probe: int) -> Module:
+    return replace(module, probes=(module.probes[probe],)).pruned()
+
+
+def minimised(module: Module, fault: Fault, find: Finder) -> tuple[Module, Fault]:
+    def still_faulty(candidate: Module) -> bool:
+        nonlocal fault
+        found = find(candidate)
+        if not found or found[:2] != fault[:2]:
+            return False
+        fault = found
+        return True
+
+    if fault.probe is not None and still_faulty(alone := only_probe(module, fault.probe)):
+        module = alone
+    return shrink(module, still_faulty), fault
+
+
+def optional_passes(corec: Path) -> list[str]:
+    lines = run([corec, "--list-passes"], Path.cwd()).stdout.decode().splitlines()
+    return [line.split()[0] for line in lines if not line.endswith("(required)")]
+
+
+class Meaning(Campaign):
+    """Every build of a program must print the same."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        super().__init__(options)
+        self.passes = optional_passes(options.corec)
+        self.results: list[Result] = []
+        self.checked_by_ghc: list[int] = []
+        self.costly: list[int] = []
+
+    def generate(self, seed: int) -> Module:
+        return programs.generate(seed)
+
+    def builds_for(self, seeds: range) -> list[str]:
+        """Successive files go round the passes. LLVM's are skipped there, to save time."""
+        if self.options.build:
+            return list(self.options.build)
+        number = seeds.start // self.options.batch
+        builds = ["-O2"]
+        for turn in range(self.options.passes_off):
+            name = self.passes[(number * self.options.passes_off + turn) % len(self.passes)]
+            runtime = " --debug-runtime" if random.Random(number).random() < 0.25 else ""
+            builds.append(f"-O2 -fno-{name} -fno-llvm-opt{runtime}")
+        return [*builds, GHC] if self.wants_ghc(seeds) else builds
+
+    def check(self, seeds: range) -> None:
+        module = self.module_of(seeds)
+        builds = self.builds_for(seeds)
+        while True:
+            try:
+                fault = find_fault(self.options.corec, builds, module, self.results)
+                break
+            except Costly as costly:
+                self.costly.append(costly.probe)
+                kept = module.probes[:costly.probe] + module.probes[costly.probe + 1:]
+                module = replace(module, probes=kept).pruned()
+        if fault:
+            self.report(seeds, module, fault, self.finder(fault.build))
+        elif GHC in builds:
+            self.checked_by_ghc += seeds
+
+    def finder(self, build: str) -> Finder:
+        def find(module: Module) -> Fault | None:
+            try:
+                return find_fault(self.options.corec, [build], module)
+            except Costly:
+                return None
+
+        return find
+
+    def summary(self) -> str:
+        failing = sum(result.ending == "failed" for result in self.results)
+        return (
+            f"{self.options.count} programs ({len(self.checked_by_ghc)} also with GHC), "
+            f"{len(self.results)} probes ({failing} fail by design, {len(self.costly)} dropped as "
+            f"too costly), {len(self.faults)} faults"
+        )
+
+
+class Costs(Campaign):
+    """No program may cost asymptotically more for being optimised."""
+
+    def generate(self, seed: int) -> Module:
+        return cost_programs.generate(seed)
+
+    def check(self, seeds: range) -> None:
+        module, ghc = self.module_of(seeds), self.wants_ghc(seeds)
+        kinds = [cost_programs.kind_of(seed) for seed in seeds]
+        for build in self.options.build or ["-O2 -fno-llvm-opt"]:
+            for fault in growth.find_faults(self.options.corec, build, module, kinds, ghc):
+                probe = fault.probe or 0
+                alone, find = only_probe(module, probe), self.finder(build, kinds[probe], ghc)
+                # The passes see the whole file, so a fault may need the probe's neighbours.
+                if own := find(alone):
+                    self.report(seeds[probe:probe + 1], alone, own, find)
+                else:
+                    self.report(seeds[probe:probe + 1], module, fault, lambda _: None)
+
+    def finder(self, build: str, kind: cost_programs.Kind, ghc: bool) -> Finder:
+        def find(module: Module) -> Fault | None:
+            found = growth.find_faults(self.options.corec, build, module, [kind], ghc)
+            return found[0] if found else None
+
+        return find
+
+    def summary(self) -> str:
+        return f"{self.options.count} programs judged by cost, {len(self.faults)} faults"

@@ -1,0 +1,1 @@
+"""Generated programs that are judged by what they cost at two sizes."""

@@ -13,4 +13,4 @@ key n _ = n :: Int
 number n = n :: Int
 title = "IntSet."
 
-#include "SetChecks.h"
+#include "SetChecks.inc"

@@ -17,4 +17,4 @@ key n _ = n :: Int
 number n = n :: Int
 title = "IntMap.Lazy."
 
-#include "MapChecks.h"
+#include "MapChecks.inc"

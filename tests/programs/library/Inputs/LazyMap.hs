@@ -18,4 +18,4 @@ key = Tagged
 number (Tagged n _) = n
 title = "Map.Lazy."
 
-#include "MapChecks.h"
+#include "MapChecks.inc"

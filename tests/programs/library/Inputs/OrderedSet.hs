@@ -14,4 +14,4 @@ key = Tagged
 number (Tagged n _) = n
 title = "Set."
 
-#include "SetChecks.h"
+#include "SetChecks.inc"

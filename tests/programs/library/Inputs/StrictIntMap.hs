@@ -14,4 +14,4 @@ key n _ = n :: Int
 number n = n :: Int
 title = "IntMap.Strict."
 
-#include "MapChecks.h"
+#include "MapChecks.inc"

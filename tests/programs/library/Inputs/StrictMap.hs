@@ -15,4 +15,4 @@ key = Tagged
 number (Tagged n _) = n
 title = "Map.Strict."
 
-#include "MapChecks.h"
+#include "MapChecks.inc"

@@ -3,6 +3,7 @@
 #include "frontend/explicit/explicit.h"
 #include "frontend/file.h"
 #include "frontend/source/source.h"
+#include "frontend/traits.h"
 
 Program *read_program(Arena *arena, const FrontendOptions *options, Diagnostics *diagnostics) {
   const SourceFile *file = read_source_file(arena, options->path, (Span){0}, diagnostics);
@@ -10,6 +11,9 @@ Program *read_program(Arena *arena, const FrontendOptions *options, Diagnostics 
     return NULL;
   bool is_core = options->notation == NOTATION_CORE ||
                  (options->notation == NOTATION_DETECT && looks_like_explicit_core(file));
-  return is_core ? read_explicit_core(arena, file, options, diagnostics)
-                 : read_source_program(arena, file, options, diagnostics);
+  Program *program = is_core ? read_explicit_core(arena, file, options, diagnostics)
+                             : read_source_program(arena, file, options, diagnostics);
+  if (program)
+    mark_traits(program);
+  return program;
 }

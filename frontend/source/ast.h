@@ -66,6 +66,7 @@ typedef enum {
   TYPE_EXPR_FORALL,
   TYPE_EXPR_KINDED,    // (type :: kind), the two `components`.
   TYPE_EXPR_WILDCARD,  // The `_` of a type argument.
+  TYPE_EXPR_UNREAD,    // A signature that is still text: see Note [The library is read on demand].
   TYPE_EXPR_OPERATORS, // Parsed only: `components` are operands with operators between them.
 } TypeExprKind;
 
@@ -182,7 +183,7 @@ typedef enum {
   TERM_UNBOXED_TUPLE,
   TERM_TYPED,
   TERM_TYPE_ARGUMENT, // @type, which has only `typed.type`. It is an argument of a TERM_APPLY.
-  TERM_FAILURE,       // Has any type, and ends the program with "FILE:LINE:COLUMN: `failure`".
+  TERM_FAILURE,       // Has any type, and fails with "FILE:LINE:COLUMN: `failure`".
   TERM_PARSED,        // Parsed only: a form that resolution spells out.
 } TermKind;
 
@@ -219,7 +220,10 @@ struct Term {
       Term *term;
       TypeExpr *type;
     } typed;
-    const char *failure;
+    struct {
+      const char *failure;
+      SourceFailure failure_kind; // Which exception it is; 0 for that of `error`.
+    };
     struct ParsedTerm *parsed;
   };
 };
@@ -237,6 +241,7 @@ struct Definition {
   // refers to, which has the pragmas.
   Entity *method;
 
+  Span unread;      // Its equations, while they are still text.
   bool strict;      // `x = ...` is evaluated before the body, as the Strict extension has it.
   TermVector views; // Parsed only: the terms in `pattern`, which are resolved with the right side.
 

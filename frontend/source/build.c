@@ -169,6 +169,7 @@ bool type_expr_names(const TypeExpr *type, const Entity *entity) {
   case TYPE_EXPR_UNBOXED_TUPLE:
   case TYPE_EXPR_KINDED:
   case TYPE_EXPR_WILDCARD:
+  case TYPE_EXPR_UNREAD:
   case TYPE_EXPR_OPERATORS:
     break;
   }

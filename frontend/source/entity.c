@@ -12,3 +12,7 @@ Entity *entity_new(Arena *arena, EntityKind kind, Name name, Span span) {
 bool entity_is_type(const Entity *entity) {
   return entity->kind >= ENTITY_DATA;
 }
+
+bool entity_is_field(const Entity *entity) {
+  return entity->kind == ENTITY_VARIABLE && entity->parent;
+}

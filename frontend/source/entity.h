@@ -82,6 +82,9 @@ struct Entity {
 // Makes an entity with the default fixity.
 Entity *entity_new(Arena *arena, EntityKind kind, Name name, Span span);
 
+// Tells whether the entity is a record's field.
+bool entity_is_field(const Entity *entity);
+
 // Tells whether the entity is a type or a class, as opposed to a value.
 bool entity_is_type(const Entity *entity);
 

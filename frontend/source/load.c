@@ -40,26 +40,28 @@ static void report_cycle(ModuleSet *set, const Module *module, Span span) {
                text_string(&path), module->name);
 }
 
-static bool load_imports(ModuleSet *set, Module *module) {
+static void load_imports(ModuleSet *set, Module *module) {
   Loader *loader = set->loader;
   VECTOR_PUSH(set->arena, &loader->importers, module);
   map_put(set->arena, &loader->unfinished, module, module);
   Name constraints = intern(CONSTRAINTS_MODULE);
-  bool all_loaded = module->name == constraints || load_import(set, NULL, constraints, (Span){0});
+  module->is_unreadable |=
+      module->name != constraints && !load_import(set, NULL, constraints, (Span){0});
   for (size_t i = 0; i < module->parsed->imports.count; i++) {
     Import *import = &module->parsed->imports.items[i];
     import->module = load_import(set, module->file, import->name, import->span);
-    all_loaded &= import->module != NULL;
+    module->is_unreadable |= !import->module;
   }
   map_put(set->arena, &loader->unfinished, module, NULL);
   loader->importers.count--;
-  return all_loaded;
 }
 
 static Module *finish_module(ModuleSet *set, Module *module) {
   Map *known = module->in_library ? &set->by_name : &set->loader->own_modules;
   map_put(set->arena, known, module->name, module);
-  if (!load_imports(set, module) || !resolve_module(set, module)) {
+  load_imports(set, module);
+  bool is_imported = set->loader->importers.count > 0;
+  if (!resolve_module(set, module) || (is_imported && module->doubtful.entries.count > 0)) {
     map_put(set->arena, known, module->name, NULL);
     return NULL;
   }
@@ -74,7 +76,7 @@ static Module *load_file(ModuleSet *set, const char *path, bool in_library, Name
     return NULL;
   file->in_library = in_library;
   Module *module = parse_module(set->arena, file, set->options, set->diagnostics);
-  if (!module || module->name == name)
+  if (!module || module->name == name || module->is_unreadable)
     return module ? finish_module(set, module) : NULL;
   report_error(set->diagnostics, module->header.file ? module->header : (Span){file, 0, 0},
                "this file must start with 'module %s', but it holds the module '%s'", name,

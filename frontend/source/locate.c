@@ -2,6 +2,7 @@
 
 #include "frontend/source/suggest.h"
 #include "frontend/source/syntax/characters.h"
+#include "frontend/source/syntax/extensions.h"
 #include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -17,38 +18,24 @@ typedef struct {
   const char *reason;
 } AbsentModule;
 
-static const char EXCEPTIONS[] = "catching exceptions is not supported";
 static const char THREADS[] = "threads are not supported";
+static const char GENERICS[] = "generic programming is not supported\n" VIA_GHC_HINT;
 #define PACKAGE(name) "it is in '" name "', and Hackage packages are not supported"
 
 static const AbsentModule ABSENT[] = {
-    {"Control.Exception", EXCEPTIONS},
-    {"System.IO.Error", EXCEPTIONS},
+    {"GHC.Generics", GENERICS},
+    {"Data.Data", GENERICS},
+    {"GHC.TypeLits", "literals in types are not supported (GHC's DataKinds)\n" VIA_GHC_HINT},
     {"Control.Concurrent", THREADS},
     {"Control.Parallel", THREADS},
     {"Control.Monad.STM", THREADS},
     {"GHC.Conc", THREADS},
     {"Language.Haskell.TH", "Template Haskell is not supported"},
-    {"Control.DeepSeq", PACKAGE("deepseq")},
     {"Control.Lens", PACKAGE("lens")},
-    {"Control.Monad.Except", PACKAGE("mtl")},
-    {"Control.Monad.Identity", PACKAGE("mtl")},
-    {"Control.Monad.Reader", PACKAGE("mtl")},
-    {"Control.Monad.State", PACKAGE("mtl")},
-    {"Control.Monad.Writer", PACKAGE("mtl")},
-    {"Control.Monad.Trans", PACKAGE("transformers")},
-    {"Data.ByteString", PACKAGE("bytestring")},
-    {"Data.Graph", PACKAGE("containers")},
     {"Data.HashMap", PACKAGE("unordered-containers")},
-    {"Data.IntMap", PACKAGE("containers")},
-    {"Data.IntSet", PACKAGE("containers")},
     {"Data.List.Split", PACKAGE("split")},
-    {"Data.Map", PACKAGE("containers")},
-    {"Data.Sequence", PACKAGE("containers")},
-    {"Data.Set", PACKAGE("containers")},
     {"Data.Text", PACKAGE("text")},
     {"Data.Time", PACKAGE("time")},
-    {"Data.Tree", PACKAGE("containers")},
     {"Data.Vector", PACKAGE("vector")},
     {"System.Directory", PACKAGE("directory")},
     {"System.Process", PACKAGE("process")},
@@ -188,7 +175,7 @@ void report_missing_module(const FrontendOptions *options, const char *folder, N
     report_error(diagnostics, span,
                  "cannot find the module '%s'\n"
                  "it is not beside this file, in a folder given with -I, or in corec's library,\n"
-                 "which has only a part of 'base'; Hackage packages are not supported",
+                 "which has parts of GHC's own packages; Hackage packages are not supported",
                  module);
   arena_release(&arena);
 }

@@ -93,6 +93,7 @@ struct InstanceDecl {
   // since it takes the class's kind to tell how many of the parameters that has.
   bool infer_context;
 
+  Span unread; // Its methods, while they are still text or have yet to be derived.
   struct ParsedBindings *parsed; // Parsed only; null unless the methods are written.
   struct Instance *typing;       // Belongs to inference; starts null.
 };
@@ -135,10 +136,16 @@ struct Module {
   Span header; // The name in `module M where`; empty if there is no such line.
   bool in_library;
   unsigned extensions; // A set of Extension.
+  bool on_demand;      // See Note [The library is read on demand].
+  const char *code;    // The file's text, without the prose of a literate one.
+
+  // The names in declarations that were dropped for their errors. No more is said about them.
+  Map doubtful;
+  bool is_unreadable; // An error leaves nothing worth checking but its imports.
 
   TypeGroups type_groups; // Each refers only to itself and to earlier ones.
   VECTOR(InstanceDecl *) instances;
-  Bindings bindings; // With a generated definition, and a signature, for each field selector.
+  Bindings bindings;
   VECTOR(ForeignDecl *) foreign_imports, foreign_exports;
   VECTOR(RuleDecl *) rules;
 

@@ -88,8 +88,8 @@ static void run_without_main(Desugarer *desugarer, const Module *root) {
   }
 }
 
-Program *read_source_program(Arena *arena, const SourceFile *file, const FrontendOptions *options,
-                             Diagnostics *diagnostics) {
+static Program *compile_source(Arena *arena, const SourceFile *file, const FrontendOptions *options,
+                               Diagnostics *diagnostics) {
   Program *program = program_new(arena);
   program->type_checked = true;
   Desugarer *desugarer = start_compilation(program, options, diagnostics);
@@ -109,4 +109,13 @@ Program *read_source_program(Arena *arena, const SourceFile *file, const Fronten
   else
     run_without_main(desugarer, root);
   return report_faults(checker) && finish_compilation(desugarer) ? program : NULL;
+}
+
+// The messages of all stages are printed together, in the order of their lines.
+Program *read_source_program(Arena *arena, const SourceFile *file, const FrontendOptions *options,
+                             Diagnostics *diagnostics) {
+  hold_diagnostics(diagnostics);
+  Program *program = compile_source(arena, file, options, diagnostics);
+  release_diagnostics(diagnostics);
+  return program;
 }

@@ -63,6 +63,9 @@ GRAMMAR = [
     ("x = 1 * ^- 2", "negation after '*'"),
     ("x = (1 + 2 ^*)", "section needs parentheses"),
     ("x = (^* 1 + 2)", "section needs parentheses"),
+    ("class C a | a -> ^b", "not a parameter"),
+    ("f = (^id -> 1)", "view pattern cannot"),
+    ("data T = T {a :: Int}\nf r = r {^..}", "record update"),
     ('foreign import ccall ^"a b c" f :: Int', "name of a C function"),
     ("foreign import ccall ^f' :: Int", "not a valid name"),
     ('{-# RULES "r" forall x ^y. id x = y #-}', "does not occur on the left side"),
@@ -120,28 +123,25 @@ SCOPE = [
 ]
 
 REFUSED = [
-    ("import ^Control.Exception", "catching exceptions"),
-    ("x = ^catch", "catching exceptions"),
     ("import ^Control.Concurrent.MVar", "threads"),
-    ("import qualified ^Data.Map.Strict as M", "Hackage"),
+    ("import qualified ^Data.Text as T", "Hackage"),
+    ("import ^GHC.Generics", "--via-ghc"),
+    ("data T = T deriving ^Generic", "--via-ghc"),
+    ("{-# LANGUAGE ^TypeFamilies #-}", "--via-ghc"),
+    ("{-# OPTIONS_GHC -O2 -X^ImplicitParams #-}", "implicit parameters"),
+    ("{-# LANGUAGE DataKinds #-}\nx :: [^True]\nx = x", "DataKinds"),
+    ("x :: Maybe ^3\nx = x", "DataKinds"),
+    ("data T (n :: ^Bool) = T", "DataKinds"),
+    ("f :: (^forall a. Eq (f a)) => f b\nf = f", "QuantifiedConstraints"),
     ('import ^"base" Data.List', "Hackage"),
-    ("{-# LANGUAGE ^GADTs #-}", "GADTs"),
-    ("{-# LANGUAGE ^OverloadedStrings #-}", "OverloadedStrings"),
-    ("{-# OPTIONS_GHC -O2 -X^CPP #-}", "C preprocessor"),
-    ("data T a ^where\n  A :: T Int", "GADTs"),
-    ("data T = ^forall a. Show a => T a", "existential"),
     ("^type family F a", "type families"),
     ("^data instance F Int = A", "type families"),
     ("class C a where\n  ^type F a", "type families"),
-    ("f :: (a ^~ b) => a -> b", "equality constraints"),
-    ("class ^C a b | a -> b", "multi-parameter classes"),
-    ("instance ^C Int Int", "multi-parameter classes"),
     ("data T = T deriving ^Functor", "must have a parameter"),
     ("data T a = T (a -> Int) deriving ^Functor", "'T' uses 'a' as the argument of a function"),
     ("data T a = T (Int -> a) deriving ^Foldable", "uses 'a' in the type of a function"),
     ("data T a = T (Either a Int) deriving ^Functor", "other than as the last argument"),
     ("data T = T deriving (Eq, ^Num)", "deriving 'Num'"),
-    ("newtype T = T Int deriving ^newtype Num", "deriving strategies"),
     ("x = 1\n^#include <stdio.h>", "CPP"),
     ("^$(makeThings)", "Template Haskell"),
     ("x = ^$(f)", "Template Haskell"),
@@ -149,19 +149,10 @@ REFUSED = [
     ("x = ^[e| 1 |]", "Template Haskell"),
     ("makeLenses ^''T", "Template Haskell"),
     ("f (^n + 1) = n", "n+k"),
-    ("f (g ^-> y) = y", "ViewPatterns"),
-    ("f T {^..} = 1", "RecordWildCards"),
-    ("f T {^a} = a", "NamedFieldPuns"),
-    ("x = ^if | True -> 1", "MultiWayIf"),
     ("x = ^read @Int", "TypeApplications"),
     ("x = id ^do 1", "BlockArguments"),
     ("x = [a | a <- [] ^| b <- []]", "ParallelListComp"),
-    ("data T (f ^:: k) = T", "KindSignatures"),
-    ("f :: a ^:+: b", "TypeOperators"),
     ("f :: ^_ -> Int", "PartialTypeSignatures"),
-    ("class C a where\n  ^default f :: a", "DefaultSignatures"),
-    ("data T = T\ninstance Eq T where\n  ^(==) :: T -> T -> Bool", "InstanceSigs"),
-    ('foreign import ccall ^"wrapper" f :: Int', "function pointers"),
 ]
 
 
@@ -203,8 +194,39 @@ class SyntaxErrors(CorecTest):
             "e = 1\n"
             "main = print a >> print b >> print c >> print d >> print e"
         )
-        lines = sorted(int(place.split(":")[0]) for place in places)
+        lines = [int(place.split(":")[0]) for place in places]
         self.assertEqual(lines, [1, 2, 4, 5, 6], messages)
+
+    def test_a_broken_declaration_hides_no_other_error_and_causes_none(self) -> None:
+        broken = [
+            "data T a = T a | U (Int]",
+            "data T a = T a | U Missing deriving (Eq, Show)",
+            "data T a = T a deriving Missing",
+            "data T a = T a; class C a where { m :: a -> ; n :: a }",
+            "data T a = T a; instance Show (T a) where show = )",
+            "data T a = T a; instance Missing a => Show (T a)",
+            "data T a = T a; use :: T Int -> ]",
+            "data T a = T a; (Missing p, q) = (1, 2)",
+            "data T a = T a; type S = Missing Int",
+            "data T a = T a; data T = V",
+        ]
+        for declaration in broken:
+            with self.subTest(declaration):
+                places, messages = self.errors_of(
+                    f"early = not 'a'\n{declaration}\nuse (T x) = T [x]\nlate = not 'b'"
+                )
+                self.assertEqual([place[0] for place in places], ["1", "2", "4"], messages)
+
+    def test_all_that_is_lacking_is_listed_at_once(self) -> None:
+        places, messages = self.errors_of(
+            "{-# LANGUAGE TypeFamilies #-}\n"
+            "{-# LANGUAGE TemplateHaskell #-}\n"
+            "import Data.Text\n"
+            "import Data.List (nothing)\n"
+            "import Control.Concurrent\n"
+            "main = forkIO (print (pack nothing))"
+        )
+        self.assertEqual([place[0] for place in places], list("12345"), messages)
 
 
 if __name__ == "__main__":

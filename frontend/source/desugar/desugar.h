@@ -116,8 +116,8 @@ Expr *desugar_into(Desugarer *desugarer, Block *block, const Node *node, Fallbac
 // Appends the atoms of a value to `out`. An unlifted value is computed; a lifted one is not.
 void desugar_operand(Desugarer *desugarer, Block *block, const Node *node, AtomVector *out);
 
-// Returns what ends the program with "FILE:LINE:COLUMN: message".
-Expr *desugar_failure(Desugarer *desugarer, Span span, const char *message);
+// Returns what fails with "FILE:LINE:COLUMN: message".
+Expr *desugar_failure(Desugarer *desugarer, SourceFailure kind, Span span, const char *message);
 
 // calls.c
 

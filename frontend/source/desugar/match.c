@@ -56,7 +56,7 @@ static Expr *fall_back(const Matcher *matcher, Fallback *fallback) {
   if (!fallback)
     return expr_unreachable(matcher->arena);
   if (fallback->failure)
-    return desugar_failure(matcher->desugarer, fallback->span, fallback->failure);
+    return desugar_failure(matcher->desugarer, FAILS_TO_MATCH, fallback->span, fallback->failure);
   if (!fallback->label)
     fallback->label = var_new(matcher->arena, intern("next"), type_never(), fallback->span);
   fallback->jump_count++;

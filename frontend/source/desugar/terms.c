@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-Expr *desugar_failure(Desugarer *desugarer, Span span, const char *message) {
+Expr *desugar_failure(Desugarer *desugarer, SourceFailure kind, Span span, const char *message) {
   Arena *arena = desugarer->arena;
   const char *text = arena_format(arena, "%s: %s", span_describe(arena, span), message);
-  Atom operand = atom_string(arena, text, strlen(text));
-  return expr_at(span, expr_primop(arena, PRIM_FAIL, &operand));
+  Atom operands[] = {atom_int(kind), atom_string(arena, text, strlen(text))};
+  return expr_at(span, kind ? expr_primop(arena, PRIM_FAIL_AS, operands)
+                            : expr_primop(arena, PRIM_FAIL, &operands[1]));
 }
 
 static void unpack_tuple(Desugarer *desugarer, Block *block, const Node *node, AtomVector *out) {
@@ -144,7 +145,7 @@ static Expr *desugar_node(Desugarer *desugarer, Block *block, const Node *node,
   case NODE_FAILURE:
     break;
   }
-  return desugar_failure(desugarer, node->span, node->failure);
+  return desugar_failure(desugarer, node->failure_kind, node->span, node->failure);
 }
 
 Expr *desugar_into(Desugarer *desugarer, Block *block, const Node *node, Fallback *fallback) {

@@ -93,6 +93,8 @@ typedef struct {
   int outermost_use;        // The lowest `level` of the locals that the binding at hand uses.
   VECTOR(Generalisation *) local_generalisations; // In the order of their ends.
   RuleNotes *rule_notes;
+  VECTOR(struct NotedMatch *) matches; // For check_coverage.
+  bool in_generated_code;
   VECTOR(Fault) faults; // Found and not yet reported.
   bool tainted; // The definition at hand has, or uses what has, an error that may hide types.
 
@@ -237,6 +239,7 @@ void declare_types(Checker *checker, EntityVector group);
 TyCon *tycon_of(Checker *checker, Entity *entity);
 
 // Each returns the definition of a symbol of its kind.
+Node *field_value(Checker *checker, const Symbol *field);
 Node *constructor_value(Checker *checker, Symbol *constructor);
 Node *selector_value(Checker *checker, const Symbol *selector);
 
@@ -246,8 +249,8 @@ Node *selector_value(Checker *checker, const Symbol *selector);
 void declare_instances(Checker *checker, Module *module);
 
 // Makes an instance of a class, and its dictionary. Returns null after noting a conflict.
-Instance *add_instance(Checker *checker, Module *module, const InstanceDecl *decl,
-                       TyVector variables, Ty *constraint);
+Instance *add_instance(Checker *checker, Module *module, InstanceDecl *decl, TyVector variables,
+                       Ty *constraint);
 
 // Returns a superclass or the type of a method, at the instance's types.
 Ty *instance_field_type(Arena *arena, const Instance *instance, const Symbol *selector);
@@ -458,6 +461,18 @@ Node **bind_lazy_parts(Checker *checker, const Bound *bound, Node **hole, Ty *re
 
 // Notes an error unless the symbol's type is lifted, or can be made so.
 void require_lifted(Checker *checker, const Symbol *symbol, const char *place);
+
+// Enters the scope of what a constructor proves about `type`, and stores the types that its
+// existentials stand for in `hidden`. Returns false if it builds no value of that type.
+bool enter_constructor(Checker *checker, const Symbol *constructor, const Ty *type, Ty **hidden);
+
+// coverage.c
+
+// Keeps a match that the user wrote for check_coverage, if there are to be warnings about it.
+void note_match(Checker *checker, const Node *match, const char *subject);
+
+// Warns of the matches that miss a value, and of the rows that no value reaches.
+void check_coverage(Checker *checker);
 
 // lazy_patterns.c
 

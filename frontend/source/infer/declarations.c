@@ -134,6 +134,24 @@ static Symbol *define_constructor(Checker *checker, TyCon *tycon, const Construc
   return symbol;
 }
 
+// The constructors that share a field must agree on its type.
+static void check_shared_fields(Checker *checker, const TyCon *tycon) {
+  Map types = {0};
+  for (size_t i = 0; tycon->constructors.count > 1 && i < tycon->constructors.count; i++) {
+    const Symbol *constructor = tycon->constructors.items[i];
+    for (size_t j = constructor->dictionary_count; j < constructor->fields.count; j++) {
+      const Reference *label = &field_declaration(constructor, j)->label;
+      if (!label->entity || !label->entity->signature)
+        continue;
+      Ty *earlier = map_get(&types, label->entity), *type = constructor->fields.items[j];
+      if (earlier && !constructor->existentials.count)
+        expect_type(checker, label->span, earlier, type);
+      else if (!constructor->existentials.count)
+        map_put(checker->arena, &types, label->entity, type);
+    }
+  }
+}
+
 static void define_data(Checker *checker, TyCon *tycon, const DataDecl *decl) {
   for (size_t i = 0; i < decl->constructors.count; i++) {
     const Symbol *constructor = define_constructor(checker, tycon, decl->constructors.items[i]);
@@ -144,6 +162,7 @@ static void define_data(Checker *checker, TyCon *tycon, const DataDecl *decl) {
       fault(checker, constructor->span,
             "the constructor of a newtype can neither hide a type nor fix a parameter; use 'data'");
   }
+  check_shared_fields(checker, tycon);
 }
 
 static void define_synonym(Checker *checker, TyCon *tycon, const SynonymDecl *decl) {
@@ -164,7 +183,7 @@ static void add_selector(Arena *arena, TyCon *owner, Symbol *symbol, Ty *field) 
 }
 
 static Symbol *default_method(Checker *checker, const Symbol *method) {
-  const Definition *definition = method->entity->method.default_method;
+  Definition *definition = method->entity->method.default_method;
   if (!definition)
     return NULL;
   const Entity *variable = definition->variables.items[0];
@@ -247,20 +266,51 @@ Node *constructor_value(Checker *checker, Symbol *constructor) {
   return node;
 }
 
-Node *selector_value(Checker *checker, const Symbol *selector) {
-  Arena *arena = checker->arena;
-  Span span = selector->span;
-  Symbol *constructor = selector->owner->constructors.items[0];
+// Adds the row `C _ x _ -> x` to a match.
+static void add_selection(Arena *arena, Node *match, Symbol *constructor, size_t index) {
   TyVector fields = constructor->fields;
-  Symbol *dictionary =
-      symbol_new(arena, intern("dictionary"), span, selector->type->context.items[0]);
-  Symbol *field = symbol_new(arena, intern("member"), span, fields.items[selector->index]);
+  const FieldDecl *decl = field_declaration(constructor, index);
+  Symbol *field = symbol_new(arena, decl ? decl->label.name : intern("member"), match->span,
+                             fields.items[index]);
   Shape **parts = NEW_ARRAY(arena, Shape *, fields.count);
   for (size_t i = 0; i < fields.count; i++)
-    parts[i] = i == selector->index ? shape_variable(arena, field)
-                                    : shape_new(arena, SHAPE_ANY, span, fields.items[i]);
-  Node *match = node_match(arena, node_symbol(arena, dictionary, span), NULL, span, field->type);
-  match_add(arena, match, shape_constructor(arena, constructor, parts, span, dictionary->type),
-            node_symbol(arena, field, span));
+    parts[i] = i == index ? shape_variable(arena, field)
+                          : shape_new(arena, SHAPE_ANY, match->span, fields.items[i]);
+  Ty *type = match->match.scrutinees.items[0]->type;
+  match_add(arena, match,
+            constructor->owner->sort == TYCON_NEWTYPE
+                ? parts[0]
+                : shape_constructor(arena, constructor, parts, match->span, type),
+            node_symbol(arena, field, match->span));
+}
+
+Node *selector_value(Checker *checker, const Symbol *selector) {
+  Arena *arena = checker->arena;
+  Symbol *constructor = selector->owner->constructors.items[0];
+  Symbol *dictionary =
+      symbol_new(arena, intern("dictionary"), selector->span, selector->type->context.items[0]);
+  Node *match = node_match(arena, node_symbol(arena, dictionary, selector->span), NULL,
+                           selector->span, constructor->fields.items[selector->index]);
+  add_selection(arena, match, constructor, selector->index);
   return node_lambda(arena, &dictionary, 1, match);
+}
+
+Node *field_value(Checker *checker, const Symbol *field) {
+  Arena *arena = checker->arena;
+  const TyCon *owner = tycon_of(checker, field->entity->parent);
+  const Ty *type = field->type->kind == TY_FORALL ? field->type->body : field->type;
+  Symbol *record = symbol_new(arena, intern("record"), field->span, type->args[0]);
+  Node *match =
+      node_match(arena, node_symbol(arena, record, field->span), NULL, field->span, type->args[1]);
+  for (size_t i = 0; i < owner->constructors.count; i++) {
+    Symbol *constructor = owner->constructors.items[i];
+    for (size_t j = constructor->dictionary_count; j < constructor->fields.count; j++)
+      if (field_declaration(constructor, j)->label.entity == field->entity)
+        add_selection(arena, match, constructor, j);
+  }
+  match_add(arena, match, shape_new(arena, SHAPE_ANY, field->span, record->type),
+            node_failure_as(arena, FAILS_TO_SELECT,
+                            arena_format(arena, "No match in record selector %s", field->name),
+                            field->span, match->type));
+  return node_lambda(arena, &record, 1, match);
 }

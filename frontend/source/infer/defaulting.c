@@ -56,7 +56,7 @@ static Map classes_by_unknown(Checker *checker) {
     if (constraint->kind != TY_CONSTRUCTOR || constraint->arg_count != 1)
       continue;
     const Ty *type = ty_view(arena, constraint->args[0]);
-    if (type->kind != TY_UNKNOWN)
+    if (type->kind != TY_UNKNOWN || type->is_error)
       continue;
     if (!map_has(&by_unknown, type))
       map_put(arena, &by_unknown, type, NEW(arena, Map));
@@ -104,7 +104,8 @@ void settle_wanted(Checker *checker) {
     const Evidence *wanted = checker->wanted.items[i];
     if (!ty_has_unknown(checker->arena, wanted->constraint))
       fault_no_instance(checker, wanted);
-    else if (ty_any(checker->arena, wanted->constraint, is_worth_reporting, &found))
+    else if (!checker->module->doubtful.entries.count &&
+             ty_any(checker->arena, wanted->constraint, is_worth_reporting, &found))
       fault_ambiguous(checker, wanted);
   }
   checker->wanted.count = 0;

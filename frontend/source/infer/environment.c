@@ -1,6 +1,7 @@
 // What inference knows about each entity, and about those that the compiler itself names.
 #include "frontend/source/infer/checker.h"
 
+#include "frontend/source/resolve/resolve.h"
 #include <limits.h>
 #include <string.h>
 
@@ -21,8 +22,12 @@ static const struct {
   const char *name;
   Special special;
 } SPECIALS[] = {
-    {"$", SPECIAL_APPLY},       {"$!", SPECIAL_STRICT_APPLY},        {"seq", SPECIAL_SEQ},
-    {"coerce", SPECIAL_COERCE}, {"tagToEnum#", SPECIAL_TAG_TO_ENUM},
+    {"$", SPECIAL_APPLY},
+    {"$!", SPECIAL_STRICT_APPLY},
+    {"seq", SPECIAL_SEQ},
+    {"coerce", SPECIAL_COERCE},
+    {"reinterpret", SPECIAL_COERCE},
+    {"tagToEnum#", SPECIAL_TAG_TO_ENUM},
 };
 
 EntityTyping *typing_of(Checker *checker, Entity *entity) {
@@ -74,10 +79,10 @@ static Special special_of(Arena *arena, const Symbol *symbol) {
 }
 
 static Symbol *declare_signed(Checker *checker, Entity *entity) {
-  const TypeExpr *signature =
-      entity->kind == ENTITY_FOREIGN ? entity->foreign->type : entity->signature;
+  TypeExpr *signature = entity->kind == ENTITY_FOREIGN ? entity->foreign->type : entity->signature;
   if (!signature)
     internal_error("'%s' is used before its type is inferred", entity->name);
+  complete_signature(checker->modules, entity->module, signature);
   Symbol *symbol = bind_symbol(checker, entity, read_signature(checker, signature));
   symbol->special = special_of(checker->arena, symbol);
   if (entity->kind == ENTITY_PRIMOP)

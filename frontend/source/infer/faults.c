@@ -176,6 +176,9 @@ static void advise_on_instance(Checker *checker, Text *message, TyPrinter *print
 void fault_no_instance(Checker *checker, const Evidence *wanted) {
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
+  const TyCon *class_tycon = class_of(checker->arena, wanted->constraint);
+  if (class_tycon && map_has(&checker->module->doubtful, class_tycon->name))
+    return;
   text_format(&message, "no instance for '%s'", show_ty(&printer, wanted->constraint));
   if (is_repeat(checker, &message, message.length))
     return;

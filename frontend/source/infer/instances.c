@@ -7,6 +7,7 @@
 
 #include "frontend/source/build.h"
 #include "frontend/source/infer/ty_print.h"
+#include "frontend/source/resolve/resolve.h"
 #include <string.h>
 
 static Name instance_name(const TyCon *class_tycon, const TyCon *head) {
@@ -37,8 +38,8 @@ static bool is_duplicate(Checker *checker, const Instance *instance, const Insta
   return false;
 }
 
-Instance *add_instance(Checker *checker, Module *module, const InstanceDecl *decl,
-                       TyVector variables, Ty *constraint) {
+Instance *add_instance(Checker *checker, Module *module, InstanceDecl *decl, TyVector variables,
+                       Ty *constraint) {
   Arena *arena = checker->arena;
   Class *info = constraint->head->class_info;
   Instance *instance = NEW(arena, Instance);
@@ -87,7 +88,7 @@ static Ty *read_head(Checker *checker, const InstanceDecl *decl) {
   return NULL;
 }
 
-static Instance *declare_instance(Checker *checker, Module *module, const InstanceDecl *decl) {
+static Instance *declare_instance(Checker *checker, Module *module, InstanceDecl *decl) {
   TyVector variables = type_variables_of(checker, decl->variables);
   Ty *constraint = read_head(checker, decl);
   TyVector context = read_context(checker, decl->context);
@@ -148,10 +149,11 @@ static Node *default_call(Checker *checker, Instance *instance, const Symbol *se
   Span span = instance->decl->span;
   Symbol *fallback = selector->owner->class_info->defaults[selector->entity->method.index];
   if (!fallback)
-    return node_failure(arena,
-                        arena_format(arena, "No instance nor default method for class operation %s",
-                                     selector->name),
-                        span, type);
+    return node_failure_as(arena, FAILS_WITHOUT_METHOD,
+                           arena_format(arena,
+                                        "No instance nor default method for class operation %s",
+                                        selector->name),
+                           span, type);
   Evidence *own = evidence_new(arena, EVIDENCE_INSTANCE, instance->constraint);
   own->instance = instance;
   own->context = *params;
@@ -190,6 +192,7 @@ Symbol *instance_method(Checker *checker, Instance *instance, const Symbol *sele
     return instance->methods[selector->index];
   Arena *arena = checker->arena;
   const InstanceDecl *decl = instance->decl;
+  complete_instance(checker->modules, instance->module, instance->decl);
   Ty *type = ty_forall(arena, instance->variables, instance->context,
                        instance_field_type(arena, instance, selector));
   Symbol *method = global_new(checker, instance->module, intern_format("$c%s", selector->name),

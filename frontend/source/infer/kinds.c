@@ -1,7 +1,8 @@
 // Translates the types that the user wrote, and infers their kinds on the way.
 //
 // Kinds are types over three constants: `*` for lifted types, `#` for unlifted ones, and
-// `Constraint`. A type that is ill-kinded becomes an unknown, so that it causes no further errors.
+// `Constraint`. A type that is ill-kinded becomes one that agrees with all, so that it causes no
+// further errors.
 #include "frontend/source/infer/checker.h"
 
 #include "frontend/source/infer/ty_print.h"
@@ -87,7 +88,9 @@ TyVector type_variables_of(Checker *checker, EntityVector entities) {
 }
 
 static Kinded ill_kinded(Checker *checker) {
-  return (Kinded){ty_unknown(checker->arena, 0, false), unknown_kind(checker)};
+  Ty *type = ty_unknown(checker->arena, 0, false);
+  type->is_error = true;
+  return (Kinded){type, unknown_kind(checker)};
 }
 
 static size_t count_arrows(Arena *arena, Ty *kind) {
@@ -163,6 +166,8 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
   TypeExprVector args = type->apply.args;
   Kinded result = head->kind == TYPE_EXPR_NAME ? read_name(checker, head, args.count)
                                                : infer_kind(checker, head);
+  if (result.type->kind == TY_UNKNOWN && result.type->is_error)
+    return result;
   bool is_sum = result.type->kind == TY_CONSTRUCTOR && result.type->head->sort == TYCON_UNBOXED_SUM;
   for (size_t i = 0; i < args.count; i++) {
     Ty *kind = ty_view(arena, result.kind);
@@ -242,6 +247,7 @@ static Kinded infer_kind(Checker *checker, const TypeExpr *type) {
   }
   case TYPE_EXPR_WILDCARD:
     return (Kinded){unknown_lifted_type(checker), unknown_kind(checker)};
+  case TYPE_EXPR_UNREAD:
   case TYPE_EXPR_OPERATORS:
     internal_error("a type reached inference unresolved");
   case TYPE_EXPR_FORALL:
@@ -278,14 +284,24 @@ static void add_constraint(Checker *checker, Ty *constraint, TyVector *constrain
     VECTOR_PUSH(checker->arena, constraints, constraint);
 }
 
+// Notes the errors that say more than one about kinds would.
+static bool may_be_constraint(Checker *checker, const TypeExpr *type) {
+  const TypeExpr *head = type->kind == TYPE_EXPR_APPLY ? type->apply.head : type;
+  const Entity *entity = head->kind == TYPE_EXPR_NAME ? head->name.entity : NULL;
+  if (type->kind == TYPE_EXPR_FORALL)
+    fault(checker, type->span,
+          "quantified constraints are not supported (GHC's QuantifiedConstraints)\n" VIA_GHC_HINT);
+  else if (entity && entity->kind == ENTITY_DATA && *entity->name != '(')
+    fault(checker, head->span, "expected a class, but '%s' is a type", entity->name);
+  else
+    return true;
+  return false;
+}
+
 TyVector read_context(Checker *checker, TypeExprVector context) {
   TyVector constraints = {0};
   for (size_t i = 0; i < context.count; i++)
-    if (context.items[i]->kind == TYPE_EXPR_FORALL)
-      fault(
-          checker, context.items[i]->span,
-          "quantified constraints are not supported (GHC's QuantifiedConstraints)\n" VIA_GHC_HINT);
-    else
+    if (may_be_constraint(checker, context.items[i]))
       add_constraint(checker, read_type(checker, context.items[i], checker->constraint_kind),
                      &constraints);
   return constraints;

@@ -6,6 +6,7 @@
 #include "frontend/source/infer/checker.h"
 
 #include "frontend/source/infer/ty_print.h"
+#include "frontend/source/resolve/resolve.h"
 #include "support/text.h"
 
 static Ty *constant_type(Arena *arena, TyConSort sort, const char *name) {
@@ -48,15 +49,25 @@ static void end_definition(Checker *checker, Start start) {
 // Settles all that is still open, after which the typed trees made so far are complete.
 static void finish_checking(Checker *checker) {
   settle_wanted(checker);
+  check_coverage(checker);
   drop_needless_polymorphism(checker);
+}
+
+static Node *global_value(Checker *checker, Symbol *symbol) {
+  require_lifted(checker, symbol, "at the top level");
+  if (!symbol->definition)
+    return symbol->instance ? inherited_method(checker, symbol) : field_value(checker, symbol);
+  complete_definition(checker->modules, symbol->module, symbol->definition);
+  checker->in_generated_code = symbol->entity->generated;
+  Node *value = check_signed(checker, symbol, symbol->definition);
+  checker->in_generated_code = false;
+  return value;
 }
 
 static Node *build_value(Checker *checker, Symbol *symbol) {
   switch (symbol->kind) {
   case SYMBOL_GLOBAL:
-    require_lifted(checker, symbol, "at the top level");
-    return symbol->definition ? check_signed(checker, symbol, symbol->definition)
-                              : inherited_method(checker, symbol);
+    return global_value(checker, symbol);
   case SYMBOL_SELECTOR:
     return selector_value(checker, symbol);
   case SYMBOL_INSTANCE:

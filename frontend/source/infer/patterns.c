@@ -75,32 +75,27 @@ static Shape *check_synonym(Checker *checker, const Pat *pat, Ty *expected, Boun
                     bound);
 }
 
-// Enters the scope of what a constructor proves about `type`, and returns the types that its
-// existentials stand for. Those that `type` does not settle are new variables.
-static Ty **open_constructor(Checker *checker, const Symbol *constructor, Ty *type, Span span) {
+// An existential that `type` does not settle is a new variable.
+bool enter_constructor(Checker *checker, const Symbol *constructor, const Ty *type, Ty **hidden) {
   Arena *arena = checker->arena;
-  TyVector hidden = constructor->existentials, params = constructor->owner->params;
-  Ty **values = NEW_ARRAY(arena, Ty *, hidden.count),
-     **indices = NEW_ARRAY(arena, Ty *, params.count);
+  TyVector existentials = constructor->existentials, params = constructor->owner->params;
+  Ty **indices = NEW_ARRAY(arena, Ty *, params.count);
   enter_scope(checker);
   for (size_t i = 0; constructor->indices && i < params.count; i++)
     if (constructor->indices[i]) {
       indices[i] = ty_substitute(arena, constructor->indices[i], params, type->args);
-      ty_fit(arena, hidden, values, indices[i], type->args[i]);
+      ty_fit(arena, existentials, hidden, indices[i], type->args[i]);
     }
-  for (size_t i = 0; i < hidden.count; i++)
-    if (!values[i]) {
-      values[i] = ty_variable(arena, hidden.items[i]->name, checker->level);
-      values[i]->hidden_by = constructor->name;
+  for (size_t i = 0; i < existentials.count; i++)
+    if (!hidden[i]) {
+      hidden[i] = ty_variable(arena, existentials.items[i]->name, checker->level);
+      hidden[i]->hidden_by = constructor->name;
     }
+  bool possible = true;
   for (size_t i = 0; i < params.count; i++)
-    if (indices[i] &&
-        !assume_equal(checker, type->args[i], ty_substitute(arena, indices[i], hidden, values)) &&
-        span_is_users(span))
-      report_warning(checker->modules->diagnostics, span,
-                     "this pattern never matches, as '%s' builds no '%s'", constructor->name,
-                     show_one_ty(arena, type));
-  return values;
+    possible &= !indices[i] || assume_equal(checker, type->args[i],
+                                            ty_substitute(arena, indices[i], existentials, hidden));
+  return possible;
 }
 
 static Shape *check_constructor(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
@@ -113,9 +108,12 @@ static Shape *check_constructor(Checker *checker, const Pat *pat, Ty *expected, 
     type->args[i]->lifted = false;
   expect_type(checker, pat->span, expected, type);
   size_t count = constructor->fields.count, first = constructor->dictionary_count;
-  Ty **hidden = constructor->existentials.count || constructor->indices || first
-                    ? open_constructor(checker, constructor, type, pat->span)
-                    : NULL;
+  Ty **hidden = NEW_ARRAY(arena, Ty *, constructor->existentials.count);
+  if ((constructor->existentials.count || constructor->indices || first) &&
+      !enter_constructor(checker, constructor, type, hidden) && !checker->in_generated_code)
+    report_warning(checker->modules->diagnostics, pat->span,
+                   "this pattern never matches, as '%s' builds no '%s'", constructor->name,
+                   show_one_ty(arena, type));
   Shape **parts = NEW_ARRAY(arena, Shape *, count);
   size_t *order = pat->constructor.order ? NEW_ARRAY(arena, size_t, count) : NULL;
   for (size_t turn = 0; turn < count; turn++) {

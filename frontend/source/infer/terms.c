@@ -79,7 +79,7 @@ Node *check_literal(Checker *checker, const Literal *literal, Span span, Ty *exp
 
 static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *const *params) {
   Bound bound = {0};
-  Row row = {0};
+  Row row = {.span = clause->span};
   Enclosing enclosing = current_scope(checker);
   for (size_t i = 0; i < clause->params.count; i++)
     VECTOR_PUSH(checker->arena, &row.shapes,
@@ -142,6 +142,8 @@ Node *check_clauses(Checker *checker, ClauseVector clauses, Ty *expected, Span s
            : (first.count ? "Non-exhaustive patterns in lambda" : "Non-exhaustive guards");
   for (size_t i = 0; i < clauses.count; i++)
     add_row(checker, match, &clauses.items[i], types.items);
+  if (name || clauses.count > 1 || first.count == 0)
+    note_match(checker, match, name ? arena_format(arena, "'%s'", name) : "this term");
   leave_scope(checker, enclosing);
 
   // x = e is just e, so that a lambda or a constructor there is still seen to be one.
@@ -159,9 +161,11 @@ static Node *check_case(Checker *checker, const Term *term, Ty *expected) {
   Node *match = node_match(arena, scrutinee, FAILURE, term->span, expected);
   for (size_t i = 0; i < term->match.clauses.count; i++)
     add_row(checker, match, &term->match.clauses.items[i], &type);
-  if (term->match.clauses.count == 0)
+  if (term->match.clauses.count > 0)
+    note_match(checker, match, "this 'case'");
+  else
     match_add(arena, match, shape_bang(arena, shape_new(arena, SHAPE_ANY, term->span, type)),
-              node_failure(arena, FAILURE, term->span, expected));
+              node_failure_as(arena, FAILS_TO_MATCH, FAILURE, term->span, expected));
   return match;
 }
 
@@ -230,7 +234,7 @@ static Node *check_unquantified(Checker *checker, const Term *term, Ty *expected
   case TERM_UNBOXED_TUPLE:
     return check_items(checker, term, expected);
   case TERM_FAILURE:
-    return node_failure(checker->arena, term->failure, term->span, expected);
+    return node_failure_as(checker->arena, term->failure_kind, term->failure, term->span, expected);
   case TERM_TYPE_ARGUMENT:
     fault(checker, term->span, "a type argument cannot stand here");
     return node_failure(checker->arena, "", term->span, expected);

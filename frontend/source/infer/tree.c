@@ -124,6 +124,12 @@ Node *node_failure(Arena *arena, const char *message, Span span, Ty *type) {
   return node;
 }
 
+Node *node_failure_as(Arena *arena, SourceFailure kind, const char *message, Span span, Ty *type) {
+  Node *node = node_failure(arena, message, span, type);
+  node->failure_kind = kind;
+  return node;
+}
+
 Node *node_match(Arena *arena, Node *scrutinee, const char *failure, Span span, Ty *type) {
   Node *node = node_new(arena, NODE_MATCH, span, type);
   node->match.scrutinees = (NodeVector){COPY_ARRAY(arena, Node *, &scrutinee, 1), 1, 1};
@@ -133,7 +139,7 @@ Node *node_match(Arena *arena, Node *scrutinee, const char *failure, Span span, 
 
 Node **match_add(Arena *arena, Node *match, Shape *shape, Node *body) {
   ShapeVector shapes = {COPY_ARRAY(arena, Shape *, &shape, 1), 1, 1};
-  VECTOR_PUSH(arena, &match->match.rows, (Row){shapes, body});
+  VECTOR_PUSH(arena, &match->match.rows, (Row){.shapes = shapes, .body = body});
   return &match->match.rows.items[match->match.rows.count - 1].body;
 }
 

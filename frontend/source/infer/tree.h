@@ -55,8 +55,8 @@ struct Symbol {
   const Entity *entity; // Has the pragmas. Null if the compiler made the symbol up.
   Module *module;       // Null for a local.
 
-  const Definition *definition; // A global's equations, if it is checked against a signature.
-  Node *value;                  // A top-level symbol's, once it has been checked or built.
+  Definition *definition; // A global's equations, if it is checked against a signature.
+  Node *value;            // A top-level symbol's, once it has been checked or built.
   struct Generalisation *generalisation; // Set if its type is inferred.
 
   TyCon *owner;       // A constructor's type, or a selector's class.
@@ -91,7 +91,7 @@ typedef struct Class {
 
 // instance forall variables. context => constraint
 struct Instance {
-  const InstanceDecl *decl;
+  InstanceDecl *decl;
   Module *module;
   TyVector variables, context;
   Ty *constraint;
@@ -182,6 +182,7 @@ struct Shape {
 typedef struct {
   ShapeVector shapes;
   Node *body;
+  Span span; // Of the equation or the alternative, if it is one.
 } Row;
 
 // The first row that fits is taken. A row is given up for the next if its body ends in a match that
@@ -242,7 +243,10 @@ struct Node {
     } let;
     Match match;
     NodeVector items;
-    const char *failure;
+    struct {
+      const char *failure;
+      SourceFailure failure_kind; // As in a Term.
+    };
   };
 };
 
@@ -281,6 +285,7 @@ Node *node_apply(Arena *arena, Node *function, Node *const *args, size_t count, 
 Node *node_lambda(Arena *arena, Symbol *const *params, size_t count, Node *body);
 Node *node_let(Arena *arena, Symbol *symbol, Node *value, Node *body);
 Node *node_failure(Arena *arena, const char *message, Span span, Ty *type);
+Node *node_failure_as(Arena *arena, SourceFailure kind, const char *message, Span span, Ty *type);
 Shape *shape_new(Arena *arena, ShapeKind kind, Span span, Ty *type);
 Shape *shape_named(Arena *arena, Symbol *symbol, Shape *inner);
 Shape *shape_variable(Arena *arena, Symbol *symbol);

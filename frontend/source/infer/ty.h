@@ -56,6 +56,7 @@ struct Ty {
       Name name;
       Name hidden_by; // The constructor whose existential variable it is, or null.
       int level;      // How many binding scopes surround the one that it belongs to.
+      bool is_error;  // An unknown in the place of a type that has an error. It agrees with all.
       bool lifted;    // An unknown that may not become Int# or the like.
     };
     struct {

@@ -94,9 +94,13 @@ static bool split_both(Arena *arena, Ty *left, Ty *right, Ty *lefts[2], Ty *righ
          ty_split(arena, right, &rights[0], &rights[1]);
 }
 
+static bool is_error(const Ty *view) {
+  return view->kind == TY_UNKNOWN && view->is_error;
+}
+
 // An unlifted type is never refined, so it is the right solution wherever it is found.
 static bool may_solve(const Unifier *unifier, const Ty *unknown, Ty *type) {
-  return unknown->kind == TY_UNKNOWN &&
+  return unknown->kind == TY_UNKNOWN && !unknown->is_error &&
          (unknown->level >= unifier->touchable || ty_is_unlifted(unifier->arena, type));
 }
 
@@ -110,7 +114,7 @@ bool unify_with(Unifier *unifier, Ty *left, Ty *right) {
   if (may_solve(unifier, ours, theirs))
     return solve(unifier, ours, right);
   if (ours->kind == TY_UNKNOWN || theirs->kind == TY_UNKNOWN)
-    return postpone(unifier, left, right);
+    return is_error(ours) || is_error(theirs) || postpone(unifier, left, right);
   if (have_same_head(ours, theirs)) {
     for (size_t i = 0; i < ours->arg_count; i++)
       if (!unify_with(unifier, ours->args[i], theirs->args[i]))

@@ -30,7 +30,6 @@ void apply_annotation(const Annotation *annotation, Entity *entity) {
   }
 }
 
-// Nothing refers to a second definition of a global name, so that error is contained.
 static void declare_functions(Resolver *resolver, DefinitionVector definitions, bool globally) {
   for (size_t i = 0; i < definitions.count; i++) {
     Definition *definition = definitions.items[i];
@@ -40,19 +39,32 @@ static void declare_functions(Resolver *resolver, DefinitionVector definitions, 
       definition->strict = resolver->module->extensions & EXTENSION_STRICT &&
                            !definition->clauses.items[0].params.count;
       bind_local(resolver, definition->variables.items[0]);
-    } else if (!define_global(resolver, definition->variables.items[0])) {
+    } else if (!define_global(resolver, definition->variables.items[0]) ||
+               map_get(&resolver->module->doubtful, definition->variables.items[0]->name)) {
       definition->faulty = true;
-      resolver->contained_errors++;
     }
   }
+}
+
+// Returns [failure -> x, failure -> y], which binds the variables at any types.
+static Pat *stand_in_for_pattern(Arena *arena, const Definition *definition) {
+  Span span = definition->span;
+  Pat *pat = pat_new(arena, PAT_LIST, span);
+  for (size_t i = 0; i < definition->variables.count; i++)
+    VECTOR_PUSH(arena, &pat->items,
+                pat_view(arena, span, term_failure(arena, span, ""),
+                         pat_variable(arena, definition->variables.items[i])));
+  return pat;
 }
 
 static void declare_patterns(Resolver *resolver, DefinitionVector definitions, bool globally) {
   resolver->binding_globally = globally;
   for (size_t i = 0; i < definitions.count; i++) {
-    resolver->binding_for = definitions.items[i];
-    if (definitions.items[i]->pattern)
-      (globally ? resolve_pattern : resolve_outer_pattern)(resolver, definitions.items[i]->pattern);
+    Definition *definition = resolver->binding_for = definitions.items[i];
+    unsigned errors_before = resolver->diagnostics->error_count;
+    if (definition->pattern)
+      (globally ? resolve_pattern : resolve_outer_pattern)(resolver, definition->pattern);
+    definition->faulty |= resolver->diagnostics->error_count > errors_before;
   }
   resolver->binding_for = NULL;
   resolver->binding_globally = false;
@@ -60,6 +72,8 @@ static void declare_patterns(Resolver *resolver, DefinitionVector definitions, b
 
 static void report_orphan(Resolver *resolver, const ParsedBindings *parsed,
                           const Annotation *annotation) {
+  if (is_excused(resolver, annotation->name.name))
+    return;
   EntityVector candidates = {0};
   for (size_t i = 0; i < parsed->definitions.count && worth_advising(resolver); i++) {
     const Definition *definition = parsed->definitions.items[i];
@@ -138,11 +152,11 @@ static void resolve_definition(Resolver *resolver, Definition *definition) {
 void resolve_outermost(Resolver *resolver, Definition *definition) {
   unsigned errors_before = resolver->diagnostics->error_count;
   resolve_definition(resolver, definition);
-  unsigned errors = resolver->diagnostics->error_count - errors_before;
-  resolver->contained_errors += errors;
-  definition->faulty |= errors > 0;
+  definition->faulty |= resolver->diagnostics->error_count > errors_before;
   if (!definition->faulty)
     return;
+  if (definition->pattern)
+    definition->pattern = stand_in_for_pattern(resolver->arena, definition);
   Term *failure = term_failure(resolver->arena, definition->span, "this did not compile");
   Clause clause = plain_clause(resolver->arena, definition->span, NULL, 0, failure);
   definition->clauses = (ClauseVector)VECTOR_COPY(resolver->arena, Clause, &clause, 1);
@@ -212,15 +226,20 @@ void declare_top_level(Resolver *resolver) {
   declare_functions(resolver, parsed->definitions, true);
   attach_early_fixities(resolver, parsed);
   declare_patterns(resolver, parsed->definitions, true);
-  unsigned errors_before = resolver->diagnostics->error_count;
   attach_annotations(resolver, parsed, true);
   EntityVector synonyms = resolver->module->parsed->pattern_synonyms;
   for (size_t i = 0; i < synonyms.count; i++)
     if (synonyms.items[i]->signature)
       sign_pattern_synonym(resolver, synonyms.items[i]);
-  resolver->contained_errors += resolver->diagnostics->error_count - errors_before;
 }
 
+// What is unread has a signature, so no order of inference depends on it.
 void resolve_top_level(Resolver *resolver) {
+  DefinitionVector *definitions = &resolver->module->bindings.parsed->definitions;
+  size_t kept = 0;
+  for (size_t i = 0; i < definitions->count; i++)
+    if (!definitions->items[i]->unread.file)
+      definitions->items[kept++] = definitions->items[i];
+  definitions->count = kept;
   resolve_right_sides(resolver, &resolver->module->bindings, resolve_outermost);
 }

@@ -112,7 +112,6 @@ static void attach_annotations(Resolver *resolver, const ParsedBindings *members
 // Returns the definitions that implement methods; leaving out the others contains their errors.
 static DefinitionVector resolve_members(Resolver *resolver, const ClassDecl *decl,
                                         const ParsedBindings *members, EntityVector variables) {
-  unsigned errors_before = resolver->diagnostics->error_count;
   DefinitionVector methods = {0};
   Map by_name = {0};
   for (size_t i = 0; i < members->definitions.count; i++)
@@ -122,7 +121,6 @@ static DefinitionVector resolve_members(Resolver *resolver, const ClassDecl *dec
   bind_locals(resolver, variables);
   attach_annotations(resolver, members, members != decl->parsed, &by_name);
   close_scope(resolver, scope);
-  resolver->contained_errors += resolver->diagnostics->error_count - errors_before;
 
   scope = open_scope(resolver);
   bind_scoped_variables(resolver, variables);
@@ -142,7 +140,12 @@ void resolve_default_methods(Resolver *resolver, ClassDecl *decl) {
 static bool resolve_instance_head(Resolver *resolver, InstanceDecl *instance) {
   unsigned errors_before = resolver->diagnostics->error_count;
   Scope scope = open_scope(resolver);
-  bind_type_variables(resolver, instance->variables);
+  for (size_t i = 0; instance->infer_context && i < instance->variables.count; i++) {
+    open_scope(resolver); // Their declaration has been checked for repeats.
+    bind_local(resolver, instance->variables.items[i]);
+  }
+  if (!instance->infer_context)
+    bind_type_variables(resolver, instance->variables);
   resolve_class_name(resolver, &instance->class_name);
   bool is_open = instance->infer_context || !instance->variables.count;
   resolver->implicit_variables = is_open ? &instance->variables : NULL;
@@ -159,6 +162,8 @@ static bool resolve_instance_head(Resolver *resolver, InstanceDecl *instance) {
 static Strategy choose_strategy(const Resolver *resolver, const InstanceDecl *instance) {
   const Entity *class_entity = instance->class_name.entity;
   bool is_newtype = instance->derived_for->is_newtype;
+  if (class_entity == library_type(resolver->set, "Data.Typeable.Internal", "Typeable"))
+    return STRATEGY_ANYCLASS; // Inference drops it: every type has its instance.
   if (class_entity->module->in_library && is_derivable(class_entity->name))
     return is_newtype && strcmp(class_entity->name, "Enum") == 0 ? STRATEGY_NEWTYPE
                                                                  : STRATEGY_STOCK;
@@ -176,7 +181,7 @@ static DataDecl *data_at_head(TypeExprVector types) {
              : NULL;
 }
 
-static void derive(Resolver *resolver, InstanceDecl *instance) {
+static void plan_derivation(Resolver *resolver, InstanceDecl *instance) {
   if (!instance->derived_for && !(instance->derived_for = data_at_head(instance->types))) {
     report_error(resolver->diagnostics, instance->span,
                  "instances are derived only for data types");
@@ -184,8 +189,8 @@ static void derive(Resolver *resolver, InstanceDecl *instance) {
   }
   if (instance->strategy == STRATEGY_UNSTATED)
     instance->strategy = choose_strategy(resolver, instance);
-  if (instance->strategy == STRATEGY_STOCK)
-    derive_methods(resolver->set, resolver->module, instance);
+  if (instance->strategy == STRATEGY_STOCK && resolver->module->on_demand)
+    instance->unread = instance->span;
   if (instance->strategy == STRATEGY_NEWTYPE && !instance->via &&
       !instance->derived_for->is_newtype)
     report_error(resolver->diagnostics, instance->span,
@@ -193,25 +198,43 @@ static void derive(Resolver *resolver, InstanceDecl *instance) {
                  instance->derived_for->entity->name);
 }
 
-void resolve_instance(Resolver *resolver, InstanceDecl *instance) {
-  if (!resolve_instance_head(resolver, instance))
-    return;
-  if (instance->strategy != STRATEGY_WRITTEN)
-    derive(resolver, instance);
-  else
-    instance->methods = resolve_members(resolver, instance->class_name.entity->class_decl,
-                                        instance->parsed, instance->variables);
+static bool has_unresolved_field(const DataDecl *data) {
+  for (size_t i = 0; i < data->constructors.count; i++)
+    for (size_t j = 0; j < data->constructors.items[i]->fields.count; j++)
+      if (type_expr_names(data->constructors.items[i]->fields.items[j].type, NULL))
+        return true;
+  return false;
 }
 
-void resolve_deriving_clause(Resolver *resolver, const DataDecl *data) {
+void resolve_methods(Resolver *resolver, InstanceDecl *instance) {
+  if (instance->strategy == STRATEGY_WRITTEN)
+    instance->methods = resolve_members(resolver, instance->class_name.entity->class_decl,
+                                        instance->parsed, instance->variables);
+  else if (resolver->diagnostics->error_count > 0 && has_unresolved_field(instance->derived_for))
+    instance->strategy = STRATEGY_ANYCLASS;
+  else if (instance->strategy == STRATEGY_STOCK)
+    derive_methods(resolver->set, resolver->module, instance);
+}
+
+bool resolve_instance(Resolver *resolver, InstanceDecl *instance) {
+  unsigned errors_before = resolver->diagnostics->error_count;
+  bool is_derived = instance->strategy != STRATEGY_WRITTEN;
+  if (resolve_instance_head(resolver, instance) && is_derived)
+    plan_derivation(resolver, instance);
+  bool is_sound = resolver->diagnostics->error_count == errors_before;
+  if (is_sound && !instance->unread.file)
+    resolve_methods(resolver, instance);
+  if (is_sound && (!is_derived || resolver->diagnostics->error_count == errors_before))
+    return true;
+  map_put(resolver->arena, &resolver->module->doubtful, instance->class_name.name, NULL);
+  return false;
+}
+
+void add_derived_instances(Resolver *resolver, const DataDecl *data) {
   for (size_t i = 0; i < data->deriving.count; i++) {
     InstanceDecl *instance = data->deriving.items[i];
-    const Reference *name = &instance->class_name;
     instance->variables = (EntityVector)VECTOR_COPY(resolver->arena, Entity *, data->params.items,
                                                     data->params.count);
-    resolve_instance(resolver, instance);
-    if (name->entity &&
-        name->entity != library_type(resolver->set, "Data.Typeable.Internal", "Typeable"))
-      VECTOR_PUSH(resolver->arena, &resolver->module->instances, instance);
+    VECTOR_PUSH(resolver->arena, &resolver->module->instances, instance);
   }
 }

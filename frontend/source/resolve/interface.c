@@ -45,12 +45,12 @@ static void list_children(Resolver *resolver, Import *import, const ListItem *it
                           const Entity *parent) {
   EntityVector all = item->takes_all ? children_of(resolver->scratch, parent) : (EntityVector){0};
   for (size_t i = 0; i < all.count; i++)
-    map_add(resolver->scratch, &import->listed, all.items[i]);
+    map_add(resolver->arena, &import->listed, all.items[i]);
   for (size_t i = 0; i < item->children.count; i++) {
     const Reference *name = &item->children.items[i];
     const Entity *child = find_child(parent, name->name);
     if (child && map_get(&import->module->exported_values, name->name) == child)
-      map_add(resolver->scratch, &import->listed, child);
+      map_add(resolver->arena, &import->listed, child);
     else if (child && !import->hiding)
       report_not_exported(resolver, VALUES, import, name);
     else if (!import->hiding)
@@ -64,9 +64,9 @@ static void list_item(Resolver *resolver, Import *import, const ListItem *item) 
   const Entity *entity = map_get(exports_of(import->module, space), item->name.name);
   const Entity *constructor = map_get(&import->module->exported_values, item->name.name);
   if (import->hiding && constructor && !item->has_parentheses)
-    map_add(resolver->scratch, &import->listed, constructor);
+    map_add(resolver->arena, &import->listed, constructor);
   if (entity) {
-    map_add(resolver->scratch, &import->listed, entity);
+    map_add(resolver->arena, &import->listed, entity);
     list_children(resolver, import, item, entity);
   } else if (!import->hiding) {
     report_not_exported(resolver, space, import, &item->name);
@@ -77,7 +77,7 @@ void resolve_imports(Resolver *resolver) {
   const ParsedModule *parsed = resolver->module->parsed;
   for (size_t i = 0; i < parsed->imports.count; i++) {
     Import *import = &parsed->imports.items[i];
-    for (size_t j = 0; j < import->items.count; j++)
+    for (size_t j = 0; import->module && j < import->items.count; j++)
       list_item(resolver, import, &import->items.items[j]);
   }
 }

@@ -77,7 +77,7 @@ static Pat *successor_pattern(Resolver *resolver, const Term *term) {
   Arena *arena = resolver->arena;
   Term **args = term->apply.args.items;
   if (!(resolver->module->extensions & EXTENSION_N_PLUS_K))
-    return reject(resolver, term, "n+k patterns need {-# LANGUAGE NPlusKPatterns #-} or Haskell98");
+    reject(resolver, term, "n+k patterns need {-# LANGUAGE NPlusKPatterns #-} or Haskell98");
   if (args[0]->kind != TERM_NAME || args[1]->kind != TERM_LITERAL ||
       args[1]->literal->kind != LITERAL_INTEGER)
     return reject(resolver, term, "an n+k pattern adds a whole number to a variable");

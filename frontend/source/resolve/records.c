@@ -12,7 +12,7 @@ static bool resolve_labels(Resolver *resolver, const ParsedTerm *record, Map *gi
         field->label.entity ? field->label.entity : resolve_global(resolver, VALUES, &field->label);
     if (!label)
       continue;
-    if (label->kind != ENTITY_VARIABLE || !label->parent)
+    if (!entity_is_field(label))
       report_error(resolver->diagnostics, field->label.span, "'%s' is not a field of any record",
                    label->name);
     else if (map_has(given, label))
@@ -96,9 +96,12 @@ static Term *missing_field(Resolver *resolver, Span span, const ConstructorDecl 
   if (field->strict)
     report_error(resolver->diagnostics, span, "the strict field %s%s%sof '%s' must be given",
                  label ? "'" : "", label ? label : "", label ? "' " : "", name);
-  return term_failure(resolver->arena, span,
-                      arena_format(resolver->arena, "Missing field in record construction %s",
-                                   label ? label : name));
+  Term *failure =
+      term_failure(resolver->arena, span,
+                   arena_format(resolver->arena, "Missing field in record construction %s",
+                                label ? label : name));
+  failure->failure_kind = FAILS_TO_CONSTRUCT;
+  return failure;
 }
 
 // C {f = a}  ==>  C a <failure>
@@ -139,9 +142,11 @@ static Clause update_clause(Resolver *resolver, Span span, const ConstructorDecl
   return plain_clause(arena, span, &pat, 1, body);
 }
 
-static Clause failing_clause(Arena *arena, Span span, const char *message) {
+static Clause failing_update(Arena *arena, Span span) {
   Pat *anything = pat_new(arena, PAT_WILDCARD, span);
-  return plain_clause(arena, span, &anything, 1, term_failure(arena, span, message));
+  Term *failure = term_failure(arena, span, "No match in record update");
+  failure->failure_kind = FAILS_TO_UPDATE;
+  return plain_clause(arena, span, &anything, 1, failure);
 }
 
 // Replaces each field's value by a variable, and returns the lambda's parameters and arguments.
@@ -194,8 +199,7 @@ static Term *spell_out_update(Resolver *resolver, const Term *term) {
     VECTOR_PUSH(arena, &update->match.clauses,
                 update_clause(resolver, term->span, updated.items[i], &given));
   if (updated.count < data->constructors.count)
-    VECTOR_PUSH(arena, &update->match.clauses,
-                failing_clause(arena, term->span, "No match in record update"));
+    VECTOR_PUSH(arena, &update->match.clauses, failing_update(arena, term->span));
   if (params.count)
     update =
         term_lambda(arena, plain_clause(arena, term->span, params.items, params.count, update));
@@ -280,8 +284,8 @@ static bool has_existential_type(const ConstructorDecl *constructor, const Field
 }
 
 // f :: forall a. T a -> field
-static void start_selector(Arena *arena, const DataDecl *data, const ConstructorDecl *constructor,
-                           const FieldDecl *field) {
+static void sign_selector(Arena *arena, const DataDecl *data, const ConstructorDecl *constructor,
+                          const FieldDecl *field) {
   Entity *selector = field->label.entity;
   TypeExpr *record =
       constructor->result ? constructor->result : type_expr_of_data(arena, selector->span, data);
@@ -293,48 +297,15 @@ static void start_selector(Arena *arena, const DataDecl *data, const Constructor
     forall->forall = (Forall){.variables = variables, .body = selector->signature};
     selector->signature = forall;
   }
-  definition_new(arena, selector);
 }
 
-// f (C _ x) = x
-static void add_selector_clauses(Resolver *resolver, const DataDecl *data,
-                                 const ConstructorDecl *constructor) {
-  Arena *arena = resolver->arena;
-  Entity **variables = NEW_ARRAY(resolver->scratch, Entity *, constructor->fields.count);
-  for (size_t i = 0; i < constructor->fields.count; i++) {
-    const FieldDecl *field = &constructor->fields.items[i];
-    Span span = field->label.span;
-    if (has_existential_type(constructor, field))
-      continue;
-    if (!field->label.entity->definition)
-      start_selector(arena, data, constructor, field);
-    variables[i] = generated_variable(arena, span, field->label.name);
-    Pat *pat = pat_fields(arena, span, constructor, variables);
-    VECTOR_PUSH(arena, &field->label.entity->definition->clauses,
-                plain_clause(arena, span, &pat, 1, term_entity(arena, span, variables[i])));
-    variables[i] = NULL;
-  }
-}
-
-static void add_lone_group(Arena *arena, Bindings *bindings, Definition *definition) {
-  Cluster cluster = {.definitions = VECTOR_COPY(arena, Definition *, &definition, 1)};
-  BindingGroup group = {.clusters = VECTOR_COPY(arena, Cluster, &cluster, 1)};
-  VECTOR_PUSH(arena, &bindings->groups, group);
-}
-
-void define_selectors(Resolver *resolver, const DataDecl *data) {
-  Arena *arena = resolver->arena;
-  for (size_t i = 0; i < data->constructors.count; i++)
-    if (data->constructors.items[i]->is_record)
-      add_selector_clauses(resolver, data, data->constructors.items[i]);
-  for (size_t i = 0; i < data->selectors.count; i++) {
-    const Entity *selector = data->selectors.items[i];
-    Definition *definition = selector->definition;
-    if (!definition)
-      continue;
-    const char *message = arena_format(arena, "No match in record selector %s", selector->name);
-    if (definition->clauses.count < data->constructors.count)
-      VECTOR_PUSH(arena, &definition->clauses, failing_clause(arena, selector->span, message));
-    add_lone_group(arena, &resolver->module->bindings, definition);
+void sign_selectors(Resolver *resolver, const DataDecl *data) {
+  for (size_t i = 0; i < data->constructors.count; i++) {
+    const ConstructorDecl *constructor = data->constructors.items[i];
+    for (size_t j = 0; constructor->is_record && j < constructor->fields.count; j++) {
+      const FieldDecl *field = &constructor->fields.items[j];
+      if (!field->label.entity->signature && !has_existential_type(constructor, field))
+        sign_selector(resolver->arena, data, constructor, field);
+    }
   }
 }

@@ -2,6 +2,7 @@
 #include "frontend/source/resolve/resolve.h"
 
 #include "frontend/source/resolve/resolver.h"
+#include "frontend/source/syntax/parse.h"
 #include "support/graph.h"
 #include "support/text.h"
 
@@ -16,15 +17,11 @@ static void declare_type(Resolver *resolver, Entity *type) {
   declare_selectors(resolver, type->data);
 }
 
-// GADT syntax does not see the type's parameters. The labels of `a, b :: T` share their type.
-static void resolve_constructor(Resolver *resolver, const DataDecl *data,
-                                ConstructorDecl *constructor) {
+// The labels of `a, b :: T` share their type.
+static void resolve_constructor(Resolver *resolver, ConstructorDecl *constructor) {
   Scope scope = open_scope(resolver);
-  if (!constructor->result)
-    bind_locals(resolver, data->params);
-  else if (!constructor->variables.count)
+  if (constructor->result && !constructor->variables.count)
     resolver->implicit_variables = &constructor->variables;
-  open_scope(resolver);
   bind_type_variables(resolver, constructor->variables);
   resolve_types(resolver, constructor->context);
   const FieldDecl *fields = constructor->fields.items;
@@ -37,6 +34,17 @@ static void resolve_constructor(Resolver *resolver, const DataDecl *data,
   close_scope(resolver, scope);
 }
 
+static void resolve_data(Resolver *resolver, const DataDecl *data) {
+  Scope scope = open_scope(resolver);
+  bind_type_variables(resolver, data->params);
+  if (data->constructors.count && data->constructors.items[0]->result)
+    close_scope(resolver, scope); // GADT syntax does not see the parameters.
+  for (size_t i = 0; i < data->constructors.count; i++)
+    resolve_constructor(resolver, data->constructors.items[i]);
+  sign_selectors(resolver, data);
+  add_derived_instances(resolver, data);
+}
+
 static void resolve_type_declaration(Resolver *resolver, const Entity *type) {
   Scope scope = open_scope(resolver);
   if (type->kind == ENTITY_CLASS) {
@@ -45,11 +53,9 @@ static void resolve_type_declaration(Resolver *resolver, const Entity *type) {
     bind_type_variables(resolver, type->synonym->params);
     resolve_type(resolver, type->synonym->body);
   } else {
-    bind_type_variables(resolver, type->data->params);
+    resolve_data(resolver, type->data);
   }
   close_scope(resolver, scope);
-  for (size_t i = 0; type->kind == ENTITY_DATA && i < type->data->constructors.count; i++)
-    resolve_constructor(resolver, type->data, type->data->constructors.items[i]);
 }
 
 // Returns the synonyms and classes that a declaration must be expanded into, so may not lead back.
@@ -119,6 +125,7 @@ static void resolve_type_declarations(Resolver *resolver) {
   TypeGroups cycles = group_types(resolver, expansions, true);
   for (size_t i = 0; i < cycles.count; i++)
     report_type_cycle(resolver, cycles.items[i]);
+  resolver->has_cycle = cycles.count > 0;
   TypeGroups groups = group_types(resolver, mentioned, false);
   for (size_t i = 0; i < groups.count; i++)
     VECTOR_PUSH(resolver->arena, &module->type_groups, groups.items[i]);
@@ -176,9 +183,7 @@ static bool resolve_rule(Resolver *resolver, RuleDecl *rule) {
       resolver->diagnostics->error_count == errors_before && check_rule_left(resolver, rule);
   resolve_term(resolver, rule->right);
   close_scope(resolver, scope);
-  unsigned errors = resolver->diagnostics->error_count - errors_before;
-  resolver->contained_errors += errors;
-  return can_match && !errors;
+  return can_match && resolver->diagnostics->error_count == errors_before;
 }
 
 static void resolve_rules(Resolver *resolver) {
@@ -201,11 +206,13 @@ static void declare_everything(Resolver *resolver) {
   declare_top_level(resolver);
 }
 
-static void resolve_code_of_type(Resolver *resolver, const Entity *type) {
-  if (type->kind == ENTITY_CLASS)
-    resolve_default_methods(resolver, type->class_decl);
-  if (type->kind == ENTITY_DATA)
-    resolve_deriving_clause(resolver, type->data);
+static void resolve_instances(Resolver *resolver) {
+  Module *module = resolver->module;
+  size_t kept = 0;
+  for (size_t i = 0; i < module->instances.count; i++)
+    if (resolve_instance(resolver, module->instances.items[i]))
+      module->instances.items[kept++] = module->instances.items[i];
+  module->instances.count = kept;
 }
 
 static void resolve_declarations(Resolver *resolver) {
@@ -217,29 +224,66 @@ static void resolve_declarations(Resolver *resolver) {
     resolve_type(resolver, module->default_types.items[i]);
   resolve_foreign_declarations(resolver);
   for (size_t i = 0; i < module->parsed->types.count; i++)
-    if (module->parsed->types.items[i]->kind == ENTITY_DATA)
-      define_selectors(resolver, module->parsed->types.items[i]->data);
-  size_t written_instances = module->instances.count;
-  for (size_t i = 0; i < module->parsed->types.count; i++)
-    resolve_code_of_type(resolver, module->parsed->types.items[i]);
-  for (size_t i = 0; i < written_instances; i++)
-    resolve_instance(resolver, module->instances.items[i]);
+    if (module->parsed->types.items[i]->kind == ENTITY_CLASS)
+      resolve_default_methods(resolver, module->parsed->types.items[i]->class_decl);
+  resolve_instances(resolver);
   resolve_top_level(resolver);
   resolve_rules(resolver);
   module->main = find_global(resolver, VALUES, NULL, intern("main"));
 }
 
+static Resolver resolver_for(ModuleSet *set, Module *module, Arena *scratch) {
+  return (Resolver){.arena = set->arena,
+                    .scratch = scratch,
+                    .diagnostics = set->diagnostics,
+                    .set = set,
+                    .module = module};
+}
+
 bool resolve_module(ModuleSet *set, Module *module) {
   Arena scratch = {0};
-  Resolver resolver = {.arena = set->arena,
-                       .scratch = &scratch,
-                       .diagnostics = set->diagnostics,
-                       .set = set,
-                       .module = module};
+  Resolver resolver = resolver_for(set, module, &scratch);
   unsigned errors_before = set->diagnostics->error_count;
   resolve_imports(&resolver);
-  if (set->diagnostics->error_count == errors_before)
+  module->is_unreadable |= set->diagnostics->error_count > errors_before;
+  if (!module->is_unreadable)
     resolve_declarations(&resolver);
   arena_release(&scratch);
-  return set->diagnostics->error_count == errors_before + resolver.contained_errors;
+  return !module->is_unreadable && !resolver.has_cycle;
+}
+
+void complete_signature(ModuleSet *set, Module *module, TypeExpr *signature) {
+  if (signature->kind != TYPE_EXPR_UNREAD)
+    return;
+  Resolver resolver = resolver_for(set, module, set->arena);
+  TypeExpr *type = parse_unread_type(set->arena, module, signature->span, set->diagnostics);
+  *signature = type ? *resolve_signature(&resolver, type)
+                    : (TypeExpr){.kind = TYPE_EXPR_WILDCARD, .span = signature->span};
+}
+
+void complete_definition(ModuleSet *set, Module *module, Definition *definition) {
+  if (!definition->unread.file)
+    return;
+  Resolver resolver = resolver_for(set, module, set->arena);
+  const ParsedBindings *parsed =
+      parse_unread_bindings(set->arena, module, definition->unread, set->diagnostics);
+  definition->unread = (Span){0};
+  definition->faulty |= !parsed;
+  if (parsed) {
+    definition->clauses = parsed->definitions.items[0]->clauses;
+    definition->span = parsed->definitions.items[0]->span;
+  }
+  resolve_outermost(&resolver, definition);
+}
+
+void complete_instance(ModuleSet *set, Module *module, InstanceDecl *instance) {
+  if (!instance->unread.file)
+    return;
+  Resolver resolver = resolver_for(set, module, set->arena);
+  if (instance->strategy == STRATEGY_WRITTEN)
+    instance->parsed =
+        parse_unread_bindings(set->arena, module, instance->unread, set->diagnostics);
+  instance->unread = (Span){0};
+  if (instance->parsed || instance->strategy != STRATEGY_WRITTEN)
+    resolve_methods(&resolver, instance);
 }

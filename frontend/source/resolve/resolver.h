@@ -34,7 +34,7 @@ typedef struct {
   EntityVector *implicit_variables; // Gathers free type variables; they are errors if it is null.
   EntityVector *mentioned_types;    // Gathers this module's types that are used, if not null.
 
-  unsigned contained_errors; // Those that left a sound tree.
+  bool has_cycle; // Of synonyms or superclasses, which inference would follow for ever.
 } Resolver;
 
 // What close_scope needs to undo open_scope.
@@ -86,6 +86,9 @@ void resolve_exports(Resolver *resolver);
 Entity *imported_by(const Import *import, Namespace space, Name name);
 
 // Advice: unknown.c.
+
+// Counts an error about a doubtful name without showing it, and tells whether the name was one.
+bool is_excused(Resolver *resolver, Name name);
 
 // Tells whether to search for advice, which is too slow to do for each of very many errors.
 bool worth_advising(const Resolver *resolver);
@@ -158,8 +161,8 @@ Pat *resolve_record_pattern(Resolver *resolver, const Term *term);
 // Makes one entity for each of a type's field labels.
 void declare_selectors(Resolver *resolver, DataDecl *data);
 
-// Adds their definitions to the module.
-void define_selectors(Resolver *resolver, const DataDecl *data);
+// Gives signatures to those that are functions. Inference writes their definitions.
+void sign_selectors(Resolver *resolver, const DataDecl *data);
 
 // Definitions: bindings.c.
 
@@ -204,10 +207,13 @@ void resolve_class_head(Resolver *resolver, ClassDecl *decl);
 // Resolves its default methods.
 void resolve_default_methods(Resolver *resolver, ClassDecl *decl);
 
-// Resolves an instance, or derives its methods if it is a standalone deriving declaration.
-void resolve_instance(Resolver *resolver, InstanceDecl *instance);
+// Resolves an instance, and its methods unless they are left for later. Tells whether it is sound.
+bool resolve_instance(Resolver *resolver, InstanceDecl *instance);
+
+// Resolves the methods of an instance, or derives them.
+void resolve_methods(Resolver *resolver, InstanceDecl *instance);
 
 // Adds the instances that a deriving clause asks for.
-void resolve_deriving_clause(Resolver *resolver, const DataDecl *data);
+void add_derived_instances(Resolver *resolver, const DataDecl *data);
 
 #endif

@@ -37,6 +37,8 @@ static bool is_function(const Entity *entity) {
 }
 
 static void report_duplicate(Resolver *resolver, const Entity *first, const Entity *second) {
+  if (second->module && is_excused(resolver, second->name))
+    return;
   if (first->span.start > second->span.start) {
     report_duplicate(resolver, second, first);
     return;

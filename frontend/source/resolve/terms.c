@@ -134,7 +134,7 @@ static Term *spell_out(Resolver *resolver, Term *term) {
 
 static void resolve_name(Resolver *resolver, Term *term) {
   const Entity *entity = resolve_reference(resolver, VALUES, &term->name);
-  if (entity && entity->kind == ENTITY_VARIABLE && entity->parent && !entity->definition)
+  if (entity && entity_is_field(entity) && !entity->signature && !entity->definition)
     report_error(
         resolver->diagnostics, term->span,
         "the field '%s' has an existential type, so it is no function; match on it instead",

@@ -84,6 +84,7 @@ void resolve_type(Resolver *resolver, TypeExpr *type) {
     resolve_types(resolver, type->components);
     associate_type_operators(resolver, type);
     return;
+  case TYPE_EXPR_UNREAD:
   case TYPE_EXPR_WILDCARD:
   case TYPE_EXPR_UNBOXED_TUPLE:
     resolve_types(resolver, type->components);

@@ -32,6 +32,12 @@ static const AbsentNames ABSENT[] = {
     {" != ", "inequality is written '/='"},
 };
 
+bool is_excused(Resolver *resolver, Name name) {
+  bool is_doubtful = map_has(&resolver->module->doubtful, name);
+  resolver->diagnostics->error_count += is_doubtful;
+  return is_doubtful;
+}
+
 bool worth_advising(const Resolver *resolver) {
   return resolver->diagnostics->error_count < MOST_ERRORS_WITH_ADVICE &&
          resolver->diagnostics->stream;
@@ -215,6 +221,8 @@ void report_unknown_name(Resolver *resolver, Namespace space, const Reference *r
       advise_on_hash,   advise_on_constructor_dot, advise_from_imports, advise_on_absent_feature,
       advise_importing, advise_on_qualifier,       advise_on_namespace, advise_on_spelling,
   };
+  if (is_excused(resolver, reference->name))
+    return;
   Unknown unknown = {resolver, space, reference};
   const char *advice = NULL;
   for (size_t i = 0; !advice && i < LENGTH(ADVISERS) && worth_advising(resolver); i++)

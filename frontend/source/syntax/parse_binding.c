@@ -90,7 +90,13 @@ static Term *finish_signature(Parser *parser, ParsedBindings *bindings, Term *fi
     VECTOR_PUSH(parser->arena, &others, name);
   }
   expect(parser, TOKEN_DOUBLE_COLON);
-  Annotation annotation = {.kind = ANNOTATION_SIGNATURE, .type = parse_type(parser)};
+  Annotation annotation = {.kind = ANNOTATION_SIGNATURE};
+  if (may_skip(parser) && is_variable(first)) {
+    annotation.type = type_expr_new(parser->arena, TYPE_EXPR_UNREAD, skip_declaration(parser));
+    parser->last_unread = first->name.name;
+  } else {
+    annotation.type = parse_type(parser);
+  }
   if (!others.count && peek(parser) == TOKEN_EQUALS) {
     Term *typed = term_new(parser->arena, TERM_TYPED, span_since(parser, first->span));
     typed->typed.term = first;
@@ -228,6 +234,12 @@ static void check_is_definition(Parser *parser, const Term *left) {
             parser->depth ? "" : "; Template Haskell is not supported");
 }
 
+// Leaves the rest of an equation unread, which starts at `start`.
+static Definition *skip_equation(Parser *parser, Definition *definition, Span start) {
+  definition->unread = span_join(definition->unread, span_join(start, skip_declaration(parser)));
+  return definition;
+}
+
 // ( funlhs | pat ) rhs, from after the left side
 static Definition *finish_equation(Parser *parser, ParsedBindings *bindings, Span start, Term *left,
                                    Definition *open) {
@@ -236,6 +248,8 @@ static Definition *finish_equation(Parser *parser, ParsedBindings *bindings, Spa
   const Reference *name = split_left_side(parser, left, NULL, &params);
   bool continues = open && name && !name->qualifier && name->name == open->variables.items[0]->name;
   Definition *definition = continues ? open : start_definition(parser, bindings, left, name);
+  if (name && name->name == parser->last_unread && may_skip(parser))
+    return skip_equation(parser, definition, start);
   if (!parser->depth && (peek(parser) == TOKEN_EQUALS || peek(parser) == TOKEN_BAR))
     parser->in_right_side = definition;
   if (definition->clauses.count)
@@ -275,7 +289,12 @@ void parse_binding(Parser *parser, ParsedBindings *bindings, Definition **open) 
   } else {
     refuse_misplaced(parser);
     Span start = parser->token.span;
-    Term *left = parse_operator_term(parser);
+    TokenKind next = parser->next.kind;
+    bool is_unread = may_skip(parser) && kind == TOKEN_VARIABLE &&
+                     parser->token.name == parser->last_unread && next != TOKEN_OPERATOR &&
+                     next != TOKEN_BACKTICK && next != TOKEN_AT;
+    Term *left =
+        is_unread ? term_name(parser->arena, take_name(parser)) : parse_operator_term(parser);
     if (peek(parser) == TOKEN_DOUBLE_COLON || (peek(parser) == TOKEN_COMMA && is_variable(left)))
       left = finish_signature(parser, bindings, left);
     if (left)

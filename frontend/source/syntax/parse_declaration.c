@@ -94,7 +94,10 @@ static InstanceDecl *parse_instance_head(Parser *parser) {
 // instance head [ where decls ]
 static void parse_instance(Parser *parser) {
   InstanceDecl *instance = parse_instance_head(parser);
-  instance->parsed = parse_members(parser);
+  if (may_skip(parser) && accept(parser, TOKEN_WHERE))
+    instance->unread = skip_declaration(parser);
+  else
+    instance->parsed = parse_members(parser);
 }
 
 Strategy parse_strategy(Parser *parser) {

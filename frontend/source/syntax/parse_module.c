@@ -10,10 +10,14 @@ typedef struct {
   Parser parser;
   Block body;
   uint32_t body_indent;
-  uint32_t item_start; // Where the top-level declaration that is being read starts.
-  Definition *open;    // The function that a further equation would belong to.
+  Definition *open; // The function that a further equation would belong to.
   bool past_imports;
-  bool damaged; // A syntax error hid what is declared.
+
+  // Where the top-level declaration that is being read starts, and the module as it was then.
+  Bookmark item_start;
+  Module module_before;
+  ParsedModule parsed_before;
+  ParsedBindings bindings_before;
 } ModuleParser;
 
 static Reference parse_module_name(Parser *parser) {
@@ -109,16 +113,19 @@ static void parse_header(Parser *parser) {
 static void parse_item(ModuleParser *state) {
   Parser *parser = &state->parser;
   parser->in_right_side = NULL;
-  state->item_start = parser->token.span.start;
+  state->item_start = bookmark(parser);
+  state->module_before = *parser->module;
+  state->parsed_before = *parser->module->parsed;
+  state->bindings_before = *parser->module->bindings.parsed;
   if (!state->past_imports && peek(parser) == TOKEN_IMPORT) {
     parse_import(parser);
     return;
   }
+  state->past_imports = true;
   if (parse_top_declaration(parser))
     state->open = NULL;
   else
     parse_binding(parser, parser->module->bindings.parsed, &state->open);
-  state->past_imports = true;
 }
 
 static void parse_items(ModuleParser *state) {
@@ -127,6 +134,7 @@ static void parse_items(ModuleParser *state) {
     parse_item(state);
   if (parser->token.kind == TOKEN_END)
     return;
+  parser->module->is_unreadable |= !state->item_start.token.span.file;
   uint32_t column = token_column(&parser->lexer, &parser->token);
   if (column < state->body_indent)
     fail_at(parser, parser->token.span,
@@ -138,26 +146,53 @@ static void parse_items(ModuleParser *state) {
   fail_expecting(parser, "a declaration, as this line is not indented");
 }
 
+// Takes back what the declaration has added to the module, and returns to its start.
+static void drop_declaration(ModuleParser *state) {
+  Module *module = state->parser.module;
+  *module = state->module_before;
+  *module->parsed = state->parsed_before;
+  *module->bindings.parsed = state->bindings_before;
+  return_to(&state->parser, &state->item_start);
+}
+
+// A definition of the name that a declaration starts with has lost its signature or an equation.
+static void doubt_name(Parser *parser, bool is_first) {
+  const Token *token = &parser->token;
+  Map *doubtful = &parser->module->doubtful;
+  if (token->kind >= TOKEN_VARIABLE && token->kind <= TOKEN_CONSTRUCTOR_OPERATOR &&
+      !map_get(doubtful, token->name))
+    map_put(parser->arena, doubtful, token->name, is_first ? token->name : NULL);
+}
+
 // Skips to the next top-level declaration, and tells whether there is one.
 static bool recover(ModuleParser *state) {
   Parser *parser = &state->parser;
+  Module *module = parser->module;
   Definition *spoilt = parser->in_right_side;
+  uint32_t first = state->item_start.token.span.start, stopped = parser->token.span.start;
   if (spoilt) {
     spoilt->faulty = true;
     spoilt->clauses.count = 0;
+  } else if (state->past_imports) {
+    drop_declaration(state);
   }
-  state->damaged |= !spoilt || !state->body_indent;
+  module->is_unreadable |= !state->past_imports || !state->body_indent;
   state->open = spoilt && !spoilt->pattern ? spoilt : NULL;
   parser->in_right_side = NULL;
+  parser->in_type_argument = false;
   parser->depth = 0;
   parser->indent = state->body_indent;
   if (!state->body_indent)
     return false;
   for (; parser->token.kind != TOKEN_END; advance(parser)) {
     const Token *token = &parser->token;
-    if (token->line_indent == state->body_indent && token->span.start > state->item_start)
+    if (token->line_indent == state->body_indent && token->span.start > first &&
+        token->span.start >= stopped)
       return true;
-    state->damaged |= token->kind == TOKEN_ERROR && token->span.end == token->span.file->length;
+    if (!spoilt)
+      doubt_name(parser, token->span.start <= first + 1);
+    module->is_unreadable |=
+        token->kind == TOKEN_ERROR && token->span.end == token->span.file->length;
   }
   return false;
 }
@@ -176,12 +211,20 @@ static void parse_with_recovery(ModuleParser *state) {
 }
 
 // An import of nothing loads the module that some syntax stands for.
+static void import_nothing(Arena *arena, ParsedModule *parsed, const char *module) {
+  Name name = intern(module);
+  VECTOR_PUSH(arena, &parsed->imports,
+              (Import){.name = name, .alias = name, .qualified = true, .has_list = true});
+}
+
 static void add_implicit_imports(Arena *arena, const Module *module) {
   ParsedModule *parsed = module->parsed;
-  Name prelude = intern("Prelude"), strings = intern("Data.String");
   if (module->extensions & EXTENSION_OVERLOADED_STRINGS)
-    VECTOR_PUSH(arena, &parsed->imports,
-                (Import){.name = strings, .alias = strings, .qualified = true, .has_list = true});
+    import_nothing(arena, parsed, "Data.String");
+  for (size_t i = 0; i < module->foreign_imports.count; i++)
+    if (module->foreign_imports.items[i]->kind == IMPORT_WRAPPER)
+      import_nothing(arena, parsed, "Corec.Callback");
+  Name prelude = intern("Prelude");
   for (size_t i = 0; i < parsed->imports.count; i++)
     if (parsed->imports.items[i].name == prelude)
       return;
@@ -198,6 +241,8 @@ Module *parse_module(Arena *arena, const SourceFile *file, const FrontendOptions
   Module *module = NEW(arena, Module);
   module->file = file;
   module->in_library = file->in_library;
+  module->on_demand = file->in_library && !options->check_library;
+  module->code = code;
   module->parsed = NEW(arena, ParsedModule);
   module->bindings.parsed = NEW(arena, ParsedBindings);
 
@@ -209,10 +254,10 @@ Module *parse_module(Arena *arena, const SourceFile *file, const FrontendOptions
     set_extension(&parser->lexer, intern(options->extensions[i]), (Span){0});
   parser->token = next_token(&parser->lexer);
   parser->next = next_token(&parser->lexer);
-  state.damaged = diagnostics->error_count > errors_before;
+  module->is_unreadable = diagnostics->error_count > errors_before;
   parse_with_recovery(&state);
 
   module->extensions = parser->lexer.extensions;
   add_implicit_imports(arena, module);
-  return state.damaged ? NULL : module;
+  return module;
 }

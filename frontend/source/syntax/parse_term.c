@@ -542,6 +542,8 @@ static Term *parse_simple_atom(Parser *parser) {
   case TOKEN_BANG:
     return finish_prefixed(parser, PARSED_BANG, parser->token.span);
   default:
+    if (at_word(parser, "~")) // No operator can stand here.
+      return finish_prefixed(parser, PARSED_LAZY, parser->token.span);
     fail_expecting_term(parser);
   }
 }

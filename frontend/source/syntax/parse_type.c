@@ -123,7 +123,8 @@ static TypeExpr *parse_type_application(Parser *parser) {
 static bool at_type_operator(Parser *parser) {
   if (at_word(parser, "%") && parser->next.span.start == parser->token.span.end)
     refuse(parser, parser->token.span, "linear types", "LinearTypes");
-  return at_operator(parser) && !at_word(parser, ".") && !at_word(parser, "!");
+  bool is_stray_hash = at_word(parser, "#") && parser->token.span.start == parser->previous_end;
+  return at_operator(parser) && !at_word(parser, ".") && !at_word(parser, "!") && !is_stray_hash;
 }
 
 // btype { op btype }

@@ -233,7 +233,7 @@ static bool accept_semicolon(Parser *parser) {
 static bool at_item(const Parser *parser) {
   switch (peek(parser)) {
   case TOKEN_OPERATOR:
-    return at_word(parser, "-") || at_word(parser, "!");
+    return at_word(parser, "-") || at_word(parser, "!") || at_word(parser, "~");
   case TOKEN_END:
   case TOKEN_LAYOUT_CLOSE:
   case TOKEN_CONSTRUCTOR_OPERATOR:

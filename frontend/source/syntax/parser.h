@@ -18,6 +18,7 @@ typedef struct {
   uint32_t previous_end; // Where the last token that was taken ends.
   uint32_t indent;       // The column of the innermost block; 0 between explicit braces.
   size_t depth;
+  Name last_unread;          // The name of the last signature that was left unread.
   bool in_type_argument;     // Where `_` is a type.
   Definition *in_right_side; // The top-level definition that a syntax error would spoil, or null.
   jmp_buf on_error;
@@ -183,6 +184,14 @@ Entity *parse_type_head(Parser *parser, EntityKind kind, EntityVector *params);
 
 // Makes a constructor's entity, and adds the constructor to its type.
 void add_constructor(Parser *parser, DataDecl *data, ConstructorDecl *constructor, Reference name);
+
+// Text that is left for later: unread.c.
+
+// Tells whether the rest of the declaration may be left unread.
+bool may_skip(const Parser *parser);
+
+// Moves to the next top-level declaration without reading this one, and returns what it passed.
+Span skip_declaration(Parser *parser);
 
 // Pattern synonyms: parse_synonym.c.
 void parse_pattern_synonym(Parser *parser);

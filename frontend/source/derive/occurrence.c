@@ -67,7 +67,7 @@ static bool mentions(const TypeExpr *type, const Entity *param) {
   if (type->kind == TYPE_EXPR_FUNCTION)
     return mentions(type->function.param, param) || mentions(type->function.result, param);
   if (type->kind != TYPE_EXPR_APPLY)
-    return type->kind == TYPE_EXPR_NAME && type->name.entity == param;
+    return type->kind == TYPE_EXPR_NAME && param && type->name.entity == param;
   for (size_t i = 0; i < type->apply.args.count; i++)
     if (mentions(type->apply.args.items[i], param))
       return true;
@@ -118,12 +118,25 @@ static Occurrence search_type(Search *search, const TypeExpr *type, bool negativ
   return found;
 }
 
+// A constructor in GADT syntax names the parameter itself. Returns null if it puts a type there.
+static const Entity *last_param(const Deriver *deriver, const ConstructorDecl *constructor) {
+  EntityVector params = deriver->data->params;
+  if (!constructor->result)
+    return params.items[params.count - 1];
+  const TypeExpr *result = expand(deriver->arena, constructor->result, NULL);
+  if (result->kind != TYPE_EXPR_APPLY)
+    return NULL;
+  const TypeExpr *last = result->apply.args.items[result->apply.args.count - 1];
+  const Entity *name = last->kind == TYPE_EXPR_NAME ? last->name.entity : NULL;
+  return name && name->kind == ENTITY_TYPE_VARIABLE ? name : NULL;
+}
+
 const Occurrence *find_occurrences(const Deriver *deriver, bool through_functions) {
   const DataDecl *data = deriver->data;
-  Search search = {deriver, through_functions, data->params.items[data->params.count - 1], NULL};
   Occurrence *found = NEW_ARRAY(deriver->arena, Occurrence, data->constructors.count + 1);
   for (size_t i = 0; i < data->constructors.count; i++) {
     const ConstructorDecl *constructor = data->constructors.items[i];
+    Search search = {deriver, through_functions, last_param(deriver, constructor), NULL};
     found[i] = (Occurrence){.kind = OCCURS_IN_FIELDS, .constructor = constructor};
     for (size_t j = 0; j < constructor->fields.count; j++) {
       const TypeExpr *field = expand(deriver->arena, constructor->fields.items[j].type, NULL);

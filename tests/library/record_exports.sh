@@ -1,12 +1,15 @@
 #!/bin/bash
-# Records what GHC's modules export, in exports/MODULE.txt, as the items of an import list.
+# Records what GHC's modules export, in exports/MODULE.txt, as the items of an import list. It
+# takes the modules to add; with none, it records those that are there again.
 set -euo pipefail
 cd "$(dirname "$0")"
 libraries=$(ghc --print-libdir)
+packages=("$libraries"/{base,ghc-prim,array,bytestring,containers,deepseq,mtl,transformers}-[0-9]*)
+[ $# -gt 0 ] || mapfile -t modules < <(basename -s .txt exports/*.txt)
 
-for list in exports/*.txt; do
-  module=$(basename "$list" .txt)
-  interface=$(find -L "$libraries"/base-* "$libraries"/ghc-prim-* -path "*[0-9]/${module//.//}.hi")
+for module in "$@" "${modules[@]}"; do
+  list=exports/$module.txt
+  interface=$(find -L "${packages[@]}" -path "*[0-9]/${module//.//}.hi")
   if [ -n "$interface" ]; then
     ghc --show-iface "$interface" -dppr-cols=100000 | sed -n '/^exports:/,/^[^ e]/s/^  //p'
   else # GHC.Prim has no interface file.
@@ -22,6 +25,6 @@ for line in sys.stdin:
     items |= set() if hidden else {item(bare(parent))}
     for child in map(bare, (children or "").split()):
         is_constructor = child[0].isupper() or child[0] == ":"
-        items.add(f"{bare(parent)}({item(child)})" if is_constructor else item(child))
+        items.add(f"{item(bare(parent))}({item(child)})" if is_constructor else item(child))
 print(*sorted(items), sep="\n")' >"$list"
 done

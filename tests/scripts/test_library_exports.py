@@ -1,6 +1,6 @@
-"""Each library module exports what base's does, except what docs/library.md says is left out.
+"""Each library module exports what GHC's does, except what docs/library.md says is left out.
 
-tests/library/record_exports.sh records base's lists.
+tests/library/record_exports.sh records GHC's lists.
 """
 
 import re
@@ -22,14 +22,15 @@ def left_out(module):
     patterns = []
     for row in manual.split("## Names left out")[1].split("\n## ")[0].splitlines():
         cells = [re.findall(r"`([^`]+)`", cell) for cell in row.split("|")[1:3]]
-        if cells and module in cells[0]:
+        if cells and any(fnmatchcase(module, name) for name in cells[0]):
             patterns += cells[1]
     return patterns
 
 
 def is_left_out(item, patterns):
-    """A constructor is left out with its type, or by its own name."""
-    return any(fnmatchcase(name, p) for name in re.findall(r"[^()]+", item) for p in patterns)
+    """A constructor is left out with its type, by its own name, or as `Type(Constructor)`."""
+    names = [item, *re.findall(r"[^()]+", item)]
+    return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
 def library_words():

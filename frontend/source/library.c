@@ -84,11 +84,13 @@ InstanceHead library_instance_head(Library *library, Entity *class_entity, size_
   const Instance *instance = instances_of(library, class_entity).items[index];
   size_t count = instance->constraint->arg_count;
   Name *types = NEW_ARRAY(arena, Name, count);
+  const Entity **entities = NEW_ARRAY(arena, const Entity *, count);
   for (size_t i = 0; i < count; i++) {
     const TyCon *head = ty_head(arena, instance->constraint->args[i]);
     types[i] = head ? intern(head->name) : NULL;
+    entities[i] = head ? head->entity : NULL;
   }
-  return (InstanceHead){types, count, instance->module->name};
+  return (InstanceHead){types, entities, count, instance->module->name};
 }
 
 Var *library_instance_at(Library *library, Entity *class_entity, size_t index) {

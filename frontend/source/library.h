@@ -46,6 +46,7 @@ Var *library_instance_method(Library *library, Entity *method, Name type);
 // The outline of an instance's head.
 typedef struct {
   const Name *types; // How the constructor at the head of each type is spelt; null for a variable.
+  const Entity *const *entities; // Those constructors; null for the arrow too.
   size_t count;
   Name module;
 } InstanceHead;

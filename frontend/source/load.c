@@ -1,5 +1,6 @@
 #include "frontend/source/load.h"
 
+#include "frontend/explicit/explicit.h"
 #include "frontend/file.h"
 #include "frontend/source/builtin.h"
 #include "frontend/source/locate.h"
@@ -75,6 +76,11 @@ static Module *load_file(ModuleSet *set, const char *path, bool in_library, Name
   if (!file)
     return NULL;
   file->in_library = in_library;
+  if (!in_library && looks_like_explicit_core(file)) {
+    report_error(set->diagnostics, span,
+                 "'%s' is explicit Core, which only explicit Core can import", path);
+    return NULL;
+  }
   Module *module = parse_module(set->arena, file, set->options, set->diagnostics);
   if (!module || module->name == name || module->is_unreadable)
     return module ? finish_module(set, module) : NULL;

@@ -158,7 +158,7 @@ class Limits(SourceTest):
 
     def test_nesting_past_the_limit(self) -> None:
         shapes = [("x = ", "("), ("x = ", "["), ("x = ", "\\y -> "), ("x = ", "let y = "),
-                  ("x = ", "do "), ("x = ", "if "), ("x :: ", "("), ("f ", "~ "),
+                  ("x = ", "do "), ("x = ", "if "), ("x :: ", "("), ("f ", "~("),
                   ("x = 1", " where x = 1"), ("x = r", " {a = r")]
         for start, opening in shapes:
             with self.subTest(opening):

@@ -6,9 +6,9 @@
 
 // clang-format off
 #define GMP_FUNCTIONS(X)                                                                           \
-  X(n_add) X(n_add_n) X(n_sub) X(n_sub_n) X(n_mul) X(n_mul_1) X(n_sqr) X(n_mod_1) X(n_tdiv_qr)     \
-  X(z_init) X(z_tdiv_q) X(z_tdiv_r) X(z_fdiv_q) X(z_fdiv_r) X(z_gcd) X(z_and) X(z_ior) X(z_xor)    \
-  X(z_mul_2exp) X(z_fdiv_q_2exp) X(z_get_d_2exp) X(z_set_str) X(z_get_str)                         \
+  X(n_add) X(n_add_n) X(n_sub) X(n_mul) X(n_mul_1) X(n_sqr) X(n_mod_1) X(n_tdiv_qr) X(z_init)      \
+  X(z_add) X(z_sub) X(z_mul) X(z_tdiv_q) X(z_tdiv_r) X(z_fdiv_q) X(z_fdiv_r) X(z_gcd) X(z_and)     \
+  X(z_ior) X(z_xor) X(z_mul_2exp) X(z_fdiv_q_2exp) X(z_get_d_2exp) X(z_set_str) X(z_get_str)       \
   X(_get_memory_functions) X(_set_memory_functions)
 // clang-format on
 

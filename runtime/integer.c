@@ -99,72 +99,62 @@ INLINE Number operand(const Limb *out, const Limb *limbs, int64_t size, Limb *st
   return (Number){storage, (size > 0) - (size < 0)};
 }
 
-INLINE void swap(Number *a, Number *b) {
-  Number first = *a;
-  *a = *b;
-  *b = first;
+// These take two magnitudes, the longer first, and the sign of the result, 1 or -1. The forms for
+// one word may work in place.
+
+INLINE int64_t add(Limb *out, int64_t sign, const Limb *a, int64_t count, const Limb *b,
+                   int64_t fewer) {
+  WideMagnitude carry = 0;
+  if (count > SHORT)
+    carry = count == fewer ? gmp()->mpn_add_n_(out, a, b, count)
+                           : gmp()->mpn_add_(out, a, count, b, fewer);
+  for (int64_t i = 0; count <= SHORT && i < count; i++, carry >>= 64)
+    out[i] = (Limb)(carry += (WideMagnitude)a[i] + (i < fewer ? b[i] : 0));
+  out[count] = (Limb)carry;
+  return carry ? sign * (count + 1) : count > 1 ? sign * count : trim(out, sign);
 }
 
-// The operations return the size of what they wrote, whose highest limbs may be zero.
-
-INLINE int64_t add(Limb *out, Number a, Number b) {
-  if (labs(a.size) < labs(b.size) ||
-      (a.size == -b.size && corec_integer_compare(a.limbs, b.limbs, labs(a.size)) < 0))
-    swap(&a, &b);
-  int64_t size = labs(a.size), shorter = labs(b.size);
-  bool same_sign = (a.size ^ b.size) >= 0;
-  if (size > SHORT && size == shorter) {
-    out[size] = (same_sign ? gmp()->mpn_add_n_ : gmp()->mpn_sub_n_)(out, a.limbs, b.limbs, size);
-  } else if (size > SHORT) {
-    out[size] =
-        (same_sign ? gmp()->mpn_add_ : gmp()->mpn_sub_)(out, a.limbs, size, b.limbs, shorter);
-  } else {
-    Wide carry = 0;
-    for (int64_t i = 0; i < size; i++, carry >>= 64) {
-      Limb other = i < shorter ? b.limbs[i] : 0;
-      carry += same_sign ? (Wide)a.limbs[i] + other : (Wide)a.limbs[i] - other;
-      out[i] = (Limb)carry;
-    }
-    out[size] = (Limb)carry;
-  }
-  return with_sign_of(a.size, size + 1);
+INLINE int64_t subtract(Limb *out, int64_t sign, const Limb *a, int64_t count, const Limb *b,
+                        int64_t fewer) {
+  bool swaps = count == fewer && corec_integer_compare(a, b, count) < 0;
+  const Limb *big = swaps ? b : a, *little = swaps ? a : b;
+  Wide carry = 0;
+  if (count > SHORT)
+    gmp()->mpn_sub_(out, big, count, little, fewer);
+  for (int64_t i = 0; count <= SHORT && i < count; i++, carry >>= 64)
+    out[i] = (Limb)(carry += (Wide)big[i] - (i < fewer ? little[i] : 0));
+  return trim(out, (swaps ? -sign : sign) * count);
 }
 
-INLINE int64_t multiply(Limb *out, Number a, Number b) {
-  if (labs(a.size) < labs(b.size))
-    swap(&a, &b);
-  int64_t size = labs(a.size), shorter = labs(b.size);
-  if (shorter == 0)
-    return 0;
-  if (shorter == 1 && size <= SHORT) {
+INLINE int64_t multiply(Limb *out, int64_t sign, const Limb *a, int64_t count, const Limb *b,
+                        int64_t fewer) {
+  if (fewer == 1 && count <= SHORT) {
     WideMagnitude carry = 0;
-    for (int64_t i = 0; i < size; i++, carry >>= 64)
-      out[i] = (Limb)(carry += (WideMagnitude)a.limbs[i] * b.limbs[0]);
-    out[size] = (Limb)carry;
-  } else if (shorter == 1) {
-    out[size] = gmp()->mpn_mul_1_(out, a.limbs, size, b.limbs[0]);
-  } else if (a.limbs == b.limbs) {
-    gmp()->mpn_sqr_(out, a.limbs, size);
+    for (int64_t i = 0; i < count; i++, carry >>= 64)
+      out[i] = (Limb)(carry += (WideMagnitude)a[i] * b[0]);
+    out[count] = (Limb)carry;
+  } else if (fewer == 1) {
+    out[count] = gmp()->mpn_mul_1_(out, a, count, b[0]);
+  } else if (a == b) {
+    gmp()->mpn_sqr_(out, a, count);
   } else {
-    gmp()->mpn_mul_(out, a.limbs, size, b.limbs, shorter);
+    gmp()->mpn_mul_(out, a, count, b, fewer);
   }
-  return with_sign_of(a.size ^ b.size, size + shorter);
+  return trim(out, sign * (count + fewer));
 }
 
-int64_t corec_integer_add(Limb *out, const Limb *a, int64_t a_size, const Limb *b, int64_t b_size,
-                          int64_t b_sign) {
-  Limb storage[2];
-  Number second = operand(out, b, b_size, &storage[1]);
-  second.size *= b_sign;
-  return trim(out, add(out, operand(out, a, a_size, &storage[0]), second));
-}
-
-int64_t corec_integer_multiply(Limb *out, const Limb *a, int64_t a_size, const Limb *b,
-                               int64_t b_size) {
-  Limb storage[2];
-  return trim(out, multiply(out, operand(out, a, a_size, &storage[0]),
-                            operand(out, b, b_size, &storage[1])));
-}
+#define FOR_LIBRARY(name)                                                                          \
+  int64_t corec_integer_##name(Limb *out, int64_t sign, const Limb *a, int64_t count,              \
+                               const Limb *b, int64_t fewer) {                                     \
+    return name(out, sign, a, count, b, fewer);                                                    \
+  }                                                                                                \
+  int64_t corec_integer_##name##_word(Limb *out, int64_t sign, const Limb *a, int64_t count,       \
+                                      Limb b) {                                                    \
+    return name(out, sign, a, count, &b, 1);                                                       \
+  }
+FOR_LIBRARY(add)
+FOR_LIBRARY(subtract)
+FOR_LIBRARY(multiply)
 
 static WideMagnitude two_limbs(const Limb *limbs, int64_t count) {
   return (WideMagnitude)(count > 1 ? limbs[1] : 0) << 64 | limbs[0];
@@ -210,14 +200,10 @@ static Number lowest(Number a, int64_t count) {
 // `out` has at least two limbs.
 int64_t corec_integer_apply(int64_t operation, Limb *out, const Limb *a_limbs, int64_t a_size,
                             const Limb *b_limbs, int64_t b_size) {
-  if (operation == MULTIPLY)
-    return corec_integer_multiply(out, a_limbs, a_size, b_limbs, b_size);
-  if (operation < MULTIPLY)
-    return corec_integer_add(out, a_limbs, a_size, b_limbs, b_size, operation == ADD ? 1 : -1);
   Limb storage[2];
   Number a = operand(out, a_limbs, a_size, &storage[0]);
   Number b = operand(out, b_limbs, b_size, &storage[1]);
-  if (b.size == 0 && operation <= MOD)
+  if (b.size == 0 && operation >= QUOT && operation <= MOD)
     corec_fail_as(FAILURE_DIVIDE_BY_ZERO, "divide by zero");
   // Above the limbs of a positive operand of AND, or a negative one of OR, the other has no say.
   if ((operation == AND && a.size >= 0) || (operation == OR && a.size < 0))
@@ -225,10 +211,11 @@ int64_t corec_integer_apply(int64_t operation, Limb *out, const Limb *a_limbs, i
   if ((operation == AND && b.size >= 0) || (operation == OR && b.size < 0))
     a = lowest(a, labs(b.size));
   const Gmp *g = gmp();
-  __typeof__(mpz_and) *binary[] = {g->mpz_tdiv_q_, g->mpz_tdiv_r_, g->mpz_fdiv_q_, g->mpz_fdiv_r_,
-                                   g->mpz_gcd_,    g->mpz_and_,    g->mpz_ior_,    g->mpz_xor_};
+  __typeof__(mpz_and) *binary[] = {g->mpz_add_,    g->mpz_sub_,    g->mpz_mul_,    g->mpz_tdiv_q_,
+                                   g->mpz_tdiv_r_, g->mpz_fdiv_q_, g->mpz_fdiv_r_, g->mpz_gcd_,
+                                   g->mpz_and_,    g->mpz_ior_,    g->mpz_xor_};
   if (operation < SHIFT_LEFT)
-    binary[operation - QUOT](result, VIEW(a.limbs, a.size), VIEW(b.limbs, b.size));
+    binary[operation](result, VIEW(a.limbs, a.size), VIEW(b.limbs, b.size));
   else if (operation == SHIFT_LEFT)
     g->mpz_mul_2exp_(result, VIEW(a.limbs, a.size), b.limbs[0]);
   else

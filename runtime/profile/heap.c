@@ -37,6 +37,7 @@ typedef struct Census {
 } Census;
 
 static size_t row_count, *first_alike; // The sites of one line and kind share a row.
+static size_t deepest_stack;
 static Census *last, *peak;
 static Path everything;
 static Addresses queue; // Each object, its header, which is a mark for the while, and its Path.
@@ -132,8 +133,6 @@ static void take_census(const Word *sp) {
   *census = (Census){corec_statistics.allocated_bytes, 0, last};
   last = census;
   clear_paths(&everything);
-  if (corec_stack_used(sp) > 64 * KILOBYTE)
-    charge(extend(&everything, STACK), corec_stack_used(sp));
   for (const Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
     visit((Word)thunk, &everything);
   for (const Word *root = corec_roots; root < sp; root++)
@@ -158,11 +157,13 @@ static void limit_nursery(void) {
 // not, to see it shrink.
 void corec_watch_heap(bool major, const Word *sp, size_t *next_major) {
   size_t allocated = corec_statistics.allocated_bytes;
+  deepest_stack = larger(deepest_stack, corec_stack_used(sp));
   if (major) {
     take_census(sp);
-    *next_major = smaller(*next_major, last->live + last->live / 4);
+    *next_major = smaller(*next_major, last->live + (last->live + corec_stack_used(sp)) / 4);
   }
-  if (!last || allocated - last->allocated >= larger(last->live, allocated / 32))
+  if (!last ||
+      allocated - last->allocated >= larger(last->live + corec_stack_used(sp), allocated / 32))
     *next_major = 0;
   limit_nursery();
 }
@@ -252,6 +253,7 @@ static void report(void) {
     }
     fputc('\n', stderr);
   }
+  fprintf(stderr, "the stacks took %zu bytes at most\n", deepest_stack);
   FILE *file = chart_path ? fopen(chart_path, "we") : NULL;
   if (file)
     write_chart(file, order);

@@ -109,14 +109,14 @@ static void apply_in_steps(Emitter *emitter, const char *shape, IrValues params,
   IrModule *module = emitter->module;
   size_t split = shape_values(module, shape, arity).count;
   IrValues rest = slice(params, split, params.count);
-  LLVMValueRef sp = slot_address(emitter, push_references(emitter, 0, rest));
+  int64_t top = push_references(emitter, 0, rest);
   IrValue next = params.items[0];
   if (arity)
-    next = emit_call(emitter, code_of(emitter, next.llvm, arity), sp, slice(params, 0, split),
+    next = emit_call(emitter, code_of(emitter, next.llvm, arity), top, slice(params, 0, split),
                      slice(params, 0, 1))
                .items[0];
   else
-    next.llvm = call_force(emitter, sp, next.llvm);
+    next.llvm = call_force(emitter, top, next.llvm);
   IrValues args = prepend(emitter->arena, next, pop_references(emitter, 0, rest));
   emit_tail_call(emitter, apply_stub_for(module, shape + arity), args);
 }
@@ -125,12 +125,13 @@ static void generate_inexact(Emitter *emitter, const char *shape) {
   size_t count = strlen(shape);
   IrValues params = receive_params(emitter, shape_values(emitter->module, shape, count));
   LLVMValueRef closure = named(params.items[0].llvm, "function");
-  LLVMValueRef tag = named(read_tag(emitter, closure), "tag"), hp = emitter->frame.hp;
+  LLVMValueRef tag = named(read_tag(emitter, closure), "tag");
+  RootFrame frame = emitter->frame;
   for (size_t arity = 0; arity < count; arity++) {
     LLVMBasicBlockRef other = branch_if(emitter, compare_with(emitter, LLVMIntEQ, tag, arity), 0,
                                         arity ? "too_many" : "thunk", "other");
     apply_in_steps(emitter, shape, params, arity);
-    emitter->frame.hp = hp;
+    emitter->frame = frame;
     continue_in(emitter, other);
   }
   return_partial(emitter, shape, params);
@@ -189,7 +190,7 @@ LLVMValueRef add_leaf_adaptor(IrModule *module, const Code *code) {
     shapes = prepend(module->arena, placeholders(module, type_any()).items[0], shapes);
   IrValues args = slice(receive_params(&emitter, shapes), unwanted, shapes.count);
   Callee leaf = {code->function, code->convention};
-  emit_return(&emitter, emit_call(&emitter, leaf, NULL, args, code_results(module, code)));
+  emit_return(&emitter, emit_call(&emitter, leaf, 0, args, code_results(module, code)));
   emitter_end(&emitter);
   return adaptor;
 }

@@ -1,5 +1,6 @@
 #include "codegen/call.h"
 #include "codegen/exception.h"
+#include <string.h>
 
 // Hands out the places of a list of values, in order.
 typedef struct {
@@ -99,15 +100,37 @@ static LLVMValueRef build_call(Emitter *emitter, Callee callee, LLVMValueRef sp,
   return call;
 }
 
-IrValues emit_call(Emitter *emitter, Callee callee, LLVMValueRef sp, IrValues args,
-                   IrValues shapes) {
-  LLVMValueRef call = build_call(emitter, callee, sp, args);
+// Note [The root pointer comes back in a spare register]
+//
+//   total (x : xs) = x - total xs
+//
+// No register survives a call, so each level of this recursion would spill both `x` and `sp`, and
+// with alignment its native frame would take 32 bytes in place of 16. So a function that has only
+// one word of results returns its `sp` as a second, and the caller works out its own from that.
+static bool returns_root_pointer(const IrModule *module, const CallConv *convention,
+                                 IrValues results) {
+  Placer placer = {convention->results, {0}};
+  FOR_EACH (IrValue, result, results)
+    next_place(module, &placer, *result);
+  return module->options->level > 0 && placer.taken.words < convention->results.words;
+}
+
+IrValues emit_call(Emitter *emitter, Callee callee, int64_t top, IrValues args, IrValues shapes) {
+  const CallConv *convention = callee.convention;
+  if (convention->leaf)
+    return unpack(emitter, convention, build_call(emitter, callee, NULL, args), shapes);
+  LLVMValueRef call = build_call(emitter, callee, slot_address(emitter, top), args);
   // If LLVM found what follows to be idle and jumped, `tail_force` would misread the root stack.
-  if (!callee.convention->leaf && sp != emitter->sp)
+  if (top)
     LLVMSetTailCallKind(call, LLVMTailCallKindNoTail);
-  if (!callee.convention->leaf)
-    emitter->frame.hp = LLVMBuildExtractValue(emitter->builder, call, 0, "hp");
-  return unpack(emitter, callee.convention, call, shapes);
+  emitter->frame.hp = LLVMBuildExtractValue(emitter->builder, call, 0, "hp");
+  if (returns_root_pointer(emitter->module, convention, shapes)) {
+    LLVMValueRef theirs =
+        LLVMBuildExtractValue(emitter->builder, call, convention->results.words, "callee_sp");
+    emitter->frame.sp = word_address(emitter, reference_address(emitter, theirs), -top);
+    LLVMSetValueName2(emitter->frame.sp, "sp", strlen("sp"));
+  }
+  return unpack(emitter, convention, call, shapes);
 }
 
 bool can_tail_call(const Emitter *emitter, Callee callee) {
@@ -123,7 +146,7 @@ static void fix_prototype(IrModule *module, LLVMValueRef function) {
 
 // A call between different conventions is on no cycle, so it may take a frame if LLVM so decides.
 void emit_tail_call(Emitter *emitter, Callee callee, IrValues args) {
-  LLVMValueRef call = build_call(emitter, callee, emitter->sp, args);
+  LLVMValueRef call = build_call(emitter, callee, emitter->frame.sp, args);
   bool guaranteed = callee.convention == emitter->convention;
   LLVMSetTailCallKind(call, guaranteed ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
   LLVMBuildRet(emitter->builder, call);
@@ -152,6 +175,8 @@ void emit_return(Emitter *emitter, IrValues results) {
     return;
   }
   LLVMValueRef *packed = pack(emitter, results, convention->results);
+  if (returns_root_pointer(emitter->module, convention, results))
+    packed[convention->results.words - 1] = to_word(emitter, emitter->frame.sp);
   LLVMValueRef all = LLVMGetPoison(LLVMGetReturnType(convention->type));
   all = LLVMBuildInsertValue(emitter->builder, all, emitter->frame.hp, 0, "result");
   for (size_t i = 0; i < convention->results.words + convention->results.doubles; i++)

@@ -12,9 +12,8 @@ typedef struct {
 // Returns the function's parameters, given placeholders for them.
 IrValues receive_params(Emitter *emitter, IrValues shapes);
 
-// Calls with the root pointer at `sp`, and returns the results, given placeholders for them.
-IrValues emit_call(Emitter *emitter, Callee callee, LLVMValueRef sp, IrValues args,
-                   IrValues shapes);
+// Calls with the slots from `top` on free, and returns the results, given placeholders for them.
+IrValues emit_call(Emitter *emitter, Callee callee, int64_t top, IrValues args, IrValues shapes);
 
 // Tells whether the function can leave the callee to return its results for it.
 bool can_tail_call(const Emitter *emitter, Callee callee);

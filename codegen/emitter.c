@@ -17,7 +17,7 @@ static Emitter begin(IrModule *module, LLVMValueRef llvm, const CallConv *conven
   continue_in(&emitter, add_block(&emitter, "entry"));
   if (convention && !convention->leaf) {
     emitter.frame.hp = named(LLVMGetParam(llvm, 0), "hp");
-    emitter.sp = named(LLVMGetParam(llvm, 1), "sp");
+    emitter.frame.sp = named(LLVMGetParam(llvm, 1), "sp");
   }
   return emitter;
 }
@@ -40,7 +40,7 @@ Emitter entry_begin(IrModule *module, const char *name) {
   LLVMTypeRef type = LLVMFunctionType(pointer, params, LENGTH(params), false);
   Emitter emitter = emitter_begin(module, add_function(module, type, name), NULL);
   emitter.frame.hp = named(LLVMGetParam(emitter.llvm, 0), "hp");
-  emitter.sp = named(LLVMGetParam(emitter.llvm, 1), "sp");
+  emitter.frame.sp = named(LLVMGetParam(emitter.llvm, 1), "sp");
   return emitter;
 }
 
@@ -117,7 +117,7 @@ LLVMValueRef word_address(Emitter *emitter, LLVMValueRef base, int64_t index) {
 }
 
 LLVMValueRef slot_address(Emitter *emitter, int64_t slot) {
-  return name_as(emitter, word_address(emitter, emitter->sp, slot), "slot%lld.addr",
+  return name_as(emitter, word_address(emitter, emitter->frame.sp, slot), "slot%lld.addr",
                  (long long)slot);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   VECTOR(Root) roots;
   LLVMValueRef hp;  // Null in a leaf.
+  LLVMValueRef sp;  // The address of slot 0. It is always the same, but a call may give it anew.
   size_t unchecked; // Bytes allocated since the heap pointer was compared with its limit.
 } RootFrame;
 
@@ -34,7 +35,6 @@ typedef struct {
   LLVMBuilderRef builder;
   const CallConv *convention;
   const Code *code; // Null in a stub.
-  LLVMValueRef sp;  // The first free slot of the root stack on entry.
   RootFrame frame;
   size_t inline_forces; // How often force_in_line has been used in it.
   Span place;           // Where --profile-alloc charges what is allocated now.

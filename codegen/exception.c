@@ -24,7 +24,7 @@ void save_registers(Emitter *emitter) {
   LLVMTypeRef pointer = module->pointer_type;
   LLVMBuildStore(emitter->builder, emitter->frame.hp,
                  runtime_variable(module, "corec_saved_hp", pointer));
-  LLVMBuildStore(emitter->builder, emitter->sp,
+  LLVMBuildStore(emitter->builder, emitter->frame.sp,
                  runtime_variable(module, "corec_saved_sp", pointer));
 }
 
@@ -94,19 +94,18 @@ static LLVMValueRef action_entry(IrModule *module) {
     return entry;
   Emitter emitter = entry_begin(module, name);
   map_put(module->arena, &module->shared, name, emitter.llvm);
-  IrValues action = single_value(module->arena, load_word(&emitter, emitter.sp), true);
+  IrValues action = single_value(module->arena, load_word(&emitter, emitter.frame.sp), true);
   // The slot is cleared, since the action may be all that holds a list which it consumes.
-  LLVMBuildStore(emitter.builder, constant_immediate(module, 0), emitter.sp);
-  IrValues result =
-      emit_call(&emitter, apply_stub_for(module, "v"), slot_address(&emitter, 1), action, action);
-  LLVMBuildStore(emitter.builder, result.items->llvm, emitter.sp);
+  LLVMBuildStore(emitter.builder, constant_immediate(module, 0), emitter.frame.sp);
+  IrValues result = emit_call(&emitter, apply_stub_for(module, "v"), 1, action, action);
+  LLVMBuildStore(emitter.builder, result.items->llvm, emitter.frame.sp);
   return entry_end(&emitter);
 }
 
 void emit_try(Emitter *emitter, IrValues operands, const LiveSet *after, IrValues results) {
   IrModule *module = emitter->module;
   LLVMBuilderRef builder = emitter->builder;
-  LLVMValueRef sp = save_roots(emitter, after, &operands, NULL);
+  LLVMValueRef sp = slot_address(emitter, save_roots(emitter, after, &operands, NULL));
   LLVMValueRef slot = word_address(emitter, sp, 1);
   LLVMBuildStore(builder, operands.items[1].llvm, sp);
   LLVMBuildStore(builder, operands.items[0].llvm, slot);

@@ -107,24 +107,24 @@ static int64_t update_frame_size(const IrModule *module) {
   return module->plan->has_handlers ? 2 : 1;
 }
 
-// Runs a thunk's code and returns its value. The update frame starts at `sp`.
-static LLVMValueRef run_thunk(Emitter *emitter, LLVMValueRef sp, LLVMValueRef thunk,
+// Runs a thunk's code and returns its value. The update frame starts at slot `top`.
+static LLVMValueRef run_thunk(Emitter *emitter, int64_t top, LLVMValueRef thunk,
                               LLVMValueRef info) {
   IrValues args = reference_value(emitter, thunk);
   Callee code = code_of_info(emitter, info);
   blackhole(emitter, thunk);
   note(emitter, "push an update frame, and run the thunk's code");
-  LLVMBuildStore(emitter->builder, thunk, sp);
+  LLVMBuildStore(emitter->builder, thunk, slot_address(emitter, top));
   if (emitter->module->plan->has_handlers)
     LLVMBuildStore(emitter->builder, constant_word(emitter->module, UPDATE_MARK),
-                   word_address(emitter, sp, 1));
-  LLVMValueRef above = word_address(emitter, sp, update_frame_size(emitter->module));
+                   slot_address(emitter, top + 1));
+  int64_t above = top + update_frame_size(emitter->module);
   return named(emit_call(emitter, code, above, args, args).items->llvm, "value");
 }
 
 // Writes a value into the thunk that waits at the root pointer, and returns it.
 static void generate_update(Emitter *emitter, LLVMValueRef value) {
-  LLVMValueRef thunk = named(load_word(emitter, emitter->sp), "thunk");
+  LLVMValueRef thunk = named(load_word(emitter, emitter->frame.sp), "thunk");
   note(emitter, "update: the value replaces the thunk's header");
   store_reference(emitter, reference_address(emitter, thunk), value, true);
   emitter->frame.unchecked = 1;
@@ -134,22 +134,22 @@ static void generate_update(Emitter *emitter, LLVMValueRef value) {
 // The code of a thunk leaves its heap check to this stub, which checks before and after it.
 static void generate_force(Emitter *emitter, LLVMValueRef thunk) {
   leave_if_full(emitter, tail_force_stub(emitter->module), reference_value(emitter, thunk));
-  generate_update(emitter, run_thunk(emitter, emitter->sp, thunk, open_thunk(emitter, thunk)));
+  generate_update(emitter, run_thunk(emitter, 0, thunk, open_thunk(emitter, thunk)));
 }
 
 static Callee force_stub(IrModule *module) {
   return stub(module, "corec.force", module->unary, generate_force);
 }
 
-LLVMValueRef call_force(Emitter *emitter, LLVMValueRef sp, LLVMValueRef reference) {
+LLVMValueRef call_force(Emitter *emitter, int64_t top, LLVMValueRef reference) {
   IrValues args = reference_value(emitter, reference);
-  return emit_call(emitter, force_stub(emitter->module), sp, args, args).items->llvm;
+  return emit_call(emitter, force_stub(emitter->module), top, args, args).items->llvm;
 }
 
-// Where several paths meet, each with a value and a heap pointer.
+// Where several paths meet, each with a value and the two pointers.
 typedef struct {
   LLVMBasicBlockRef block;
-  LLVMValueRef hp, value;
+  LLVMValueRef hp, sp, value;
 } Merge;
 
 static Merge merge_new(Emitter *emitter, const char *name) {
@@ -157,46 +157,51 @@ static Merge merge_new(Emitter *emitter, const char *name) {
   Merge merge = {.block = add_block(emitter, name)};
   LLVMPositionBuilderAtEnd(emitter->builder, merge.block);
   merge.hp = LLVMBuildPhi(emitter->builder, emitter->module->pointer_type, "hp");
+  merge.sp = LLVMBuildPhi(emitter->builder, emitter->module->pointer_type, "sp");
   merge.value = LLVMBuildPhi(emitter->builder, emitter->module->word_type, "value");
   LLVMPositionBuilderAtEnd(emitter->builder, here);
   return merge;
 }
 
-// Ends the block by going to the meeting, and goes on in `next` with the heap pointer `hp`.
+// Ends the block by going to the meeting, and goes on in `next` with `frame`.
 static void go_to_merge(Emitter *emitter, Merge merge, LLVMValueRef value, LLVMBasicBlockRef next,
-                        LLVMValueRef hp) {
+                        RootFrame frame) {
   LLVMBasicBlockRef here = LLVMGetInsertBlock(emitter->builder);
   LLVMAddIncoming(merge.hp, &emitter->frame.hp, &here, 1);
+  LLVMAddIncoming(merge.sp, &emitter->frame.sp, &here, 1);
   LLVMAddIncoming(merge.value, &value, &here, 1);
   LLVMBuildBr(emitter->builder, merge.block);
   continue_in(emitter, next);
-  emitter->frame.hp = hp;
+  emitter->frame = frame;
 }
 
-LLVMValueRef force_in_line(Emitter *emitter, LLVMValueRef sp, LLVMValueRef thunk) {
+LLVMValueRef force_in_line(Emitter *emitter, int64_t top, LLVMValueRef thunk) {
   IrModule *module = emitter->module;
   Merge forced = merge_new(emitter, "forced");
-  LLVMValueRef hp = emitter->frame.hp;
+  RootFrame frame = emitter->frame;
   LLVMValueRef header = named(load_word(emitter, reference_address(emitter, thunk)), "header");
   LLVMValueRef done = compare_with(emitter, LLVMIntNE, read_tag(emitter, header), TAG_THUNK);
-  go_to_merge(emitter, forced, header, branch_if(emitter, done, SELDOM, "value", "thunk"), hp);
+  go_to_merge(emitter, forced, header, branch_if(emitter, done, SELDOM, "value", "thunk"), frame);
 
   LLVMBasicBlockRef run = branch_if(emitter, nursery_is_full(emitter), HARDLY_EVER, "full", "run");
-  go_to_merge(emitter, forced, call_force(emitter, sp, thunk), run, hp);
+  go_to_merge(emitter, forced, call_force(emitter, top, thunk), run, frame);
 
-  LLVMValueRef value = run_thunk(emitter, sp, thunk, reference_address(emitter, header));
-  hp = emitter->frame.hp;
-  thunk = named(load_word(emitter, sp), "thunk");
+  LLVMValueRef value = run_thunk(emitter, top, thunk, reference_address(emitter, header));
+  frame = emitter->frame;
+  thunk = named(load_word(emitter, slot_address(emitter, top)), "thunk");
   LLVMValueRef unusual =
       LLVMBuildOr(emitter->builder, is_old(emitter, thunk), nursery_is_full(emitter), "");
   LLVMBasicBlockRef usual = branch_if(emitter, unusual, HARDLY_EVER, "unusual", "update");
   Callee update = stub(module, "corec.update", module->unary, generate_update);
   IrValues args = reference_value(emitter, value);
-  go_to_merge(emitter, forced, emit_call(emitter, update, sp, args, args).items->llvm, usual, hp);
+  go_to_merge(emitter, forced, emit_call(emitter, update, top, args, args).items->llvm, usual,
+              frame);
 
   note(emitter, "update: the value replaces the thunk's header");
   LLVMBuildStore(emitter->builder, value, reference_address(emitter, thunk));
-  go_to_merge(emitter, forced, value, forced.block, forced.hp);
+  frame.hp = forced.hp;
+  frame.sp = forced.sp;
+  go_to_merge(emitter, forced, value, forced.block, frame);
   return forced.value;
 }
 
@@ -205,11 +210,11 @@ static void generate_evaluate(Emitter *emitter, LLVMValueRef reference) {
   emit_tail_call(emitter, force_stub(emitter->module), reference_value(emitter, reference));
 }
 
-LLVMValueRef call_evaluate(Emitter *emitter, LLVMValueRef sp, LLVMValueRef reference) {
+LLVMValueRef call_evaluate(Emitter *emitter, int64_t top, LLVMValueRef reference) {
   IrModule *module = emitter->module;
   IrValues args = reference_value(emitter, reference);
   Callee callee = stub(module, "corec.evaluate", module->unary, generate_evaluate);
-  return emit_call(emitter, callee, sp, args, args).items->llvm;
+  return emit_call(emitter, callee, top, args, args).items->llvm;
 }
 
 // Holds the address to which the code of a thunk returns.
@@ -238,7 +243,7 @@ void emit_force_setup(Emitter *emitter) {
   IrModule *module = emitter->module;
   Blueprint probe = {.info = stub_info(module, "corec.probe", PLAIN_THUNK, generate_probe),
                      .layout = {.size = THUNK_MIN_SIZE}};
-  call_force(emitter, emitter->sp, add_empty_object(module, "corec.probe.object", probe));
+  call_force(emitter, 0, add_empty_object(module, "corec.probe.object", probe));
 }
 
 static LLVMValueRef alias_target(Emitter *emitter, LLVMValueRef alias) {

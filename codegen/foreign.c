@@ -98,15 +98,9 @@ static LLVMValueRef call_c(Emitter *emitter, const Foreign *foreign, IrValues ar
 static LLVMValueRef call_c_safely(Emitter *emitter, const Foreign *foreign, IrValues args,
                                   const LiveSet *after) {
   const IrModule *module = emitter->module;
-  LLVMValueRef sp = save_roots(emitter, after, NULL, NULL);
-  for (size_t i = 0; i < args.count; i++) {
-    if (!args.items[i].traced)
-      continue;
-    // A pinned array must outlive the call, though nothing may use it afterwards.
-    LLVMBuildStore(emitter->builder, args.items[i].llvm, sp);
-    sp = word_address(emitter, sp, 1);
-  }
-  LLVMValueRef registers[] = {emitter->frame.hp, sp};
+  // A pinned array must outlive the call, though nothing may use it afterwards.
+  int64_t top = push_references(emitter, save_roots(emitter, after, NULL, NULL), args);
+  LLVMValueRef registers[] = {emitter->frame.hp, slot_address(emitter, top)};
   call_runtime(emitter, "corec_begin_safe_call", module->void_type, registers, LENGTH(registers));
   LLVMValueRef call = call_c(emitter, foreign, args);
   emitter->frame.hp =
@@ -155,7 +149,7 @@ static LLVMValueRef add_entry(IrModule *module, const Code *code, const char *sy
     args.items[i].llvm = LLVMBuildLoad2(emitter.builder, LLVMTypeOf(args.items[i].llvm),
                                         word_address(&emitter, array, i - first), "");
   Callee callee = {code->function, code->convention};
-  IrValues results = emit_call(&emitter, callee, emitter.sp, args, code_results(module, code));
+  IrValues results = emit_call(&emitter, callee, 0, args, code_results(module, code));
   if (results.count)
     LLVMBuildStore(emitter.builder, results.items->llvm, array);
   return entry_end(&emitter);

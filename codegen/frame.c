@@ -126,7 +126,7 @@ void prune_frame(Emitter *emitter, const LiveSet *live) {
 }
 
 void restore_frame(Emitter *emitter, RootFrame frame) {
-  emitter->frame = (RootFrame){.hp = frame.hp, .unchecked = frame.unchecked};
+  emitter->frame = (RootFrame){.hp = frame.hp, .sp = frame.sp, .unchecked = frame.unchecked};
   for (size_t i = 0; i < frame.roots.count; i++)
     add_root(emitter, frame.roots.items[i]);
 }
@@ -219,13 +219,13 @@ static int64_t spill_all(Emitter *emitter, SlotMap slots) {
   return top;
 }
 
-// Returns the root pointer for a call, after pushing the table of the code that follows it.
-static LLVMValueRef push_srt(Emitter *emitter, int64_t top, Srt *srt) {
+// Returns the first free slot, after pushing the table of the code that follows it.
+static int64_t push_srt(Emitter *emitter, int64_t top, Srt *srt) {
   if (srt) {
     note(emitter, "keep alive the top-level thunks that later code needs");
     store_slot(emitter, top++, srt_reference(emitter->module, srt));
   }
-  return slot_address(emitter, top);
+  return top;
 }
 
 static bool must_be_pushed(IrValue value) {
@@ -256,7 +256,7 @@ IrValues pop_references(Emitter *emitter, int64_t first, IrValues values) {
 typedef struct {
   LLVMBasicBlockRef before, after;
   LLVMValueRef hp, sp;
-  int64_t first;
+  int64_t first, top;
   IrValues saved; // The caller's values, then the roots that have no slot.
 } SlowPath;
 
@@ -279,6 +279,7 @@ static SlowPath begin_slow_path(Emitter *emitter, LLVMValueRef condition, unsign
   }
   SlowPath path = {.before = LLVMGetInsertBlock(emitter->builder),
                    .hp = emitter->frame.hp,
+                   .sp = emitter->frame.sp,
                    .first = slots.count};
   for (size_t i = 0; i < values.count; i++)
     VECTOR_PUSH(emitter->arena, &path.saved, values.items[i]);
@@ -290,7 +291,7 @@ static SlowPath begin_slow_path(Emitter *emitter, LLVMValueRef condition, unsign
 
   path.after = branch_if(emitter, condition, rarity, name, "ready");
   clear_stale_slots(emitter, slots);
-  path.sp = push_srt(emitter, push_references(emitter, slots.count, path.saved), live->srt);
+  path.top = push_srt(emitter, push_references(emitter, slots.count, path.saved), live->srt);
   return path;
 }
 
@@ -311,6 +312,7 @@ static LLVMBasicBlockRef end_slow_path(Emitter *emitter, const SlowPath *path, I
   continue_in(emitter, path->after);
   RootFrame *frame = &emitter->frame;
   frame->hp = named(rejoin(emitter, path, end, path->hp, frame->hp), "hp");
+  frame->sp = named(rejoin(emitter, path, end, path->sp, frame->sp), "sp");
   const IrValue *next = moved.items;
   FOR_EACH (IrValue, value, values)
     value->llvm = rejoin(emitter, path, end, value->llvm, next++->llvm);
@@ -335,7 +337,7 @@ void check_heap(Emitter *emitter, const LiveSet *live, IrValues *values) {
   emitter->frame.unchecked = 0;
   SlowPath path =
       begin_slow_path(emitter, nursery_is_full(emitter), HARDLY_EVER, "collect", live, *values);
-  LLVMValueRef args[] = {emitter->frame.hp, path.sp};
+  LLVMValueRef args[] = {emitter->frame.hp, slot_address(emitter, path.top)};
   emitter->frame.hp =
       call_runtime(emitter, "corec_collect", module->pointer_type, args, LENGTH(args));
   end_slow_path(emitter, &path, *values);
@@ -369,12 +371,12 @@ LLVMValueRef evaluate(Emitter *emitter, const Var *var, const LiveSet *live) {
   name_as(emitter, is_thunk, "%s.is_thunk", var->name);
   SlowPath path = begin_slow_path(emitter, is_thunk, SELDOM, "evaluate", live, (IrValues){0});
   LLVMValueRef value = claims_inline_force(emitter, var)
-                           ? force_in_line(emitter, path.sp, reference)
-                           : call_force(emitter, path.sp, reference);
+                           ? force_in_line(emitter, path.top, reference)
+                           : call_force(emitter, path.top, reference);
   return rejoin(emitter, &path, end_slow_path(emitter, &path, (IrValues){0}), usual, value);
 }
 
-LLVMValueRef save_roots(Emitter *emitter, const LiveSet *live, IrValues *args, Srt *callee) {
+int64_t save_roots(Emitter *emitter, const LiveSet *live, IrValues *args, Srt *callee) {
   int64_t top = spill_all(emitter, classify_slots(emitter, live));
   if (args && emitter->frame.unchecked) {
     Srt *srts[] = {live->srt, callee};

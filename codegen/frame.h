@@ -40,9 +40,9 @@ void spill_if_many(Emitter *emitter, const LiveSet *live);
 // Makes a copy of `frame` the function's own.
 void restore_frame(Emitter *emitter, RootFrame frame);
 
-// Moves what is live to the root stack, and returns the root pointer for a call. First, unless
+// Moves what is live to the root stack, and returns the first free slot. First, unless
 // `args` is null, checks the heap, which may change the arguments; `callee` is the callee's table.
-LLVMValueRef save_roots(Emitter *emitter, const LiveSet *live, IrValues *args, Srt *callee);
+int64_t save_roots(Emitter *emitter, const LiveSet *live, IrValues *args, Srt *callee);
 
 // Compares the heap pointer with its limit.
 LLVMValueRef nursery_is_full(Emitter *emitter);

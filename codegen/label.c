@@ -17,8 +17,10 @@ Label *loop_new(Emitter *emitter, const char *name, LiveSet live, IrValues param
   continue_in(emitter, label->loop);
   FOR_EACH (IrValue, param, params)
     param->llvm = LLVMBuildPhi(builder, LLVMTypeOf(param->llvm), "");
-  if (emitter->frame.hp)
+  if (emitter->frame.hp) {
     label->frame.hp = LLVMBuildPhi(builder, emitter->module->pointer_type, "hp");
+    label->frame.sp = LLVMBuildPhi(builder, emitter->module->pointer_type, "sp");
+  }
   for (size_t i = 0; i < live.roots.count; i++) {
     Root root = *find_root(emitter, live.roots.items[i]);
     root.value = root.slot == NO_SLOT
@@ -39,8 +41,10 @@ static void jump_to_loop(Emitter *emitter, const Label *label, IrValues values) 
   check_heap(emitter, &label->live, &values);
   for (size_t i = 0; i < values.count; i++)
     add_incoming(emitter, label->params.items[i].llvm, values.items[i].llvm);
-  if (label->frame.hp)
+  if (label->frame.hp) {
     add_incoming(emitter, label->frame.hp, emitter->frame.hp);
+    add_incoming(emitter, label->frame.sp, emitter->frame.sp);
+  }
   for (size_t i = 0; i < label->frame.roots.count; i++) {
     const Root *root = &label->frame.roots.items[i];
     if (root->value)
@@ -78,7 +82,7 @@ static int64_t *common_slots(Emitter *emitter, const Label *label) {
   return slots;
 }
 
-// Closes an edge's block. Its values get the roots that have no common slot and the heap pointer.
+// Closes an edge's block. Its values get the roots that have no common slot and the two pointers.
 static void close_edge(Emitter *emitter, const Label *label, Edge *edge, const int64_t *slots,
                        LLVMBasicBlockRef block) {
   resume_edge(emitter, edge);
@@ -87,6 +91,7 @@ static void close_edge(Emitter *emitter, const Label *label, Edge *edge, const i
       VECTOR_PUSH(emitter->arena, &edge->values,
                   (IrValue){read_var(emitter, label->live.roots.items[i]), true});
   VECTOR_PUSH(emitter->arena, &edge->values, (IrValue){edge->frame.hp, false});
+  VECTOR_PUSH(emitter->arena, &edge->values, (IrValue){edge->frame.sp, false});
   LLVMBuildBr(emitter->builder, block);
 }
 
@@ -123,8 +128,10 @@ static void merge_edges(Emitter *emitter, Label *label) {
         slots[i] == NO_SLOT ? named(merge(emitter, label, next++), var->name) : NULL;
     add_root(emitter, (Root){var, value, slots[i]});
   }
-  if (!emitter->convention->leaf)
+  if (!emitter->convention->leaf) {
     emitter->frame.hp = named(merge(emitter, label, next), "hp");
+    emitter->frame.sp = named(merge(emitter, label, next + 1), "sp");
+  }
 }
 
 bool enter_label(Emitter *emitter, Label *label, IrValues *params) {

@@ -94,10 +94,10 @@ static Invocation prepare_call(Emitter *emitter, const Call *call) {
 
 static bool finish_call(Emitter *emitter, Invocation call, const LiveSet *after,
                         IrValues *results) {
-  LLVMValueRef sp = NULL;
+  int64_t top = 0;
   if (!call.callee.convention->leaf)
-    sp = save_roots(emitter, after, checks_heap(emitter) ? &call.args : NULL, call.srt);
-  *results = emit_call(emitter, call.callee, sp, call.args, call.results);
+    top = save_roots(emitter, after, checks_heap(emitter) ? &call.args : NULL, call.srt);
+  *results = emit_call(emitter, call.callee, top, call.args, call.results);
   return !ends_unless(emitter, call.returns);
 }
 

@@ -100,7 +100,7 @@ static LLVMValueRef new_array(Emitter *emitter, Primop primop, const LLVMValueRe
   const char *allocator = primop == PRIM_ARRAY_NEW   ? "corec_new_array"
                           : primop == PRIM_BYTES_NEW ? "corec_new_bytes"
                                                      : "corec_new_pinned_bytes";
-  LLVMValueRef sp = save_roots(emitter, after, NULL, NULL);
+  LLVMValueRef sp = slot_address(emitter, save_roots(emitter, after, NULL, NULL));
   save_registers(emitter); // A negative length is a failure.
   LLVMValueRef args[] = {emitter->frame.hp, sp, operands[0], operands[1]};
   LLVMValueRef array = call_allocator(emitter, allocator, args, operands[1] ? 4 : 3);

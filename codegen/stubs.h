@@ -14,14 +14,14 @@ LLVMValueRef stub_info(IrModule *module, const char *name, Info numbers, Generat
 // Checks the heap if anything was allocated since the last check, and returns the results.
 void check_and_return(Emitter *emitter, IrValues results);
 
-// Evaluates a reference with no tag, with the root pointer at `sp`, and returns its value.
-LLVMValueRef call_force(Emitter *emitter, LLVMValueRef sp, LLVMValueRef reference);
+// Evaluates a reference with no tag, with the slots from `top` on free, and returns its value.
+LLVMValueRef call_force(Emitter *emitter, int64_t top, LLVMValueRef reference);
 
 // The same, with the usual path in line: more code, but one call in place of two.
-LLVMValueRef force_in_line(Emitter *emitter, LLVMValueRef sp, LLVMValueRef thunk);
+LLVMValueRef force_in_line(Emitter *emitter, int64_t top, LLVMValueRef thunk);
 
 // Like call_force, for a reference that may have a tag.
-LLVMValueRef call_evaluate(Emitter *emitter, LLVMValueRef sp, LLVMValueRef reference);
+LLVMValueRef call_evaluate(Emitter *emitter, int64_t top, LLVMValueRef reference);
 
 // Returns the function that evaluates a reference in tail position.
 Callee tail_force_stub(IrModule *module);

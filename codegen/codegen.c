@@ -55,8 +55,6 @@ static Map selected_functions(const IrModule *module, const Selection *selection
 static bool emit_only(IrModule *module, LLVMTargetMachineRef machine, Diagnostics *diagnostics,
                       Bytes *output) {
   const Selection *selection = module->options->selection;
-  if (!selection)
-    selection = select_functions(module->arena, module->plan->program, &module->options->only, 1);
   Map wanted = selected_functions(module, selection);
   if (!wanted.entries.count) {
     report_error(diagnostics, (Span){0},
@@ -84,7 +82,7 @@ bool generate_code(Program *program, const CodegenOptions *options, Diagnostics 
   lower_program(&module);
   optimise_module(&module, machine);
   bool emitted = true;
-  if (options->only || options->selection)
+  if (options->selection)
     emitted = emit_only(&module, machine, diagnostics, output);
   else if (options->format == CODEGEN_LLVM)
     *output = list_module(&module, NULL);

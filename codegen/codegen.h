@@ -18,8 +18,7 @@ typedef struct {
   bool line_tables;           // Just the source lines of -g, which change no instruction.
   const char *triple;         // --target; null for the host.
   const char *cpu;            // -march; null for the target's baseline.
-  const char *only;           // --only; for the two text formats.
-  const Selection *selection; // The same, for several names.
+  const Selection *selection; // --only; for the two text formats.
   const char *source_name;    // Names the module.
 } CodegenOptions;
 

@@ -159,20 +159,7 @@ static Expr *reshape(Reshaper *reshaper, Expr *expr) {
   return expr;
 }
 
-// Makes `main` a function, so that it is called as any export is.
-static void wrap_main(Program *program) {
-  Arena *arena = program->arena;
-  const Type *parts[] = {type_primitive(PRIMITIVE_STATE), type_any()};
-  const Type *result = type_tuple(arena, parts, LENGTH(parts));
-  Var *state = var_new(arena, intern("s"), parts[0], (Span){0});
-  Expr *call = expr_apply(arena, program->main, (Atom[]){atom_var(state)}, 1, result);
-  program->main = var_new(arena, intern("start"), type_any(), (Span){0});
-  program_define(program, program->main, expr_lambda(arena, &state, 1, call, result));
-}
-
 void reshape_program(Program *program) {
-  if (program->main)
-    wrap_main(program);
   size_t count = program->bindings.count;
   for (size_t i = 0; i < count; i++) {
     Binding binding = program->bindings.items[i];

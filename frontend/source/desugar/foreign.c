@@ -283,9 +283,7 @@ static Expr *desugar_wrapper_import(Desugarer *desugarer, const Symbol *symbol) 
   if (outer.params.count != 1 || !outer.foreign.has_effects || !type_is_lifted(outer.result) ||
       !find_c_type(desugarer, outer.result, &result) || result != C_POINTER)
     return refuse_shape(desugarer, symbol, "wrapper", "f -> IO (FunPtr f)");
-  if (!library_value(desugarer->checker->modules, CALLBACK_MODULE, "newCallback"))
-    fault(desugarer->checker, decl->span, "a \"wrapper\" import needs 'import Foreign.Ptr'");
-  else if (read_c_signature(desugarer, decl, symbol->type, outer.params.items[0], &inner)) {
+  if (read_c_signature(desugarer, decl, symbol->type, outer.params.items[0], &inner)) {
     Foreign *address = NEW(arena, Foreign);
     *address = (Foreign){.kind = FOREIGN_ADDRESS, .result = C_POINTER};
     address->symbol = inner.foreign.symbol =

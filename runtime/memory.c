@@ -89,10 +89,10 @@ COLD size_t corec_address_space(void) {
 }
 
 void *corec_resize(void *block, size_t bytes) {
-  block = realloc(block, bytes);
-  if (!block)
+  void *resized = realloc(block, bytes);
+  if (!resized)
     corec_out_of_memory();
-  return block;
+  return resized;
 }
 
 void *corec_zeroed(size_t bytes) {

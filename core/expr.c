@@ -119,6 +119,11 @@ Expr *expr_at(Span span, Expr *expr) {
   return expr;
 }
 
+Expr *expr_like(const Expr *model, Expr *expr) {
+  expr->inlined = model->inlined;
+  return expr_at(model->span, expr);
+}
+
 Alt alt_constructor(Arena *arena, Constructor *constructor, Var *const *vars, Expr *body) {
   Alt alt = alt_tuple(arena, vars, constructor->field_count, body);
   alt.kind = ALT_CONSTRUCTOR;

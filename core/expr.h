@@ -53,8 +53,10 @@ struct Var {
   Role role;
   Trait trait;
   Var *origin; // The binder that this one is a worker, a specialisation or a copy of, or null.
-  const Expr *stands_for; // For a constant dictionary, the instance application that it equals.
-  unsigned copy_depth;    // How long a chain of specialisations led to it; bounds the next.
+  const Expr *stands_for;    // For a constant dictionary, the instance application that it equals.
+  unsigned dictionary_depth; // For a constant dictionary, how deeply its instances are nested.
+  unsigned generation;       // For a function, how long a chain of copies of copies led to it.
+  struct Budget *budget;     // For a top-level binding, what pays for its growth.
 
   Inlining inlining;
   Activation activation; // When it may be inlined.
@@ -259,6 +261,9 @@ Expr *expr_unreachable(Arena *arena);
 
 // Gives the expression a span, and returns it.
 Expr *expr_at(Span span, Expr *expr);
+
+// Gives the expression the place of one that it stands for, and returns it.
+Expr *expr_like(const Expr *model, Expr *expr);
 
 // Each of these makes an alternative, and copies the array that it is given.
 Alt alt_constructor(Arena *arena, Constructor *constructor, Var *const *vars, Expr *body);

@@ -1,46 +1,8 @@
 #include "core/inspect.h"
 
-// A dead end is a short way to a failure; looking further would make a long `do` block quadratic.
-enum { LONGEST_DEAD_END = 24 };
-
 bool is_value(const Expr *expr) {
   return expr->kind == EXPR_LAMBDA || expr->kind == EXPR_CONSTRUCT ||
          (expr->kind == EXPR_ATOM && expr->atom.kind != ATOM_VAR);
-}
-
-// Failure is judged per call: only a divisor of 0 or -1 can cause it.
-static Effects effect_of(const Call *call) {
-  Effects effects = primop_info(call->primop)->effects;
-  if (effects != DIVIDES)
-    return effects;
-  Atom divisor = call->args[1];
-  bool is_number = divisor.kind == ATOM_INT || divisor.kind == ATOM_WORD;
-  return is_number && divisor.integer != 0 && divisor.integer != -1 ? PURE : effects;
-}
-
-bool is_droppable(const Expr *expr) {
-  if (expr->kind == EXPR_FOREIGN)
-    return !expr->call.foreign->has_effects;
-  return expr->kind == EXPR_PRIMOP && !(effect_of(&expr->call) & ~EFFECT_UNCHECKED);
-}
-
-bool is_speculable(const Expr *expr) {
-  return expr->kind == EXPR_PRIMOP && effect_of(&expr->call) == PURE;
-}
-
-bool is_dead_end(const Expr *expr) {
-  for (int steps = 0; steps < LONGEST_DEAD_END; steps++) {
-    if (expr->kind == EXPR_LET)
-      expr = expr->let.body;
-    else if (expr->kind == EXPR_CASE && expr->match.alt_count == 1)
-      expr = expr->match.alts[0].body;
-    else
-      return (expr->kind == EXPR_CASE && expr->match.alt_count == 0) ||
-             (expr->kind == EXPR_PRIMOP &&
-              primop_info(expr->call.primop)->result->kind == TYPE_NEVER) ||
-             (expr->kind == EXPR_APPLY && expr->call.result->kind == TYPE_NEVER);
-  }
-  return false;
 }
 
 bool is_selection(const Expr *expr) {
@@ -58,6 +20,17 @@ bool is_string_literal_call(const Expr *expr) {
   const Call *call = &expr->call;
   return expr->kind == EXPR_APPLY && call->function->trait == TRAIT_UNPACKS_STRING &&
          call->args[0].kind == ATOM_STRING && call->args[call->arg_count - 1].kind != ATOM_VAR;
+}
+
+Atom *untagged_operand(const Expr *expr) {
+  bool all = expr->kind == EXPR_PRIMOP && primop_info(expr->call.primop)->laws & NEEDS_VALUE;
+  for (size_t i = 0; (all || expr->kind == EXPR_CONSTRUCT) && i < expr->call.arg_count; i++) {
+    const Var *var = atom_as_var(expr->call.args[i]);
+    if (var && type_is_lifted(var->type) && !var->tagged &&
+        (all || expr->call.constructor->fields[i].strict))
+      return &expr->call.args[i];
+  }
+  return NULL;
 }
 
 const Alt *alt_for_constructor(const Case *match, const Constructor *constructor) {
@@ -90,9 +63,21 @@ Var **field_variables(Arena *arena, const Constructor *constructor, const Var *w
   return vars;
 }
 
+Expr *make_soft(Arena *arena, Binding *binding) {
+  Var *var = binding->var;
+  const Type *result = var->type;
+  Var *unused = var_new(arena, intern("_"), type_primitive(PRIMITIVE_INT), var->span);
+  binding->value =
+      expr_like(binding->value, expr_lambda(arena, &unused, 1, binding->value, result));
+  var->type = lambda_type(arena, &binding->value->lambda);
+  var->soft = true;
+  return expr_apply(arena, var, (Atom[]){atom_int(0)}, 1, result);
+}
+
 void make_top_level(Var *var, const Var *host) {
   var->top_level = true;
   var->module = host->module;
+  var->budget = host->budget;
   if (!var->span.file)
     var->span = host->span;
 }

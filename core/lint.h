@@ -13,4 +13,7 @@ bool lint_program(const Program *program, Diagnostics *diagnostics);
 // whether there was no error.
 bool lint_data_types(const Program *program, bool only_warn, Diagnostics *diagnostics);
 
+// Checks what the stage promises of a program that passes lint_program.
+bool lint_stage(const Program *program, Diagnostics *diagnostics);
+
 #endif

@@ -3,7 +3,14 @@
 Program *program_new(Arena *arena) {
   Program *program = NEW(arena, Program);
   program->arena = arena;
+  program->has_handlers = true;
   return program;
+}
+
+void end_rules(Program *program) {
+  program->rules.count = 0;
+  if (program->stage == STAGE_RULES)
+    program->stage = STAGE_PLAIN;
 }
 
 void program_define(Program *program, Var *var, Expr *value) {

@@ -63,11 +63,17 @@ typedef struct {
   Var *main;
   Name entry; // The function that `main` was generated to run, or null if the user wrote `main`.
 
-  bool type_checked; // It came from source, so any `case` on a variable proves the variable's type.
+  // Any `case` on a variable proves the variable's type everywhere. That is so in source code,
+  // unless it has GADTs.
+  bool type_checked;
+  bool has_handlers; // It may catch an exception. Only the pass `unhandled` clears this.
 } Program;
 
 // Makes an empty program.
 Program *program_new(Arena *arena);
+
+// Takes a program from STAGE_RULES to STAGE_PLAIN; it leaves any other alone.
+void end_rules(Program *program);
 
 // Adds a top-level binding, and marks its variable as one.
 void program_define(Program *program, Var *var, Expr *value);

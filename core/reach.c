@@ -71,14 +71,15 @@ static void require_reached(void *context, Var *var) {
     search->all_reached = false;
 }
 
-// A rule is live if all that its left side names is reached. The user's stay in any case, so that
+// A rule is live if all that its left side names is reached. Those that go first stay anyway, so
+// that
 // --trace-rewrites can say why they never fired.
 static void reach_through_rules(Reach *search, RuleVector rules) {
   for (size_t i = 0; i < rules.count; i++) {
     const Rule *rule = rules.items[i];
     search->all_reached = true;
     for_each_use(rule->left, require_reached, search);
-    if ((search->all_reached || span_is_users(rule->span)) &&
+    if ((search->all_reached || rule->goes_first) &&
         map_add(&search->arena, &search->live_rules, rule)) {
       for_each_use(rule->left, reach, search);
       for_each_use(rule->right, reach, search);

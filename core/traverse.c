@@ -101,33 +101,3 @@ VarVector free_variables(Arena *arena, const Expr *expr) {
   arena_release(&search.scratch);
   return search.found;
 }
-
-static void clear_binder(void *context, Var *var) {
-  (void)context;
-  var->scratch = NULL;
-}
-
-static void clear_binders(void *context, Expr *expr) {
-  for_each_binder(expr, clear_binder, context);
-}
-
-void clear_scratch(const Program *program) {
-  for (size_t i = 0; i < program->bindings.count; i++) {
-    program->bindings.items[i].var->scratch = NULL;
-    for_each_expr(program->bindings.items[i].value, clear_binders, NULL);
-  }
-  for (size_t i = 0; i < program->rules.count; i++) {
-    const Rule *rule = program->rules.items[i];
-    for (size_t j = 0; j < rule->param_count; j++)
-      rule->params[j]->scratch = NULL;
-    for_each_expr(rule->left, clear_binders, NULL);
-    for_each_expr(rule->right, clear_binders, NULL);
-  }
-}
-
-size_t expr_size(const Expr *expr, size_t limit) {
-  size_t size = 1;
-  for (size_t i = 0; i < expr_child_count(expr) && size <= limit; i++)
-    size += expr_size(*expr_child(expr, i), limit - size);
-  return size;
-}

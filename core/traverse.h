@@ -3,6 +3,7 @@
 #define CORE_TRAVERSE_H
 
 #include "core/program.h"
+#include "core/properties.h"
 
 // Returns how many direct subexpressions there are.
 size_t expr_child_count(const Expr *expr);
@@ -30,11 +31,5 @@ void for_each_use(const Expr *expr, void (*visit)(void *context, Var *var), void
 
 // Returns the local variables that the expression uses but does not bind, in order of first use.
 VarVector free_variables(Arena *arena, const Expr *expr);
-
-// Sets Var.scratch to null on every variable that the program or its rules bind.
-void clear_scratch(const Program *program);
-
-// Returns the number of nodes, or something above `limit` as soon as that is certain.
-size_t expr_size(const Expr *expr, size_t limit);
 
 #endif

@@ -102,16 +102,6 @@ bool type_is_class(const Type *type) {
   return type->kind == TYPE_DATA && type->data->is_class;
 }
 
-bool type_is_flat(const Type *type) {
-  for (size_t i = 0; type->kind == TYPE_DATA && i < type->data->constructors.count; i++) {
-    const Constructor *constructor = type->data->constructors.items[i];
-    for (size_t j = 0; j < constructor->field_count; j++)
-      if (type_is_lifted(constructor->fields[j].type))
-        return false;
-  }
-  return type->kind == TYPE_DATA;
-}
-
 const Type *type_after(const Type *function, size_t arg_count) {
   for (; arg_count > 0; arg_count--) {
     if (function->kind != TYPE_FUNCTION)

@@ -122,9 +122,6 @@ bool types_agree(const Type *left, const Type *right);
 // Tells whether values of the type are dictionaries.
 bool type_is_class(const Type *type);
 
-// Tells whether the type is a number or the like: data with no lifted field, so of a small size.
-bool type_is_flat(const Type *type);
-
 // Returns what a function gives for so many arguments, or a type variable if its type does not say.
 const Type *type_after(const Type *function, size_t arg_count);
 

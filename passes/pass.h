@@ -7,7 +7,12 @@
 
 typedef VECTOR(const char *) StringVector;
 
-typedef enum { EXPLAIN_NOTHING, EXPLAIN_AS_TEXT, EXPLAIN_AS_JSON } ExplainFormat;
+typedef enum {
+  EXPLAIN_NOTHING,
+  EXPLAIN_AS_TEXT,
+  EXPLAIN_AS_JSON,
+  EXPLAIN_ALL_AS_TEXT
+} ExplainFormat;
 
 typedef struct {
   int level;                   // 0, 1 or 2.
@@ -18,11 +23,16 @@ typedef struct {
   bool trace_rewrites;         // Prints to standard error.
   bool note_inlining;          // Fills in Expr.inlined.
   ExplainFormat explain;       // Prints to standard output.
+  struct Journal *journal;     // If set, receives the rewrites and the explanation.
 
   // If set, called after each pass that ran.
   void (*after_pass)(void *observer, const char *name, const Program *program, double seconds);
   void *observer;
 } PassOptions;
+
+// Rules run in phases 2, 1 and 0. In PHASE_USERS, which comes first and counts as phase 2 for
+// activations, only those that go first do. In PHASE_FINAL none does.
+enum { PHASE_USERS = 3, PHASE_FIRST = 2, PHASE_FINAL = -1 };
 
 typedef struct RewriteLog RewriteLog;
 typedef struct Remarks Remarks;
@@ -33,7 +43,8 @@ typedef struct {
   Diagnostics *diagnostics;
   Arena *scratch;       // Emptied after each pass.
   bool changed;         // A pass sets this if it did something that another round could build on.
-  size_t growth_left;   // How much more inlining may add to the program, over all passes.
+  int phase;            // In STAGE_RULES, the next one.
+  int last_phase;       // Canonicalize stops after this one.
   RewriteLog *rewrites; // What has fired so far.
   Remarks *remarks;     // What the analyses found, for --explain.
 } PassContext;

@@ -2,16 +2,13 @@
 
 #include "core/lint.h"
 #include "core/reach.h"
-#include "core/traverse.h"
 #include "passes/arity/arity.h"
+#include "passes/budget.h"
 #include "passes/canonicalize/canonicalize.h"
 #include "passes/canonicalize/rules/rules.h"
+#include "passes/evaluate/evaluate.h"
 #include "passes/explain/explain.h"
-#include "passes/float/cse.h"
-#include "passes/float/hoist.h"
-#include "passes/float/lift.h"
-#include "passes/float/outline.h"
-#include "passes/float/sink.h"
+#include "passes/float/float.h"
 #include "passes/prepare/prepare.h"
 #include "passes/specialise/specialise.h"
 #include "passes/unbox/unbox.h"
@@ -19,36 +16,41 @@
 #include <time.h>
 
 const Pass PASSES[] = {
-    {"run-once", "move the actions that only main uses into it", localise_actions, false},
-    {"unpack", "store small strict fields without their boxes", unpack_fields, false},
+    {"run-once", "move the actions that only main uses into it", localise_actions, 0, false},
+    {"unpack", "store small strict fields without their boxes", unpack_fields, 0, false},
     {"strict-fields", "make strict the fields that only ever hold a small value",
-     make_fields_strict, false},
+     make_fields_strict, NEEDS_NO_RULES | NEEDS_REFINED, false},
     {"specialise-dictionaries", "copy overloaded functions for each type they are used at",
-     specialise_dictionaries, false},
-    {"canonicalize", "inline, simplify, and apply patterns and rules", canonicalize, false},
-    {"fusion", "the library's rules that remove intermediate lists", NULL, false},
-    {"arity", "give functions the parameters that every use supplies", raise_arities, false},
-    {"split-arity", "copy functions for the calls that supply more arguments", split_arities,
+     specialise_dictionaries, 0, false},
+    {"canonicalize", "inline, simplify, and apply patterns and rules", canonicalize, 0, false},
+    {"fusion", "the library's rules that remove intermediate lists", NULL, 0, false},
+    {"arity", "give functions the parameters that every use supplies", raise_arities, 0, false},
+    {"split-arity", "copy functions for the calls that supply more arguments", split_arities, 0,
      false},
     {"specialise-functions", "copy functions for the known functions they are given",
-     specialise_functions, false},
-    {"hoist-invariants", "compute costly numbers outside the loops they do not depend on",
-     hoist_invariants, false},
-    {"hoist", "compute constant numbers and short strings once", hoist_constants, false},
-    {"propagate", "use what every caller passes, or every path returns", propagate_values, false},
-    {"unbox-references", "keep bare numbers in mutable variables", unbox_references, false},
-    {"demand", "evaluate at once what is sure to be needed", evaluate_demanded, false},
-    {"speculate", "do cheap work in place of building a thunk for it", speculate, false},
-    {"worker-wrapper", "pass and return values without their boxes", split_workers, false},
+     specialise_functions, 0, false},
+    {"hoist-invariants", "share costly work between the rounds of a loop", float_invariants, 0,
+     false},
+    {"hoist", "share costly work that depends on no argument at all", float_constants, 0, false},
+    {"propagate", "use what every caller passes, or every path returns", propagate_values,
+     NEEDS_NO_RULES | NEEDS_REFINED, false},
+    {"unbox-references", "keep bare numbers in mutable variables", unbox_references, NEEDS_REFINED,
+     false},
+    {"demand", "evaluate at once what is sure to be needed", evaluate_demanded, NEEDS_REFINED,
+     false},
+    {"speculate", "do cheap work in place of building a thunk for it", speculate, NEEDS_REFINED,
+     false},
+    {"worker-wrapper", "pass and return values without their boxes", split_workers, NEEDS_REFINED,
+     false},
     {"specialise-constructors", "copy loops for the constructors they pass to themselves",
-     specialise_constructors, false},
-    {"cse", "share common subexpressions", eliminate_common_subexpressions, false},
-    {"sink", "allocate only on the paths that need it", sink_lets, false},
-    {"lambda-lift", "turn local functions into top-level ones", lift_lambdas, false},
+     specialise_constructors, 0, false},
+    {"cse", "share common subexpressions", eliminate_common_subexpressions, 0, false},
+    {"sink", "allocate only on the paths that need it", sink_lets, 0, false},
+    {"lambda-lift", "turn local functions into top-level ones", lift_lambdas, 0, false},
     {"speculate-guarded", "try cheap work at once, and build its thunk only if that gets stuck",
-     speculate_guarded, false},
-    {"outline", "cut very long functions into pieces", outline_tails, false},
-    {"prepare", "put Core in the form that code generation takes", prepare, true},
+     speculate_guarded, NEEDS_REFINED, false},
+    {"outline", "cut very long functions into pieces", outline_tails, 0, false},
+    {"prepare", "put Core in the form that code generation takes", prepare, 0, true},
 };
 const size_t PASS_COUNT = LENGTH(PASSES);
 
@@ -60,36 +62,52 @@ static const struct {
     {"split-arity", "arity"},
 };
 
-// A stage repeats its passes while one of them reports a change, up to `most_rounds` times.
+// A group repeats its passes while one of them reports a change, up to `most_rounds` times. In it,
+// canonicalize takes the rules as far as `last_phase`, and is skipped where nothing has changed.
 typedef struct {
   int most_rounds;
+  int last_phase;
   const char *passes[20];
-} Round;
+} PassGroup;
 
-// canonicalize is skipped where nothing has changed since it last ran.
-static const Round LEVEL_1[] = {
-    {1, {"run-once", "unpack", "canonicalize", "arity", "canonicalize"}},
-    {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
-    {1, {"lambda-lift", "sink", "outline"}},
+static const PassGroup LEVEL_1[] = {
+    {1, PHASE_FINAL, {"run-once", "unpack", "canonicalize", "arity", "canonicalize"}},
+    {1, PHASE_FINAL, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
+    {1, PHASE_FINAL, {"lambda-lift", "sink", "outline"}},
 };
 
-static const Round LEVEL_2[] = {
+static const PassGroup LEVEL_2[] = {
+    // Rules match methods at known instances, so dictionaries go before lists fuse. Invariants
+    // float
+    // both before that, or they would fuse into the loop, and after, when inlining has shown more.
     {1,
-     {"run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants", "canonicalize"}},
+     PHASE_FIRST,
+     {"run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants", "canonicalize",
+      "hoist-invariants"}},
+    // Make the program first-order. Each known function can reveal another dictionary or arity.
+    {1, PHASE_FINAL, {"canonicalize"}},
     {4,
+     PHASE_FINAL,
      {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
       "canonicalize"}},
-    {1, {"split-arity", "canonicalize", "hoist"}},
+    // The last floating comes while results are still boxes, which can be shared.
+    {1, PHASE_FINAL, {"split-arity", "canonicalize", "hoist"}},
+    // Unbox. Evaluating early makes values of thunks, which worker/wrapper can then take apart, and
+    // a worker's strictness and fields show more of both.
     {4,
+     PHASE_FINAL,
      {"propagate", "sink", "canonicalize", "demand", "speculate", "canonicalize", "worker-wrapper",
       "canonicalize", "strict-fields", "unpack", "unbox-references", "arity", "canonicalize",
       "specialise-functions", "specialise-constructors", "canonicalize"}},
-    {1, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
-    {1, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
-    {1, {"speculate-guarded", "outline"}},
+    // Lifting comes late, since a free variable is better known than a parameter. It makes new
+    // parameters, which are unboxed in turn.
+    {1, PHASE_FINAL, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
+    {1,
+     PHASE_FINAL,
+     {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
+    // Canonicalize would undo both of these.
+    {1, PHASE_FINAL, {"speculate-guarded", "outline"}},
 };
-
-enum { BASE_GROWTH = 20000, GROWTH_PER_NODE = 4 };
 
 typedef struct {
   PassContext context;
@@ -125,34 +143,39 @@ static double seconds_now(void) {
 }
 
 static void check(const PassContext *context) {
-  if (context->options->lint && !lint_program(context->program, context->diagnostics))
+  if (context->options->lint && !(lint_program(context->program, context->diagnostics) &&
+                                  lint_stage(context->program, context->diagnostics)))
     internal_error("it left Core that does not pass lint");
 }
 
 // Runs, times, shows and checks one pass. Tells whether it reported a change.
 static bool run_pass(Pipeline *pipeline, const Pass *pass) {
   PassContext *context = &pipeline->context;
-  if (!pass->run || !pass_enabled(context, pass->name))
+  if (!pass->run || !pass_enabled(context, pass->name) ||
+      (pass->needs & NEEDS_NO_RULES && context->program->stage == STAGE_RULES))
     return false;
   set_current_stage(pass->name);
   context->changed = false;
   double start = seconds_now();
+  if (pass->needs & NEEDS_REFINED)
+    refine_variables(context);
   pass->run(context);
   arena_release(context->scratch);
   const PassOptions *options = context->options;
   if (options->after_pass)
     options->after_pass(options->observer, pass->name, context->program, seconds_now() - start);
   check(context);
-  pipeline->is_canonical =
-      pass->run == canonicalize || (pipeline->is_canonical && !context->changed);
+  pipeline->is_canonical = pass->run == canonicalize ? context->program->stage != STAGE_RULES
+                                                     : pipeline->is_canonical && !context->changed;
   return context->changed && pass->run != canonicalize;
 }
 
-static void run_stage(Pipeline *pipeline, const Round *stage) {
+static void run_group(Pipeline *pipeline, const PassGroup *group) {
+  pipeline->context.last_phase = group->last_phase;
   bool changed = true;
-  for (int round = 0; changed && round < stage->most_rounds; round++) {
+  for (int round = 0; changed && round < group->most_rounds; round++) {
     changed = false;
-    for (const char *const *name = stage->passes; *name; name++) {
+    for (const char *const *name = group->passes; *name; name++) {
       const Pass *pass = find_pass(*name);
       if (pass->run != canonicalize || !pipeline->is_canonical)
         changed |= run_pass(pipeline, pass);
@@ -168,17 +191,17 @@ static void optimise(Pipeline *pipeline, const PassOptions *options) {
   }
   if (options->only_passes.count || options->level == 0)
     return;
-  const Round *stages = options->level == 1 ? LEVEL_1 : LEVEL_2;
+  const PassGroup *groups = options->level == 1 ? LEVEL_1 : LEVEL_2;
   size_t count = options->level == 1 ? LENGTH(LEVEL_1) : LENGTH(LEVEL_2);
   for (size_t i = 0; i < count; i++)
-    run_stage(pipeline, &stages[i]);
+    run_group(pipeline, &groups[i]);
 }
 
-static size_t growth_budget(const Program *program) {
-  size_t budget = BASE_GROWTH;
-  for (size_t i = 0; i < program->bindings.count; i++)
-    budget += GROWTH_PER_NODE * expr_size(program->bindings.items[i].value, SIZE_MAX);
-  return budget;
+static int first_phase(const Program *program) {
+  for (size_t i = 0; i < program->rules.count; i++)
+    if (program->rules.items[i]->goes_first)
+      return PHASE_USERS;
+  return PHASE_FIRST;
 }
 
 bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *diagnostics) {
@@ -189,10 +212,12 @@ bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *dia
   begin_remarks(context);
   drop_unreachable(program);
   check(context);
-  context->growth_left = growth_budget(program);
+  open_budgets(program);
+  context->phase = first_phase(program);
+  context->last_phase = PHASE_FINAL;
   // Only canonicalize applies rules, and the other passes must not find them waiting.
-  if (!pass_enabled(context, "canonicalize"))
-    program->rules.count = 0;
+  if (program->rules.count == 0 || !pass_enabled(context, "canonicalize"))
+    end_rules(program);
 
   optimise(&pipeline, options);
   run_pass(&pipeline, find_pass("prepare"));

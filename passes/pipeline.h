@@ -4,11 +4,18 @@
 
 #include "passes/pass.h"
 
+// What the pipeline sees to before a pass. Each pass's file says what else it needs and leaves.
+enum {
+  NEEDS_NO_RULES = 1 << 0, // It is skipped in STAGE_RULES.
+  NEEDS_REFINED = 1 << 1,  // refine_variables runs first.
+};
+
 typedef struct {
   const char *name;
   const char *summary;
   void (*run)(PassContext *context); // Null for a part of other passes that has its own -fno- flag.
-  bool required;                     // Code generation needs it, so it has no -fno- flag.
+  unsigned needs;
+  bool required; // Code generation needs it, so it has no -fno- flag.
 } Pass;
 
 extern const Pass PASSES[];

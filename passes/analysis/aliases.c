@@ -17,7 +17,7 @@ Var *new_reference(const Expr *expr) {
 size_t alias_class(Aliases aliases, Atom reference) {
   if (reference.kind != ATOM_VAR || !is_reference(reference.var))
     return ESCAPED_CLASS;
-  size_t class = var_number(reference.var) + 1;
+  size_t class = var_number(aliases.index, reference.var) + 1;
   while (aliases.parents[class] != class)
     class = aliases.parents[class] = aliases.parents[aliases.parents[class]];
   return class;
@@ -34,13 +34,13 @@ static void escape(void *context, Var *var) {
 }
 
 static void escape_unless_known(void *context, Var *var) {
-  const Function *owner = parameter_owner(var);
+  const Function *owner = parameter_owner(((Aliases *)context)->index, var);
   if (!owner || owner->escapes)
     escape(context, var);
 }
 
 static void note_node(void *context, Expr *expr) {
-  const Function *callee = known_callee(expr);
+  const Function *callee = known_callee(((Aliases *)context)->index, expr);
   bool is_access = expr->kind == EXPR_PRIMOP && (expr->call.primop == PRIM_MUT_VAR_READ ||
                                                  expr->call.primop == PRIM_MUT_VAR_WRITE);
   for (size_t i = 0; callee && i < expr->call.arg_count; i++)
@@ -51,11 +51,11 @@ static void note_node(void *context, Expr *expr) {
     for_each_binder(expr, escape_unless_known, context);
 }
 
-Aliases find_aliases(const Survey *survey) {
-  Aliases aliases = {NEW_ARRAY(survey->arena, size_t, survey->vars.count + 1)};
-  for (size_t i = 0; i <= survey->vars.count; i++)
+Aliases find_aliases(const UseIndex *index) {
+  Aliases aliases = {index, NEW_ARRAY(index->arena, size_t, index->vars.count + 1)};
+  for (size_t i = 0; i <= index->vars.count; i++)
     aliases.parents[i] = i;
-  for (size_t i = 0; i < survey->program->bindings.count; i++)
-    for_each_expr(survey->program->bindings.items[i].value, note_node, &aliases);
+  for (size_t i = 0; i < index->program->bindings.count; i++)
+    for_each_expr(index->program->bindings.items[i].value, note_node, &aliases);
   return aliases;
 }

@@ -2,17 +2,18 @@
 #ifndef PASSES_ANALYSIS_ALIASES_H
 #define PASSES_ANALYSIS_ALIASES_H
 
-#include "passes/analysis/survey.h"
+#include "core/uses.h"
 
 // The class of all mutable variables that are stored, returned or passed to unknown code.
 enum { ESCAPED_CLASS = 0 };
 
 typedef struct {
+  const UseIndex *index;
   size_t *parents; // A forest over the classes: ESCAPED_CLASS, then one for each variable.
 } Aliases;
 
 // Puts variables in one class if one is passed as the other.
-Aliases find_aliases(const Survey *survey);
+Aliases find_aliases(const UseIndex *index);
 
 // Returns the class of a MutVar#, which is at most the number of variables.
 size_t alias_class(Aliases aliases, Atom reference);

@@ -124,60 +124,59 @@ static const Need *needs_doomed(Arena *arena, const Need *needs) {
   return needs ? need_like(arena, needs, &DOOMED_DEMAND, needs_doomed(arena, needs->next)) : NULL;
 }
 
-bool behaviour_diverges(Behaviour behaviour) {
-  return !behaviour.returns && !behaviour.has_effects;
+bool demand_type_diverges(DemandType type) {
+  return !type.returns && !type.has_effects;
 }
 
-const Demand *behaviour_demand(Behaviour behaviour, size_t var) {
-  if (behaviour_diverges(behaviour))
+const Demand *demand_type_demand(DemandType type, size_t var) {
+  if (demand_type_diverges(type))
     return &DOOMED_DEMAND;
-  const Need *need = behaviour_outside(behaviour, var + 1).needs;
+  const Need *need = demand_type_outside(type, var + 1).needs;
   return need && need->var == var ? need->demand : NULL;
 }
 
-Behaviour behaviour_with(Arena *arena, Behaviour behaviour, size_t var, const Demand *demand) {
-  if (demand && !behaviour_diverges(behaviour))
-    behaviour.needs =
-        needs_both(arena, behaviour.needs, need_new(arena, var, demand, NULL), MOST_NEEDS);
-  return behaviour;
+DemandType demand_type_with(Arena *arena, DemandType type, size_t var, const Demand *demand) {
+  if (demand && !demand_type_diverges(type))
+    type.needs = needs_both(arena, type.needs, need_new(arena, var, demand, NULL), MOST_NEEDS);
+  return type;
 }
 
-Behaviour behaviour_outside(Behaviour behaviour, size_t var) {
-  while (behaviour.needs && behaviour.needs->var >= var)
-    behaviour.needs = behaviour.needs->next;
-  return behaviour;
+DemandType demand_type_outside(DemandType type, size_t var) {
+  while (type.needs && type.needs->var >= var)
+    type.needs = type.needs->next;
+  return type;
 }
 
 // What follows an effect is lazy, since the effect must be seen before any failure:
 //
 //   audit total = putStrLn "page" >> print (total + 1)      -- audit undefined prints "page"
-Behaviour behaviour_then(Arena *arena, Behaviour first, Behaviour second) {
+DemandType demand_type_then(Arena *arena, DemandType first, DemandType second) {
   if (!first.returns)
     return first;
   if (first.has_effects)
-    return (Behaviour){first.needs, second.returns, true};
-  if (!behaviour_diverges(second))
+    return (DemandType){first.needs, second.returns, true};
+  if (!demand_type_diverges(second))
     second.needs = needs_both(arena, second.needs, first.needs, MOST_NEEDS);
   return second;
 }
 
-Behaviour behaviour_either(Arena *arena, Behaviour left, Behaviour right) {
-  if (behaviour_diverges(left) || behaviour_diverges(right))
-    return behaviour_diverges(left) ? right : left;
-  return (Behaviour){needs_either(arena, left.needs, right.needs), left.returns || right.returns,
-                     left.has_effects || right.has_effects};
+DemandType demand_type_either(Arena *arena, DemandType left, DemandType right) {
+  if (demand_type_diverges(left) || demand_type_diverges(right))
+    return demand_type_diverges(left) ? right : left;
+  return (DemandType){needs_either(arena, left.needs, right.needs), left.returns || right.returns,
+                      left.has_effects || right.has_effects};
 }
 
-Behaviour behaviour_as_pure(Behaviour behaviour) {
-  return (Behaviour){behaviour.returns ? behaviour.needs : NULL, behaviour.returns, false};
+DemandType demand_type_as_pure(DemandType type) {
+  return (DemandType){type.returns ? type.needs : NULL, type.returns, false};
 }
 
-Behaviour behaviour_doomed(Arena *arena, Behaviour behaviour) {
-  behaviour.needs = needs_doomed(arena, behaviour.needs);
-  return behaviour;
+DemandType demand_type_doomed(Arena *arena, DemandType type) {
+  type.needs = needs_doomed(arena, type.needs);
+  return type;
 }
 
-bool behaviour_same(Behaviour left, Behaviour right) {
+bool demand_type_same(DemandType left, DemandType right) {
   return left.needs == right.needs && left.returns == right.returns &&
          left.has_effects == right.has_effects;
 }

@@ -50,38 +50,38 @@ struct Need {
   const Need *next;
 };
 
-// A zeroed Behaviour diverges: it fails or loops with no effect, and so is strict in everything.
+// A zeroed DemandType diverges: it fails or loops with no effect, and so is strict in everything.
 typedef struct {
   const Need *needs; // Made before any effect.
   bool returns;      // It may return.
   bool has_effects;  // It may write output, read input or exit.
-} Behaviour;
+} DemandType;
 
 // Tells whether it neither returns nor has effects.
-bool behaviour_diverges(Behaviour behaviour);
+bool demand_type_diverges(DemandType type);
 
 // Returns the demand on the variable with this number.
-const Demand *behaviour_demand(Behaviour behaviour, size_t var);
+const Demand *demand_type_demand(DemandType type, size_t var);
 
 // Adds a demand, made at the start.
-Behaviour behaviour_with(Arena *arena, Behaviour behaviour, size_t var, const Demand *demand);
+DemandType demand_type_with(Arena *arena, DemandType type, size_t var, const Demand *demand);
 
 // Forgets the variables from this number up, which go out of scope.
-Behaviour behaviour_outside(Behaviour behaviour, size_t var);
+DemandType demand_type_outside(DemandType type, size_t var);
 
-// Returns the behaviour of `first` followed by `second`.
-Behaviour behaviour_then(Arena *arena, Behaviour first, Behaviour second);
+// Returns the demand type of `first` followed by `second`.
+DemandType demand_type_then(Arena *arena, DemandType first, DemandType second);
 
-// Returns the behaviour of a choice; equal to `left` if that is no weaker.
-Behaviour behaviour_either(Arena *arena, Behaviour left, Behaviour right);
+// Returns the demand type of a choice; equal to `left` if that is no weaker.
+DemandType demand_type_either(Arena *arena, DemandType left, DemandType right);
 
-// Returns the behaviour as seen from outside pure code, whose effects have no order to keep.
-Behaviour behaviour_as_pure(Behaviour behaviour);
+// Returns the demand type as seen from outside pure code, whose effects have no order to keep.
+DemandType demand_type_as_pure(DemandType type);
 
-// Returns the behaviour of something that only a failing program needs.
-Behaviour behaviour_doomed(Arena *arena, Behaviour behaviour);
+// Returns the demand type of something that only a failing program needs.
+DemandType demand_type_doomed(Arena *arena, DemandType type);
 
-// Compares by identity, which is enough to see whether behaviour_either changed anything.
-bool behaviour_same(Behaviour left, Behaviour right);
+// Compares by identity, which is enough to see whether demand_type_either changed anything.
+bool demand_type_same(DemandType left, DemandType right);
 
 #endif

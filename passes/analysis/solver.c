@@ -8,15 +8,15 @@ struct Progress {
 
 static void mark_stale(Solver *solver, Progress *progress) {
   if (!progress->stale)
-    VECTOR_PUSH(solver->survey->arena, &solver->queue, progress->function);
+    VECTOR_PUSH(solver->index->arena, &solver->queue, progress->function);
   progress->stale = true;
 }
 
 void solver_run(Solver *solver) {
-  const Survey *survey = solver->survey;
-  solver->progress = NEW_ARRAY(survey->arena, Progress, survey->functions.count);
-  for (size_t i = survey->functions.count; i-- > 0;) {
-    Function *function = survey->functions.items[i];
+  const UseIndex *index = solver->index;
+  solver->progress = NEW_ARRAY(index->arena, Progress, index->functions.count);
+  for (size_t i = index->functions.count; i-- > 0;) {
+    Function *function = index->functions.items[i];
     solver->progress[i].function = function;
     if (function == function->top)
       mark_stale(solver, &solver->progress[i]);
@@ -33,6 +33,8 @@ static void refresh_top_level(Solver *solver, Progress *progress) {
     progress->stale = false;
     progress->visits++;
     solver->visit(solver->analysis, progress->function);
+    for (size_t i = progress->function->number + 1; i < progress->function->inner_end; i++)
+      solver_refresh(solver, solver->index->functions.items[i]);
   }
   progress->active = false;
   solver->current = interrupted;
@@ -51,7 +53,7 @@ void solver_refresh(Solver *solver, Function *function) {
 
 void solver_read(Solver *solver, Readers *readers) {
   if (!readers->count || readers->items[readers->count - 1].reader != solver->current)
-    VECTOR_PUSH(solver->survey->arena, readers, (Reading){solver->current, 0});
+    VECTOR_PUSH(solver->index->arena, readers, (Reading){solver->current, 0});
   readers->items[readers->count - 1].visit = solver->current->visits;
 }
 

@@ -7,7 +7,7 @@
 #ifndef PASSES_ANALYSIS_SOLVER_H
 #define PASSES_ANALYSIS_SOLVER_H
 
-#include "passes/analysis/survey.h"
+#include "core/uses.h"
 
 typedef struct Progress Progress;
 
@@ -19,9 +19,9 @@ typedef struct {
 // The visits that have relied on a fact. It starts out zeroed.
 typedef VECTOR(Reading) Readers;
 
-// Start with `Solver solver = {.survey = survey, .visit = visit, .analysis = analysis}`.
+// Start with `Solver solver = {.index = index, .visit = visit, .analysis = analysis}`.
 typedef struct {
-  const Survey *survey;
+  const UseIndex *index;
   void (*visit)(void *analysis, Function *function);
   void *analysis;
   Progress *progress; // By function number.
@@ -32,8 +32,8 @@ typedef struct {
 // Visits top-level bindings, callers first, until nothing changes.
 void solver_run(Solver *solver);
 
-// Visits a function now, unless it is up to date or its visit is under way. This is the only way
-// in which a local function is visited: once for each visit of its top-level binding.
+// Visits a function now, unless it is up to date or its visit is under way. A local function is
+// visited once for each visit of its top-level binding: here, or else just after that visit.
 void solver_refresh(Solver *solver, Function *function);
 
 // Notes that the current visit relies on a fact.

@@ -15,21 +15,21 @@ typedef struct {
 
 typedef struct {
   const Demand *result; // What every caller does with the result.
-  Behaviour behaviour;  // Of a call, apart from the demands on its parameters.
+  DemandType type;      // Of a call, apart from the demands on its parameters.
   Readers result_readers, readers;
   VECTOR(EarlyUse) early_uses; // For a top-level binding: all that are inside it.
-} Signature;
+} DemandSignature;
 
 typedef struct {
   Solver solver;
-  const Demand **demands; // On each parameter and `let`, by variable number.
-  Signature *signatures;  // By function number.
+  const Demand **demands;      // On each parameter and `let`, by variable number.
+  DemandSignature *signatures; // By function number.
   bool keeps_steps;
-  Map steps; // If so, the Behaviour of each expression, from which --explain draws its reasons.
+  Map steps; // If so, the DemandType of each expression, from which --explain draws its reasons.
 } Strictness;
 
 // Analyses the whole program.
-Strictness *analyse_strictness(const Survey *survey, bool keeps_steps);
+Strictness *analyse_strictness(const UseIndex *index, bool keeps_steps);
 
 // Tells whether the expression is a call or a variable that is known never to return.
 bool never_returns(const Strictness *strictness, const Expr *expr);

@@ -2,6 +2,7 @@
 #ifndef PASSES_ARITY_ARITY_H
 #define PASSES_ARITY_ARITY_H
 
+#include "passes/analysis/call_arity.h"
 #include "passes/pass.h"
 
 // Makes `main` a function of the state, and moves into it the actions that only it uses.
@@ -12,5 +13,11 @@ void raise_arities(PassContext *context);
 
 // Where only some calls supply more arguments, gives them a copy of the function that takes those.
 void split_arities(PassContext *context);
+
+// Returns one of the lambdas that a function ends in, or null if none is in sight.
+const Lambda *returned_lambda(const Lambda *function);
+
+// Returns, by function number, the arguments that a function can take early at next to no cost.
+const Arity *find_cheap_arities(const UseIndex *index);
 
 #endif

@@ -7,24 +7,16 @@
 // shown not to be. The way to the lambda may evaluate nothing and cannot fail, or `seq` could tell.
 #include "core/inspect.h"
 #include "core/traverse.h"
-#include "passes/arity/expand.h"
-#include "support/map.h"
+#include "passes/analysis/solver.h"
+#include "passes/arity/arity.h"
 
 enum { MOST_STEPS = 200 }; // Looked at in one function, outside of its lambdas.
 
-typedef struct Candidate {
-  Binding *binding;
-  const Lambda *returned; // One of the lambdas that it returns.
-  bool refuted;
-  VECTOR(struct Candidate *) dependents;
-} Candidate;
-
 typedef struct {
-  Arena *scratch;
-  Map candidates, values; // By variable.
-  Candidate *current;
-  size_t steps;
-} Search;
+  Solver solver;
+  Arity *arities; // By function number, as is the next. Each has no arguments once it is refuted.
+  Readers *readers;
+} CheapSearch;
 
 static const Lambda *find_lambda(const Expr *expr, size_t *steps) {
   // One that does not return cannot tell how the others return their results.
@@ -41,106 +33,76 @@ const Lambda *returned_lambda(const Lambda *function) {
   return find_lambda(function->body, &steps);
 }
 
-static void declare(Search *search, Binding *binding) {
-  if (is_value(binding->value))
-    map_put(search->scratch, &search->values, binding->var, binding->value);
-  const Lambda *returned =
-      binding->value->kind == EXPR_LAMBDA ? returned_lambda(&binding->value->lambda) : NULL;
-  if (returned) {
-    Candidate *candidate = NEW(search->scratch, Candidate);
-    *candidate = (Candidate){.binding = binding, .returned = returned};
-    map_put(search->scratch, &search->candidates, binding->var, candidate);
-  }
-}
-
-static void declare_locals(void *context, Expr *expr) {
-  Search *search = context;
-  for (size_t i = 0; expr->kind == EXPR_LET && i < expr->let.count; i++)
-    declare(search, &expr->let.bindings[i]);
-  if (expr->kind == EXPR_CASE)
-    map_add(search->scratch, &search->values, expr->match.binder);
-}
-
-static bool is_known_value(const Search *search, Atom atom) {
-  return atom.kind != ATOM_VAR || atom.var->evaluated || !type_is_lifted(atom.var->type) ||
-         map_has(&search->values, atom.var);
-}
-
 // A call on the way to the lambda may be one round of a long loop, which every use of the result
 // would then run again. A thunk's call is made only after a lambda has been entered.
-static bool becomes_partial(Search *search, const Call *call, bool in_thunk) {
-  Candidate *callee = map_get(&search->candidates, call->function);
-  if (!in_thunk || !callee || call->arg_count > callee->binding->value->lambda.param_count)
+static bool becomes_partial(CheapSearch *search, const Call *call) {
+  const Function *callee = function_named(search->solver.index, call->function);
+  if (!callee)
     return false;
-  VECTOR_PUSH(search->scratch, &callee->dependents, search->current);
-  return true;
+  solver_read(&search->solver, &search->readers[callee->number]);
+  return call->arg_count < search->arities[callee->number].count;
 }
 
 // A thunk may also evaluate variables and fail: it is as lazy inside the lambda as outside.
-static bool is_cheap(Search *search, const Expr *expr, bool in_thunk) {
-  if (++search->steps > MOST_STEPS)
-    return false;
-  if (is_value(expr) || is_speculable(expr) || (in_thunk && is_dead_end(expr)))
-    return true;
-  if (expr->kind == EXPR_ATOM)
-    return in_thunk || is_known_value(search, expr->atom);
-  if (expr->kind == EXPR_APPLY)
-    return becomes_partial(search, &expr->call, in_thunk);
-  if (expr_is_call(expr))
-    return expr->kind == EXPR_JUMP;
-  if ((expr->kind == EXPR_JOIN && expr->let.recursive) ||
-      (expr->kind == EXPR_CASE && !is_cheap(search, expr->match.scrutinee, in_thunk)))
-    return false;
-  for (size_t i = 0; expr->kind == EXPR_LET && i < expr->let.count; i++)
-    if (!is_cheap(search, expr->let.bindings[i].value, true))
-      return false;
-  for (size_t i = 0; i < expr_tail_count(expr); i++)
-    if (!is_cheap(search, *expr_tail(expr, i), in_thunk))
-      return false;
-  return true;
+static Effects effects_on_the_way(void *context, const Expr *node, bool suspended,
+                                  Effects assumed) {
+  CheapSearch *search = context;
+  if (assumed == FAILS && is_dead_end(node))
+    return suspended ? PURE : assumed;
+  if (node->kind == EXPR_ATOM && assumed)
+    return suspended || is_bound_to_value(search->solver.index, node->atom.var) ? PURE : assumed;
+  if (node->kind == EXPR_APPLY)
+    return suspended && becomes_partial(search, &node->call) ? PURE : assumed;
+  return node->kind == EXPR_CASE ? PURE : assumed;
 }
 
-static void refute(Candidate *candidate) {
-  if (candidate->refuted)
+// With a GADT, or with no types, one branch may return a function and another a number.
+static bool returns_only_functions(const UseIndex *index, const Expr *expr) {
+  for (size_t i = 0; i < expr_tail_count(expr); i++)
+    if (!returns_only_functions(index, *expr_tail(expr, i)))
+      return false;
+  if (index->program->type_checked || expr_tail_count(expr) || expr->kind == EXPR_JUMP ||
+      is_dead_end(expr))
+    return true;
+  const Var *var = expr->kind == EXPR_ATOM ? atom_as_var(expr->atom) : NULL;
+  const Expr *value = var ? var_info(index, var)->value : NULL;
+  return (value && value->kind == EXPR_LAMBDA) ||
+         expr_type(index->arena, expr)->kind == TYPE_FUNCTION;
+}
+
+static void visit_function(void *analysis, Function *function) {
+  CheapSearch *search = analysis;
+  if (search->arities[function->number].count == 0)
     return;
-  candidate->refuted = true;
-  for (size_t i = 0; i < candidate->dependents.count; i++)
-    refute(candidate->dependents.items[i]);
+  Cost cost = expr_cost(function->lambda->body, MOST_STEPS, effects_on_the_way, search);
+  if (cost.steps > MOST_STEPS || cost.effects != PURE ||
+      !returns_only_functions(search->solver.index, function->lambda->body)) {
+    search->arities[function->number].count = 0;
+    solver_changed(&search->solver, &search->readers[function->number]);
+  }
 }
 
 // One parameter at a time, since another branch may do real work after just one.
-static void add_parameter(PassContext *context, const Candidate *candidate) {
-  const Lambda *own = &candidate->binding->value->lambda, *returned = candidate->returned;
-  const Type **types = NEW_ARRAY(context->scratch, const Type *, own->param_count + 1);
+static Arity one_more(Arena *arena, const Lambda *own, const Lambda *returned) {
+  const Type **types = NEW_ARRAY(arena, const Type *, own->param_count + 1);
   for (size_t i = 0; i < own->param_count; i++)
     types[i] = own->params[i]->type;
   types[own->param_count] = returned->params[0]->type;
-  const Type *result = returned->param_count == 1 ? returned->result : type_any();
-  eta_expand(context->program->arena, candidate->binding,
-             (Supply){types, own->param_count + 1, result});
-  context->changed = true;
+  return (Arity){types, own->param_count + 1,
+                 returned->param_count == 1 ? returned->result : type_any()};
 }
 
-void expand_cheap(PassContext *context) {
-  Search search = {.scratch = context->scratch};
-  BindingVector bindings = context->program->bindings;
-  for (size_t i = 0; i < bindings.count; i++) {
-    declare(&search, &bindings.items[i]);
-    for_each_expr(bindings.items[i].value, declare_locals, &search);
+const Arity *find_cheap_arities(const UseIndex *index) {
+  CheapSearch search = {{.index = index, .visit = visit_function, .analysis = &search},
+                        NEW_ARRAY(index->arena, Arity, index->functions.count),
+                        NEW_ARRAY(index->arena, Readers, index->functions.count)};
+  for (size_t i = 0; i < index->functions.count; i++) {
+    const Function *function = index->functions.items[i];
+    bool may_expand = function->lambda && !function->is_join && !function->var->soft;
+    const Lambda *returned = may_expand ? returned_lambda(function->lambda) : NULL;
+    if (returned)
+      search.arities[i] = one_more(index->arena, function->lambda, returned);
   }
-  size_t count = search.candidates.entries.count;
-  bool *cheap = NEW_ARRAY(search.scratch, bool, count);
-  for (size_t i = 0; i < count; i++) {
-    search.current = search.candidates.entries.items[i].value;
-    search.steps = 0;
-    cheap[i] = is_cheap(&search, search.current->binding->value->lambda.body, false);
-  }
-  for (size_t i = 0; i < count; i++)
-    if (!cheap[i])
-      refute(search.candidates.entries.items[i].value);
-  for (size_t i = 0; i < count; i++) {
-    const Candidate *candidate = search.candidates.entries.items[i].value;
-    if (!candidate->refuted)
-      add_parameter(context, candidate);
-  }
+  solver_run(&search.solver);
+  return search.arities;
 }

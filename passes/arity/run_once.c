@@ -10,65 +10,38 @@
 // Needs: to run before canonicalize floats the actions' `let`s to the top level.
 #include "passes/arity/arity.h"
 
-#include "core/reach.h"
-#include "core/traverse.h"
-#include "support/map.h"
+#include "passes/analysis/solver.h"
+#include "passes/budget.h"
 
 typedef struct {
-  Arena *scratch;
-  Map values; // By variable.
-  Map needed; // What something other than main and its own actions uses.
-  VarVector todo;
-} Search;
+  Solver solver;
+  bool *stays; // By function number: it is no action, or more than main and its actions use it.
+  Readers *readers;
+} ActionSearch;
 
-static bool is_action(const Binding *binding) {
+static bool is_action(const Function *binding) {
   const Type *type = binding->var->type;
-  return binding->value->kind != EXPR_LAMBDA && binding->var->inlining != INLINE_NEVER &&
-         !binding->var->exported && type->kind == TYPE_FUNCTION &&
-         type_rep(type->function.param) == REP_VOID;
+  return !binding->lambda && binding->var->inlining != INLINE_NEVER && !binding->var->exported &&
+         type->kind == TYPE_FUNCTION && type_rep(type->function.param) == REP_VOID;
 }
 
-static void need(void *context, Var *var) {
-  Search *search = context;
-  if (var->top_level && map_add(search->scratch, &search->needed, var) &&
-      map_has(&search->values, var))
-    VECTOR_PUSH(search->scratch, &search->todo, var);
-}
-
-// Returns the top-level variables that must stay there.
-static Map find_needed(const Program *program, Arena *scratch) {
-  Search search = {.scratch = scratch};
-  const Binding *bindings = program->bindings.items;
-  for (size_t i = 0; i < program->bindings.count; i++)
-    if (is_action(&bindings[i]))
-      map_put(scratch, &search.values, bindings[i].var, bindings[i].value);
-  for (size_t i = 0; i < program->bindings.count; i++)
-    if (!is_action(&bindings[i]) && bindings[i].var != program->main)
-      for_each_use(bindings[i].value, need, &search);
-  for (size_t i = 0; i < program->rules.count; i++) {
-    for_each_use(program->rules.items[i]->left, need, &search);
-    for_each_use(program->rules.items[i]->right, need, &search);
+static bool has_staying_user(ActionSearch *search, const Var *action) {
+  for (const Use *use = var_info(search->solver.index, action)->uses; use; use = use->next) {
+    const Function *user = use->nesting.function ? use->nesting.function->top : NULL;
+    if (!user || (search->stays[user->number] && user->var != search->solver.index->program->main))
+      return true;
+    solver_read(&search->solver, &search->readers[user->number]);
   }
-  for (size_t i = 0; i < search.todo.count; i++)
-    for_each_use(map_get(&search.values, search.todo.items[i]), need, &search);
-  return search.needed;
+  return false;
 }
 
-typedef struct {
-  const Var *main;
-  bool found;
-} MainSearch;
-
-static void find_main(void *context, Var *var) {
-  MainSearch *search = context;
-  search->found |= var == search->main;
-}
-
-static bool is_main_used(const Program *program) {
-  MainSearch search = {program->main, false};
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_use(program->bindings.items[i].value, find_main, &search);
-  return search.found;
+static void visit_function(void *analysis, Function *function) {
+  ActionSearch *search = analysis;
+  if (!search->stays[function->number] &&
+      (!is_action(function) || has_staying_user(search, function->var))) {
+    search->stays[function->number] = true;
+    solver_changed(&search->solver, &search->readers[function->number]);
+  }
 }
 
 static const Type *main_result(Arena *arena, const Var *main) {
@@ -92,13 +65,18 @@ static Expr *run_once(Arena *arena, const Binding *main, BindingVector actions) 
 
 void localise_actions(PassContext *context) {
   Program *program = context->program;
-  if (!program->main || is_main_used(program))
+  const UseIndex *index = index_uses(context->scratch, program);
+  if (!program->main || var_info(index, program->main)->use_count)
     return;
-  Map needed = find_needed(program, context->scratch);
+  ActionSearch search = {{.index = index, .visit = visit_function, .analysis = &search},
+                         NEW_ARRAY(context->scratch, bool, index->functions.count),
+                         NEW_ARRAY(context->scratch, Readers, index->functions.count)};
+  solver_run(&search.solver);
   BindingVector actions = {0}, others = {0};
   for (size_t i = 0; i < program->bindings.count; i++) {
     Binding binding = program->bindings.items[i];
-    if (is_action(&binding) && !map_has(&needed, binding.var)) {
+    if (!search.stays[function_named(index, binding.var)->number]) {
+      merge_budgets(program->main, binding.var);
       binding.var->top_level = false;
       binding.var->module = NULL;
       VECTOR_PUSH(context->scratch, &actions, binding);

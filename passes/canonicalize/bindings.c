@@ -16,6 +16,8 @@ static bool can_postpone(const Simplifier *s, const Binding *binding) {
       binding->var->inlining == INLINE_NEVER || binding->var->no_alloc ||
       !is_active(binding->var->activation, s->rw.phase))
     return false;
+  if (binding->var->soft)
+    return !use->repeated && !use->entered;
   if (binding->value->kind == EXPR_LAMBDA)
     return !use->entered || !use->repeated;
   // The collector can evaluate a selection, and so let go of the other fields, only while it is a

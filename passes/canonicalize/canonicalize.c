@@ -10,7 +10,6 @@
 #include "passes/canonicalize/loop_breakers.h"
 #include "passes/canonicalize/occurrences.h"
 #include "passes/canonicalize/rules/rules.h"
-#include "support/map.h"
 
 enum {
   // A chain of bindings can yield one link to each sweep, so a large binding gets few of them.
@@ -28,7 +27,7 @@ typedef struct {
   Simplifier simplifier;
   BindingVector done;
   bool again;
-} Round;
+} Canonicalizer;
 
 static void count_reference(void *context, Var *var) {
   if (var->top_level)
@@ -36,7 +35,6 @@ static void count_reference(void *context, Var *var) {
 }
 
 static void start_facts(Simplifier *s, const Program *program) {
-  clear_scratch(program);
   for (size_t i = 0; i < program->bindings.count; i++) {
     Binding binding = program->bindings.items[i];
     for_each_use(binding.value, count_reference, &s->rw);
@@ -49,7 +47,7 @@ static void start_facts(Simplifier *s, const Program *program) {
 
 // The `let`s around a top-level value are closed, so they become top-level too. That comes last,
 // since a top-level thunk is shared for good: it is neither inlined nor fused.
-static void promote_lets(Round *round, Binding *binding) {
+static void promote_lets(Canonicalizer *round, Binding *binding) {
   Simplifier *s = &round->simplifier;
   Expr *value = binding->value;
   while (value->kind == EXPR_LET)
@@ -90,7 +88,7 @@ static void publish(Simplifier *s, const Binding *binding) {
   }
 }
 
-static bool canonicalize_binding(Round *round, Binding binding) {
+static bool canonicalize_binding(Canonicalizer *round, Binding binding) {
   Simplifier *s = &round->simplifier;
   s->rw.function = binding.var;
   s->host_size = code_size(s, binding.value, SIZE_MAX);
@@ -115,37 +113,39 @@ static bool canonicalize_binding(Round *round, Binding binding) {
 }
 
 typedef struct {
-  Arena *arena;
-  Map set;
-} Mentions;
+  VarTable earliness;
+  int level;
+} Ordering;
 
-static void note_mention(void *context, Var *var) {
-  Mentions *mentions = context;
-  map_add(mentions->arena, &mentions->set, var);
+static void hasten(void *context, Var *var) {
+  Ordering *ordering = context;
+  int *earliness = table_entry(&ordering->earliness, var);
+  *earliness = *earliness > ordering->level ? *earliness : ordering->level;
 }
 
 // A rule can put a call of what its right side names anywhere, so those functions come before all
-// others, the library's first. Otherwise the call could not be inlined until the rule's phase is
+// others, the user's last. Otherwise the call could not be inlined until the rule's phase is
 // over.
 static Binding *order_for_rules(Arena *arena, const Program *program) {
-  Mentions mentions = {.arena = arena};
-  for (size_t i = 0; i < program->rules.count; i++)
-    for_each_use(program->rules.items[i]->right, note_mention, &mentions);
+  Ordering ordering = {.earliness = VAR_TABLE(arena, int)};
+  for (size_t i = 0; i < program->rules.count; i++) {
+    ordering.level = program->rules.items[i]->goes_first ? 1 : 2;
+    for_each_use(program->rules.items[i]->right, hasten, &ordering);
+  }
   Binding *ordered = NEW_ARRAY(arena, Binding, program->bindings.count), *next = ordered;
-  for (int turn = 0; turn < 3; turn++)
-    for (size_t i = 0; i < program->bindings.count; i++) {
-      const Var *var = program->bindings.items[i].var;
-      if (turn == (map_has(&mentions.set, var) ? span_is_users(var->span) : 2))
+  for (int level = 2; level >= 0; level--)
+    for (size_t i = 0; i < program->bindings.count; i++)
+      if (*(int *)table_entry(&ordering.earliness, program->bindings.items[i].var) == level)
         *next++ = program->bindings.items[i];
-    }
   return ordered;
 }
 
 // Tells whether another round may find more.
 static bool run_round(PassContext *context, int phase) {
   Program *program = context->program;
-  Round round = {.simplifier = {.rw = {.arena = program->arena, .context = context, .phase = phase},
-                                .speculate = pass_enabled(context, "speculate")}};
+  VarTable facts = VAR_TABLE(context->scratch, Facts);
+  Canonicalizer round = {.simplifier = {.rw = {program->arena, context, &facts, phase},
+                                        .speculate = pass_enabled(context, "speculate")}};
   drop_unreachable(program);
   start_facts(&round.simplifier, program);
   BindingGroups groups = group_bindings(
@@ -162,28 +162,20 @@ static bool run_round(PassContext *context, int phase) {
   return round.again;
 }
 
-static bool has_users_rule(const Program *program) {
-  for (size_t i = 0; i < program->rules.count; i++)
-    if (span_is_users(program->rules.items[i]->span))
-      return true;
-  return false;
-}
-
 static void run_phase(PassContext *context, int phase) {
   for (int rounds = 1; run_round(context, phase) && rounds < MOST_ROUNDS;)
     rounds++;
 }
 
-static void run_rule_phases(PassContext *context) {
-  Program *program = context->program;
-  for (int phase = has_users_rule(program) ? PHASE_USERS : PHASE_FIRST; phase >= 0; phase--)
-    run_phase(context, phase);
-  program->rules.count = 0;
-}
-
 void canonicalize(PassContext *context) {
-  if (context->program->rules.count)
-    run_rule_phases(context);
-  run_phase(context, PHASE_FINAL);
-  drop_unreachable(context->program);
+  Program *program = context->program;
+  for (; program->stage == STAGE_RULES && context->phase >= context->last_phase; context->phase--) {
+    if (context->phase == PHASE_FINAL)
+      end_rules(program);
+    else
+      run_phase(context, context->phase);
+  }
+  if (program->stage != STAGE_RULES)
+    run_phase(context, PHASE_FINAL);
+  drop_unreachable(program);
 }

@@ -1,9 +1,7 @@
 #include "passes/canonicalize/facts.h"
 
 Facts *facts_of(const Rewriter *rw, const Var *var) {
-  if (!var->scratch)
-    ((Var *)var)->scratch = NEW(rw->context->scratch, Facts);
-  return var->scratch;
+  return table_entry(rw->facts, var);
 }
 
 Atom resolve(const Rewriter *rw, Atom atom) {

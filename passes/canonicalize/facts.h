@@ -1,4 +1,4 @@
-// What the canonicalizer knows about each variable. It lives in Var.scratch.
+// What the canonicalizer knows about each variable.
 #ifndef PASSES_CANONICALIZE_FACTS_H
 #define PASSES_CANONICALIZE_FACTS_H
 

@@ -6,6 +6,7 @@
 #include "core/inlined.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
+#include "passes/budget.h"
 #include "passes/canonicalize/occurrences.h"
 #include "passes/canonicalize/rules/rules.h"
 #include "passes/explain/explain.h"
@@ -23,6 +24,7 @@ enum {
   RULE_BONUS = 48,
   LARGEST_BONUS = 64,
 
+  DISCARDED_PER_UNIT = 32,
   LARGEST_CANDIDATE = 400,
   LARGEST_PRAGMA_BODY = 3000,
   // A function with one caller moves into it, unless the caller is small enough to be inlined
@@ -163,6 +165,18 @@ size_t code_size(Simplifier *s, const Expr *expr, size_t limit) {
   return estimate.size;
 }
 
+static size_t size_of(Simplifier *s, const Var *function) {
+  Facts *facts = facts_of(&s->rw, function);
+  if (!facts->size)
+    facts->size = code_size(s, facts->known.definition->lambda.body, LARGEST_PRAGMA_BODY);
+  return facts->size;
+}
+
+// What is copied only to be thrown away still takes time, so it costs something too.
+static bool pay_for_inlining(Simplifier *s, const Var *function, size_t growth) {
+  return spend_budget(s->rw.function, growth + size_of(s, function) / DISCARDED_PER_UNIT);
+}
+
 static bool shrinks_enough(Simplifier *s, const Expr *site, const Lambda *callee,
                            const Continuation *next) {
   bool is_jump = site->kind == EXPR_JUMP;
@@ -179,22 +193,12 @@ static bool shrinks_enough(Simplifier *s, const Expr *site, const Lambda *callee
     estimate.bonus += MATCHED_RESULT_BONUS;
   if (!next && ends_in_rule_operand(s, callee->body))
     estimate.bonus += RULE_BONUS;
-  size_t call = allowed, *growth_left = &s->rw.context->growth_left;
+  size_t call = allowed;
   if (may_grow)
     allowed += (is_jump ? 0 : PLAIN_GROWTH) +
                (estimate.bonus < LARGEST_BONUS ? estimate.bonus : LARGEST_BONUS);
   size_t growth = estimate.size > call ? estimate.size - call : 0;
-  if (estimate.size > allowed || growth > *growth_left)
-    return false;
-  *growth_left -= growth;
-  return true;
-}
-
-static size_t size_of(Simplifier *s, const Var *function) {
-  Facts *facts = facts_of(&s->rw, function);
-  if (!facts->size)
-    facts->size = code_size(s, facts->known.definition->lambda.body, LARGEST_PRAGMA_BODY);
-  return facts->size;
+  return estimate.size <= allowed && pay_for_inlining(s, site->call.function, growth);
 }
 
 static bool is_only_call(Simplifier *s, const Var *function, const Lambda *callee) {
@@ -215,9 +219,13 @@ static bool is_worth_inlining(Simplifier *s, const Expr *site, const Lambda *cal
                               const Continuation *next) {
   const Var *function = site->call.function;
   if (function->inlining == INLINE_ALWAYS && s->host_size < 4 * s->allowance &&
-      size_of(s, function) <= LARGEST_PRAGMA_BODY)
+      size_of(s, function) <= LARGEST_PRAGMA_BODY &&
+      spend_budget(s->rw.function, size_of(s, function)))
     return true;
-  return is_only_call(s, function, callee) || shrinks_enough(s, site, callee, next);
+  if (!is_only_call(s, function, callee))
+    return shrinks_enough(s, site, callee, next);
+  merge_budgets(s->rw.function, function);
+  return true;
 }
 
 typedef struct {
@@ -256,6 +264,7 @@ Expr *inline_callee(Simplifier *s, const Expr *site, const Continuation *next) {
   Facts *facts = facts_of(&s->rw, function);
   const Expr *definition = facts->known.definition;
   if (!definition || facts->loop_breaker || function->inlining == INLINE_NEVER ||
+      (function->soft && expr_cost(definition->lambda.body, SIZE_MAX, NULL, NULL).effects) ||
       function->no_alloc || !is_active(function->activation, s->rw.phase) ||
       site->call.depth >= DEEPEST_INLINING ||
       !is_worth_inlining(s, site, &definition->lambda, next))

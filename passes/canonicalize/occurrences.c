@@ -9,29 +9,29 @@
 #include "core/clone.h"
 #include "core/inspect.h"
 #include "core/reach.h"
-#include "core/traverse.h"
+#include "core/uses.h"
 #include "passes/canonicalize/loop_breakers.h"
 
 typedef struct {
   Simplifier *s;
   unsigned id;
   unsigned tails;
-} Analysis;
+} OccurrenceWalk;
 
-static Expr *analyse(Analysis *analysis, Expr *expr, Place place);
+static Expr *analyse(OccurrenceWalk *analysis, Expr *expr, Place place);
 
-static Occurrence *occurrence_of(const Analysis *analysis, const Var *var) {
+static Occurrence *occurrence_of(const OccurrenceWalk *analysis, const Var *var) {
   return &facts_of(&analysis->s->rw, var)->occurrence;
 }
 
-static void bind(const Analysis *analysis, const Var *var, Place place) {
+static void bind(const OccurrenceWalk *analysis, const Var *var, Place place) {
   Facts *facts = facts_of(&analysis->s->rw, var);
   ExprVector room = {facts->occurrence.tail_calls.items, 0, facts->occurrence.tail_calls.capacity};
   *facts = (Facts){.occurrence = {.analysis = analysis->id, .place = place, .tail_calls = room}};
 }
 
 // Returns the variable's record, or null if it is bound outside of what is being analysed.
-static Occurrence *count_use(const Analysis *analysis, const Var *var, Place place) {
+static Occurrence *count_use(const OccurrenceWalk *analysis, const Var *var, Place place) {
   Facts *facts = facts_of(&analysis->s->rw, var);
   Occurrence *occurrence = &facts->occurrence;
   if (occurrence->analysis != analysis->id) {
@@ -48,7 +48,7 @@ static size_t argument_count(const Expr *use) {
   return use->kind == EXPR_ATOM ? 0 : use->call.arg_count;
 }
 
-static void use_as_head(const Analysis *analysis, const Var *var, Expr *use, Place place) {
+static void use_as_head(const OccurrenceWalk *analysis, const Var *var, Expr *use, Place place) {
   Occurrence *occurrence = count_use(analysis, var, place);
   if (!occurrence)
     return;
@@ -62,7 +62,7 @@ static void use_as_head(const Analysis *analysis, const Var *var, Expr *use, Pla
     VECTOR_PUSH(analysis->s->rw.context->scratch, calls, use);
 }
 
-static void note_known_arguments(const Analysis *analysis, const Call *jump) {
+static void note_known_arguments(const OccurrenceWalk *analysis, const Call *jump) {
   for (size_t i = 0; i < jump->arg_count && i < KNOWN_SLOT_COUNT; i++) {
     const Var *var = atom_as_var(jump->args[i]);
     if (var ? occurrence_of(analysis, var)->is_constructor : jump->args[i].kind != ATOM_ABSENT)
@@ -72,13 +72,13 @@ static void note_known_arguments(const Analysis *analysis, const Call *jump) {
 
 // Returns how many arguments the variable is called with, if that call is all and runs at most
 // once.
-static size_t single_call_arity(const Analysis *analysis, const Var *var) {
+static size_t single_call_arity(const OccurrenceWalk *analysis, const Var *var) {
   const Facts *facts = facts_of(&analysis->s->rw, var);
   return has_uses(facts, 1) && !facts->occurrence.repeated ? facts->occurrence.call_arity : 0;
 }
 
 // The parameters of a canonical function still have the facts of its last sweep.
-static size_t arity_in_callee(const Analysis *analysis, const Call *call, size_t index) {
+static size_t arity_in_callee(const OccurrenceWalk *analysis, const Call *call, size_t index) {
   const Rewriter *rw = &analysis->s->rw;
   const Lambda *callee =
       call->function->top_level ? known_lambda(rw, atom_var(call->function)) : NULL;
@@ -87,28 +87,32 @@ static size_t arity_in_callee(const Analysis *analysis, const Call *call, size_t
   return single_call_arity(analysis, callee->params[index]);
 }
 
-static void analyse_call(const Analysis *analysis, Expr *expr, Place place) {
-  if (expr->kind == EXPR_JUMP)
-    note_known_arguments(analysis, &expr->call);
-  if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
-    use_as_head(analysis, expr->call.function, expr, place);
-  for (size_t i = 0; i < expr->call.arg_count; i++) {
-    const Var *var = atom_as_var(expr->call.args[i]);
-    Occurrence *occurrence = var ? count_use(analysis, var, place) : NULL;
-    if (!occurrence)
-      continue;
-    occurrence->passed = occurrence->non_tail = true;
-    occurrence->call_arity =
-        expr->kind == EXPR_APPLY ? arity_in_callee(analysis, &expr->call, i) : 0;
+typedef struct {
+  const OccurrenceWalk *analysis;
+  Place place;
+} Counting;
+
+static void note_use(void *context, Var *var, Use use) {
+  const Counting *counting = context;
+  if (use.kind != USE_PASSED) {
+    use_as_head(counting->analysis, var, use.site, counting->place);
+    return;
   }
+  Occurrence *occurrence = count_use(counting->analysis, var, counting->place);
+  if (!occurrence)
+    return;
+  occurrence->passed = occurrence->non_tail = true;
+  bool is_argument = use.site->kind == EXPR_APPLY;
+  occurrence->call_arity =
+      is_argument ? arity_in_callee(counting->analysis, &use.site->call, use.position) : 0;
 }
 
-static Place non_tail(Analysis *analysis, Place place) {
+static Place non_tail(OccurrenceWalk *analysis, Place place) {
   place.tail = ++analysis->tails;
   return place;
 }
 
-static void analyse_code(Analysis *analysis, Lambda *code, Place place) {
+static void analyse_code(OccurrenceWalk *analysis, Lambda *code, Place place) {
   for (size_t i = 0; i < code->param_count; i++)
     bind(analysis, code->params[i], place);
   code->body = analyse(analysis, code->body, place);
@@ -121,7 +125,7 @@ static Place in_function(Place place) {
 }
 
 // `place` is that of the `let`, with the tail that the value's own calls are to have.
-static void analyse_value(Analysis *analysis, Binding *binding, Place place, bool recursive) {
+static void analyse_value(OccurrenceWalk *analysis, Binding *binding, Place place, bool recursive) {
   place.in_template |= binding->var->inlining == INLINE_ALWAYS;
   if (binding->value->kind == EXPR_LAMBDA) {
     // Work can move into a lambda that runs at most once, such as the one that `build` is given.
@@ -135,7 +139,7 @@ static void analyse_value(Analysis *analysis, Binding *binding, Place place, boo
   }
 }
 
-static bool is_only_tail_called(const Analysis *analysis, const Binding *binding) {
+static bool is_only_tail_called(const OccurrenceWalk *analysis, const Binding *binding) {
   const Occurrence *occurrence = occurrence_of(analysis, binding->var);
   if (occurrence->non_tail || binding->var->inlining == INLINE_NEVER)
     return false;
@@ -146,7 +150,7 @@ static bool is_only_tail_called(const Analysis *analysis, const Binding *binding
   return arg_count == 0;
 }
 
-static void make_join_point(const Analysis *analysis, Binding *binding) {
+static void make_join_point(const OccurrenceWalk *analysis, Binding *binding) {
   Arena *arena = analysis->s->rw.arena;
   ExprVector calls = occurrence_of(analysis, binding->var)->tail_calls;
   for (size_t i = 0; i < calls.count; i++) {
@@ -162,14 +166,14 @@ static void make_join_point(const Analysis *analysis, Binding *binding) {
   analysis->s->changed = true;
 }
 
-static bool any_is_used(const Analysis *analysis, const Let *let) {
+static bool any_is_used(const OccurrenceWalk *analysis, const Let *let) {
   for (size_t i = 0; i < let->count; i++)
     if (occurrence_of(analysis, let->bindings[i].var)->uses)
       return true;
   return false;
 }
 
-static bool all_are_tail_called(const Analysis *analysis, const Let *let) {
+static bool all_are_tail_called(const OccurrenceWalk *analysis, const Let *let) {
   for (size_t i = 0; i < let->count; i++)
     if ((let->recursive && let->bindings[i].value->kind != EXPR_LAMBDA) ||
         !is_only_tail_called(analysis, &let->bindings[i]))
@@ -177,14 +181,14 @@ static bool all_are_tail_called(const Analysis *analysis, const Let *let) {
   return true;
 }
 
-static void make_join_points(const Analysis *analysis, Expr *expr) {
+static void make_join_points(const OccurrenceWalk *analysis, Expr *expr) {
   expr->kind = EXPR_JOIN;
   for (size_t i = 0; i < expr->let.count; i++)
     make_join_point(analysis, &expr->let.bindings[i]);
 }
 
 // The values of a recursive group share one tail, so that their tail calls of one another count.
-static void analyse_recursive_values(Analysis *analysis, Expr *expr, Place place) {
+static void analyse_recursive_values(OccurrenceWalk *analysis, Expr *expr, Place place) {
   Let *let = &expr->let;
   Place inside = non_tail(analysis, place);
   for (size_t i = 0; i < let->count; i++)
@@ -196,7 +200,7 @@ static void analyse_recursive_values(Analysis *analysis, Expr *expr, Place place
 }
 
 // The body has been analysed, and uses the group.
-static void analyse_bindings(Analysis *analysis, Expr *expr, Place place) {
+static void analyse_bindings(OccurrenceWalk *analysis, Expr *expr, Place place) {
   Let *let = &expr->let;
   if (expr->kind == EXPR_LET && !let->recursive && all_are_tail_called(analysis, let))
     make_join_points(analysis, expr);
@@ -218,7 +222,7 @@ static void analyse_bindings(Analysis *analysis, Expr *expr, Place place) {
 }
 
 // Turns a recursive group into a nest of its strongly connected parts.
-static void split_group(const Analysis *analysis, Expr *expr) {
+static void split_group(const OccurrenceWalk *analysis, Expr *expr) {
   const Rewriter *rw = &analysis->s->rw;
   BindingGroups groups = group_bindings(rw->context->scratch, expr->let.bindings, expr->let.count);
   if (groups.count == 1 && groups.items[0].recursive)
@@ -232,7 +236,7 @@ static void split_group(const Analysis *analysis, Expr *expr) {
   *expr = *nest;
 }
 
-static Expr *analyse_let(Analysis *analysis, Expr *expr, Place place) {
+static Expr *analyse_let(OccurrenceWalk *analysis, Expr *expr, Place place) {
   if (expr->let.count == 0)
     return analyse(analysis, expr->let.body, place);
   if (expr->let.recursive)
@@ -251,7 +255,7 @@ static Expr *analyse_let(Analysis *analysis, Expr *expr, Place place) {
   return expr;
 }
 
-static bool is_dead_case(const Analysis *analysis, const Case *match) {
+static bool is_dead_case(const OccurrenceWalk *analysis, const Case *match) {
   if (match->alt_count != 1 || !is_droppable(match->scrutinee) ||
       occurrence_of(analysis, match->binder)->uses)
     return false;
@@ -261,7 +265,7 @@ static bool is_dead_case(const Analysis *analysis, const Case *match) {
   return true;
 }
 
-static Expr *analyse_case(Analysis *analysis, Expr *expr, Place place) {
+static Expr *analyse_case(OccurrenceWalk *analysis, Expr *expr, Place place) {
   Case *match = &expr->match;
   bind(analysis, match->binder, place);
   for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
@@ -277,22 +281,21 @@ static Expr *analyse_case(Analysis *analysis, Expr *expr, Place place) {
   return expr;
 }
 
-static Expr *analyse(Analysis *analysis, Expr *expr, Place place) {
+static Expr *analyse(OccurrenceWalk *analysis, Expr *expr, Place place) {
   if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
     return analyse_let(analysis, expr, place);
   if (expr->kind == EXPR_CASE)
     return analyse_case(analysis, expr, place);
   if (expr->kind == EXPR_LAMBDA)
     analyse_code(analysis, &expr->lambda, in_function(non_tail(analysis, place)));
-  else if (expr_is_call(expr))
-    analyse_call(analysis, expr, place);
-  else if (expr->atom.kind == ATOM_VAR)
-    use_as_head(analysis, expr->atom.var, expr, place);
+  if (expr->kind == EXPR_JUMP)
+    note_known_arguments(analysis, &expr->call);
+  for_each_use_at(expr, note_use, &(Counting){analysis, place});
   return expr;
 }
 
 Expr *analyse_occurrences(Simplifier *s, Expr *expr) {
-  Analysis analysis = {.s = s, .id = ++s->analyses};
+  OccurrenceWalk analysis = {.s = s, .id = ++s->analyses};
   return analyse(&analysis, expr, (Place){0});
 }
 

@@ -7,15 +7,13 @@
 #ifndef PASSES_CANONICALIZE_REWRITER_H
 #define PASSES_CANONICALIZE_REWRITER_H
 
+#include "core/table.h"
 #include "passes/pass.h"
-
-// Rules run in phases 2, 1 and 0. In PHASE_USERS, which comes first and counts as phase 2 for
-// activations, only the user's own do. In PHASE_FINAL none does.
-enum { PHASE_USERS = 3, PHASE_FIRST = 2, PHASE_FINAL = -1 };
 
 typedef struct {
   Arena *arena; // The program's.
   PassContext *context;
+  VarTable *facts; // The driver's own; see facts.h.
   int phase;
   const Var *function; // The top-level binding that is being rewritten.
   bool at_rest;        // The last sweep over it changed nothing, so what fails now fails for good.

@@ -138,8 +138,8 @@ static Expr *complete_call(Simplifier *s, const Expr *site, const Lambda *callee
   }
   Expr *call = expr_apply(arena, site->call.function, args, callee->param_count, callee->result);
   call->call.depth = site->call.depth;
-  return expr_at(site->span,
-                 expr_lambda(arena, params, missing, expr_at(site->span, call), callee->result));
+  return expr_like(site,
+                   expr_lambda(arena, params, missing, expr_like(site, call), callee->result));
 }
 
 static Expr *simplify_call(Simplifier *s, Var *function, const Continuation *next) {

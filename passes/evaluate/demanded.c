@@ -7,7 +7,7 @@
 #include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/analysis/strictness.h"
-#include "passes/unbox/unbox.h"
+#include "passes/evaluate/evaluate.h"
 
 typedef struct {
   PassContext *context;
@@ -17,7 +17,8 @@ typedef struct {
 } Evaluator;
 
 static bool is_strict(const Evaluator *evaluator, const Var *var) {
-  return demand_is_strict(evaluator->strictness->demands[var_number(var)]);
+  return demand_is_strict(
+      evaluator->strictness->demands[var_number(evaluator->strictness->solver.index, var)]);
 }
 
 static void find_strict_let(void *context, Expr *expr) {
@@ -32,10 +33,11 @@ static void find_strict_let(void *context, Expr *expr) {
 }
 
 static bool needs_evaluation(const Evaluator *evaluator, const Var *var) {
-  if (!type_is_lifted(var->type) || var->evaluated || is_bound_to_value(var) ||
+  if (!type_is_lifted(var->type) || var->evaluated ||
+      is_bound_to_value(evaluator->strictness->solver.index, var) ||
       map_has(&evaluator->becomes_case, var))
     return false;
-  const Function *owner = parameter_owner(var);
+  const Function *owner = parameter_owner(evaluator->strictness->solver.index, var);
   return !owner || owner->escapes || !is_strict(evaluator, var);
 }
 
@@ -51,8 +53,8 @@ static void evaluate_before(Evaluator *evaluator, const EarlyUse *use) {
 
 void evaluate_demanded(PassContext *context) {
   Program *program = context->program;
-  const Survey *survey = survey_program(context);
-  Evaluator evaluator = {.context = context, .strictness = analyse_strictness(survey, false)};
+  const UseIndex *index = index_uses(context->scratch, context->program);
+  Evaluator evaluator = {.context = context, .strictness = analyse_strictness(index, false)};
   for (size_t i = 0; i < program->bindings.count; i++)
     for_each_expr(program->bindings.items[i].value, find_strict_let, &evaluator);
 
@@ -63,8 +65,8 @@ void evaluate_demanded(PassContext *context) {
                      expr_eval(program->arena, binding->value, binding->var, expr->let.body));
     context->changed = true;
   }
-  for (size_t i = 0; i < survey->functions.count; i++) {
-    const Signature *signature = &evaluator.strictness->signatures[i];
+  for (size_t i = 0; i < index->functions.count; i++) {
+    const DemandSignature *signature = &evaluator.strictness->signatures[i];
     for (size_t u = 0; u < signature->early_uses.count; u++)
       if (needs_evaluation(&evaluator, signature->early_uses.items[u].var))
         evaluate_before(&evaluator, &signature->early_uses.items[u]);

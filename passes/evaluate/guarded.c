@@ -14,18 +14,18 @@
 #include "core/clone.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
-#include "passes/analysis/values.h"
-#include "passes/unbox/unbox.h"
+#include "passes/analysis/flow.h"
+#include "passes/evaluate/evaluate.h"
 
-enum { LARGEST_ATTEMPT = 32 };
+// Its jumps and tests count too, so it may be longer than other speculated work.
+enum { LARGEST_ATTEMPT = LARGEST_SPECULATION * 3 / 2 };
 
 typedef struct {
-  Values *values;
+  Flow *flow;
   Arena *arena;
   Cloner cloner;
   const Map *thunks;
   Var *done, *stuck;
-  int room;
   bool finishes;      // Some path gets to the end.
   bool builds_number; // Some path ends with a box of bare values.
   bool needs_work;    // Some path gives up for good, and not because of how its operands are.
@@ -52,7 +52,6 @@ static Expr *finish_with_box(Attempt *state, const Expr *built) {
   for (size_t i = 0; i < built->call.arg_count; i++)
     is_number &= !type_is_lifted(atom_type(built->call.args[i]));
   state->builds_number |= is_number;
-  state->room -= (int)built->call.arg_count / 2;
   Var *box = var_new(state->arena, intern("early"), expr_type(state->arena, built), built->span);
   return expr_at(built->span, expr_let(state->arena, box, clone_with(&state->cloner, built),
                                        finish(state, atom_var(box))));
@@ -62,15 +61,13 @@ static Expr *guard(Attempt *state, Primop test, const Atom *operands, Expr *guar
   Arena *arena = state->arena;
   Alt alts[] = {alt_literal(atom_int(0), give_up(state)), alt_default(guarded)};
   Var *binder = var_new(arena, intern("ready"), type_primitive(PRIMITIVE_INT), guarded->span);
-  state->room--;
   return expr_at(guarded->span,
                  expr_case(arena, expr_primop(arena, test, operands), binder, alts, LENGTH(alts)));
 }
 
 static bool divides_by_variable(const Expr *expr) {
-  return expr->kind == EXPR_PRIMOP &&
-         (expr->call.primop == PRIM_INT_QUOT || expr->call.primop == PRIM_INT_REM ||
-          expr->call.primop == PRIM_INT_DIV || expr->call.primop == PRIM_INT_MOD) &&
+  return expr->kind == EXPR_PRIMOP && node_effects(expr) == DIVIDES &&
+         atom_type(expr->call.args[1]) == type_primitive(PRIMITIVE_INT) &&
          expr->call.args[1].kind == ATOM_VAR;
 }
 
@@ -92,7 +89,8 @@ static Expr *attempt_alternatives(Attempt *state, const Expr *expr) {
 // The name of a thunk points to the thunk, even once it has been run.
 static bool is_never_tagged(const Attempt *state, const Expr *scrutinee) {
   const Var *var = scrutinee->kind == EXPR_ATOM ? atom_as_var(scrutinee->atom) : NULL;
-  return var && (var->top_level ? !is_bound_to_value(var) : map_has(state->thunks, var));
+  return var && (var->top_level ? !is_bound_to_value(state->flow->solver.index, var)
+                                : map_has(state->thunks, var));
 }
 
 static Expr *attempt_case(Attempt *state, const Expr *expr) {
@@ -100,12 +98,12 @@ static Expr *attempt_case(Attempt *state, const Expr *expr) {
   bool is_quick =
       scrutinee->kind == EXPR_ATOM || is_speculable(scrutinee) || divides_by_variable(scrutinee);
   if (!is_quick || is_never_tagged(state, scrutinee) ||
-      !is_sure_to_match(state->values, &expr->match))
+      !is_sure_to_match(state->flow, &expr->match))
     return give_up_on(state, expr);
   Expr *copy = attempt_alternatives(state, expr);
   const Expr *own = copy->match.scrutinee;
   if (scrutinee->kind == EXPR_ATOM)
-    return shape_of_atom(state->values, scrutinee->atom)->evaluated
+    return shape_of_atom(state->flow, scrutinee->atom)->evaluated
                ? copy
                : guard(state, PRIM_IS_EVALUATED, &own->atom, copy);
   return is_speculable(scrutinee)
@@ -133,7 +131,7 @@ static Expr *attempt_let(Attempt *state, const Expr *expr) {
 
 // A variable in tail position need not be evaluated: the thunk would only stand for it.
 static Expr *attempt(Attempt *state, const Expr *expr) {
-  if (--state->room < 0 || is_dead_end(expr))
+  if (is_dead_end(expr))
     return give_up(state);
   if (expr->kind == EXPR_ATOM)
     return finish(state, clone_atom(&state->cloner, expr->atom));
@@ -151,13 +149,13 @@ static Expr *attempt(Attempt *state, const Expr *expr) {
 typedef struct {
   Expr *let, *attempt;
   Var *done, *stuck;
-} Rewrite;
+} Replacement;
 
 typedef struct {
   PassContext *context;
-  Values *values;
+  Flow *flow;
   Map thunks; // The variables that are always bound to one.
-  VECTOR(Rewrite) rewrites;
+  VECTOR(Replacement) rewrites;
 } Guarder;
 
 // Where some paths need real work, the attempt is made only for arithmetic, whose slow paths are
@@ -168,19 +166,19 @@ static bool plan_attempt(Guarder *guarder, Expr *let) {
   if (let->let.recursive || (value->kind != EXPR_CASE && value->kind != EXPR_JOIN))
     return false;
   Attempt state = {
-      .values = guarder->values,
+      .flow = guarder->flow,
       .arena = arena,
       .cloner = {.arena = arena, .scratch = guarder->context->scratch},
       .thunks = &guarder->thunks,
       .done = var_new(arena, intern("done"), type_never(), let->span),
       .stuck = var_new(arena, intern("stuck"), type_never(), let->span),
-      .room = LARGEST_ATTEMPT,
   };
   Expr *code = attempt(&state, value);
-  if (state.room < 0 || !state.finishes || (state.needs_work && !state.builds_number))
+  if (!state.finishes || (state.needs_work && !state.builds_number) ||
+      expr_cost(code, LARGEST_ATTEMPT, NULL, NULL).steps > LARGEST_ATTEMPT)
     return false;
   VECTOR_PUSH(guarder->context->scratch, &guarder->rewrites,
-              (Rewrite){let, code, state.done, state.stuck});
+              (Replacement){let, code, state.done, state.stuck});
   return true;
 }
 
@@ -193,7 +191,7 @@ static void consider(void *context, Expr *expr) {
       map_add(guarder->context->scratch, &guarder->thunks, expr->let.bindings[i].var);
 }
 
-static void apply(Arena *arena, const Rewrite *rewrite) {
+static void apply(Arena *arena, const Replacement *rewrite) {
   Expr *expr = rewrite->let;
   Binding binding = expr->let.bindings[0];
   Var *thunk = var_copy(arena, binding.var);
@@ -207,8 +205,9 @@ static void apply(Arena *arena, const Rewrite *rewrite) {
 
 void speculate_guarded(PassContext *context) {
   Program *program = context->program;
-  Guarder guarder = {.context = context,
-                     .values = analyse_values(survey_program(context), VALUES_AS_WRITTEN)};
+  Guarder guarder = {
+      .context = context,
+      .flow = analyse_flow(index_uses(context->scratch, context->program), FLOW_AS_WRITTEN)};
   for (size_t i = 0; i < program->bindings.count; i++)
     for_each_expr(program->bindings.items[i].value, consider, &guarder);
   for (size_t i = 0; i < guarder.rewrites.count; i++)

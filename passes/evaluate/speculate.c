@@ -3,23 +3,23 @@
 //   let y = case x of I# i -> I# (i +# 1#) in e   ==>   case (case x of ...) of y -> e
 //
 // That needs `x` to be evaluated, which in a loop holds only because the last round's `y` was
-// speculated too. Value analysis finds both facts together.
+// speculated too. Flow analysis finds both facts together.
 //
 // Leaves: nested cases for canonicalize to flatten.
 #include "core/inspect.h"
 #include "core/traverse.h"
-#include "passes/analysis/values.h"
-#include "passes/unbox/unbox.h"
+#include "passes/analysis/flow.h"
+#include "passes/evaluate/evaluate.h"
 
 typedef struct {
   PassContext *context;
-  Values *values;
+  Flow *flow;
   VECTOR(Expr *) cheap_lets, selections;
 } Speculator;
 
-static bool selects_from_value(Values *values, const Expr *expr) {
-  return is_selection(expr) && shape_of_atom(values, expr->match.scrutinee->atom)->evaluated &&
-         is_sure_to_match(values, &expr->match);
+static bool selects_from_value(Flow *flow, const Expr *expr) {
+  return is_selection(expr) && shape_of_atom(flow, expr->match.scrutinee->atom)->evaluated &&
+         is_sure_to_match(flow, &expr->match);
 }
 
 static void find_cheap_let(void *context, Expr *expr) {
@@ -27,9 +27,9 @@ static void find_cheap_let(void *context, Expr *expr) {
   if (expr->kind != EXPR_LET || expr->let.recursive || is_value(expr->let.bindings[0].value))
     return;
   const Expr *value = expr->let.bindings[0].value;
-  if (is_cheap_and_total(speculator->values, value))
+  if (is_cheap_and_total(speculator->flow, value))
     VECTOR_PUSH(speculator->context->scratch, &speculator->cheap_lets, expr);
-  else if (selects_from_value(speculator->values, value))
+  else if (selects_from_value(speculator->flow, value))
     VECTOR_PUSH(speculator->context->scratch, &speculator->selections, expr);
 }
 
@@ -43,8 +43,9 @@ static void select_now(Arena *arena, Expr *expr) {
 
 void speculate(PassContext *context) {
   Program *program = context->program;
-  Speculator speculator = {.context = context,
-                           .values = analyse_values(survey_program(context), VALUES_SPECULATED)};
+  Speculator speculator = {
+      .context = context,
+      .flow = analyse_flow(index_uses(context->scratch, context->program), FLOW_SPECULATED)};
   for (size_t i = 0; i < program->bindings.count; i++)
     for_each_expr(program->bindings.items[i].value, find_cheap_let, &speculator);
 

@@ -8,7 +8,7 @@
 // `sum (upTo n) + length (upTo n)` the list would have to stay in memory whole.
 //
 // Leaves: cases on variables, for canonicalize to remove.
-#include "passes/float/cse.h"
+#include "passes/float/float.h"
 
 #include "core/traverse.h"
 #include "support/map.h"
@@ -31,38 +31,13 @@ typedef struct {
   size_t closure_depth; // How many lambdas and thunks enclose this place.
 } Sharer;
 
-static bool is_scalar(const Type *type) {
-  Rep rep = type_rep(type);
-  return rep == REP_WORD || rep == REP_DOUBLE || rep == REP_FLOAT;
-}
-
-// Tells whether a value of the type, once evaluated, points to nothing.
-static bool is_flat(const Type *type) {
-  if (type->kind != TYPE_DATA)
-    return is_scalar(type);
-  for (size_t i = 0; i < type->data->constructors.count; i++) {
-    const Constructor *constructor = type->data->constructors.items[i];
-    for (size_t j = 0; j < constructor->field_count; j++)
-      if (!is_scalar(constructor->fields[j].type))
-        return false;
-  }
-  return true;
-}
-
-static bool takes_state(const Call *call) {
-  for (size_t i = 0; i < call->arg_count; i++)
-    if (type_rep(atom_type(call->args[i])) == REP_VOID)
-      return true;
-  return false;
-}
-
 // Dictionaries are left alone, since rules tell them apart by identity.
 static bool may_share(const Expr *expr, const Var *holder) {
   if (expr->kind == EXPR_CONSTRUCT)
     return !expr->call.constructor->data->is_class;
   if (expr->kind != EXPR_PRIMOP && expr->kind != EXPR_APPLY && expr->kind != EXPR_FOREIGN)
     return false;
-  return !takes_state(&expr->call) && is_flat(holder->type);
+  return !passes_state(&expr->call) && type_is_small(holder->type);
 }
 
 static uint64_t operation_of(const Expr *expr) {

@@ -6,7 +6,7 @@
 //
 // Each place that uses the thunk gets a copy. No work is repeated as long as one run reaches at
 // most one of them, so none may be followed by a jump that can lead to another, or back to itself.
-#include "passes/float/exits.h"
+#include "passes/float/float.h"
 
 #include "core/clone.h"
 #include "core/inspect.h"
@@ -20,27 +20,27 @@ typedef struct {
   Map leading_on; // The join points from which the thunk may be used.
   VECTOR(Expr **) exits;
   bool has_tail_use, is_unsafe;
-} Search;
+} ExitSearch;
 
 typedef struct {
-  const Search *search;
+  const ExitSearch *search;
   bool uses_thunk, leads_on;
-} Mentions;
+} ThunkMentions;
 
 static void note_mention(void *context, Var *var) {
-  Mentions *mentions = context;
+  ThunkMentions *mentions = context;
   mentions->uses_thunk |= var == mentions->search->thunk;
   mentions->leads_on |= map_has(&mentions->search->leading_on, var);
 }
 
-static Mentions mentions_in(const Search *search, const Expr *expr) {
-  Mentions mentions = {.search = search};
+static ThunkMentions mentions_in(const ExitSearch *search, const Expr *expr) {
+  ThunkMentions mentions = {.search = search};
   for_each_use(expr, note_mention, &mentions);
   return mentions;
 }
 
 // Tells whether the node uses the thunk other than in its tails.
-static bool uses_at_once(const Search *search, const Expr *expr) {
+static bool uses_at_once(const ExitSearch *search, const Expr *expr) {
   if (expr->kind == EXPR_CASE)
     return mentions_in(search, expr->match.scrutinee).uses_thunk;
   if (expr->kind != EXPR_LET)
@@ -51,17 +51,17 @@ static bool uses_at_once(const Search *search, const Expr *expr) {
   return false;
 }
 
-static void note_join_points(Search *search, const Let *join) {
+static void note_join_points(ExitSearch *search, const Let *join) {
   bool leads_on = false;
   for (size_t i = 0; i < join->count; i++) {
-    Mentions mentions = mentions_in(search, join->bindings[i].value);
+    ThunkMentions mentions = mentions_in(search, join->bindings[i].value);
     leads_on |= mentions.uses_thunk || mentions.leads_on;
   }
   for (size_t i = 0; leads_on && i < join->count; i++)
     map_add(search->scratch, &search->leading_on, join->bindings[i].var);
 }
 
-static void find_exits(Search *search, Expr **slot) {
+static void find_exits(ExitSearch *search, Expr **slot) {
   const Expr *expr = *slot;
   if (uses_at_once(search, expr)) {
     search->has_tail_use |= expr->kind == EXPR_ATOM;
@@ -85,7 +85,7 @@ static bool copy_to_exits(PassContext *context, Expr *expr) {
   if (!is_small_thunk(expr) || expr_size(expr->let.body, LARGEST_SCOPE) > LARGEST_SCOPE)
     return false;
   Binding thunk = expr->let.bindings[0];
-  Search search = {.scratch = context->scratch, .thunk = thunk.var};
+  ExitSearch search = {.scratch = context->scratch, .thunk = thunk.var};
   find_exits(&search, &expr->let.body);
   if (!search.has_tail_use || search.is_unsafe || search.exits.count > MOST_EXITS)
     return false;

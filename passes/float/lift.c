@@ -7,29 +7,20 @@
 // a function that thunks call is lifted only if it has few.
 //
 // Needs: canonical code. Leaves: free variables as parameters, for worker/wrapper to unbox.
-#include "passes/float/lift.h"
+#include "passes/float/float.h"
 
 #include "core/clone.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
+#include "core/uses.h"
 
-enum {
-  MOST_PARAMS = 9, // What the calling convention has registers for.
-  MOST_CAPTURED = 2,
-};
-
-typedef struct {
-  size_t arity;
-  unsigned closures; // How many are around its calls, if none of them is in a further one.
-  bool escapes, captured;
-  bool lifted;
-  VarVector extra; // What calls must now pass first.
-} Function;
+enum { MOST_CAPTURED = 2 };
 
 typedef struct {
   Program *program;
   Arena *scratch;
-  Map functions; // By variable.
+  const UseIndex *index;
+  Map extras; // For each function that is lifted, the VarVector that its calls now pass first.
   const Var *host;
   bool changed;
 } Lifter;
@@ -42,7 +33,7 @@ static Expr *close_over(Arena *arena, const Expr *value, VarVector extra) {
   for (size_t i = 0; i < extra.count; i++) {
     Var *param = clone_binder(&cloner, extra.items[i]);
     param->inlining = INLINE_IF_IT_PAYS;
-    param->evaluated = false;
+    param->evaluated = param->soft = false;
     VECTOR_PUSH(arena, &params, param);
   }
   Expr *closed = clone_with(&cloner, value);
@@ -76,52 +67,27 @@ Binding lift_closure(Arena *arena, Binding function, const Var *host) {
   return lifted;
 }
 
-static void note_escape(void *context, Var *var) {
-  Function *function = map_get(&((Lifter *)context)->functions, var);
-  if (function)
-    function->escapes = true;
+// A soft function needs its closure, to keep its result in.
+static bool is_only_called(const UseIndex *index, const Var *var) {
+  const VarInfo *info = var_info(index, var);
+  if (!info->function || var->soft)
+    return false;
+  for (const Use *use = info->uses; use && info->function->escapes; use = use->next)
+    if (!is_saturated_call(use, info->function))
+      return false;
+  return true;
 }
 
-static void survey(Lifter *lifter, const Expr *expr, unsigned closures);
-
-// A function's own body is taken to be no closure, in the hope that it is lifted too.
-static void survey_let(Lifter *lifter, const Let *let, unsigned closures) {
-  for (size_t i = 0; i < let->count; i++) {
-    if (let->bindings[i].value->kind != EXPR_LAMBDA)
-      continue;
-    Function *function = NEW(lifter->scratch, Function);
-    *function =
-        (Function){.arity = let->bindings[i].value->lambda.param_count, .closures = closures};
-    map_put(lifter->scratch, &lifter->functions, let->bindings[i].var, function);
-  }
-  survey(lifter, let->body, closures);
-  for (size_t i = 0; i < let->count; i++) {
-    const Function *function = map_get(&lifter->functions, let->bindings[i].var);
-    survey(lifter, let->bindings[i].value, closures + (!function || function->escapes));
-  }
-}
-
-static void survey_call(Lifter *lifter, const Call *call, unsigned closures) {
-  Function *function = map_get(&lifter->functions, call->function);
-  if (function) {
-    function->escapes |= call->arg_count < function->arity;
-    function->captured |= closures > function->closures;
-  }
-  for (size_t i = 0; i < call->arg_count; i++)
-    if (call->args[i].kind == ATOM_VAR)
-      note_escape(lifter, call->args[i].var);
-}
-
-static void survey(Lifter *lifter, const Expr *expr, unsigned closures) {
-  if (expr->kind == EXPR_LET) {
-    survey_let(lifter, &expr->let, closures);
-  } else if (expr->kind == EXPR_APPLY) {
-    survey_call(lifter, &expr->call, closures);
-  } else {
-    for_each_operand(expr, note_escape, lifter);
-    for (size_t i = 0; i < expr_child_count(expr); i++)
-      survey(lifter, *expr_child(expr, i), closures);
-  }
+// Tells whether a closure holds the function. One that is only called is taken to be none, in the
+// hope that it is lifted too.
+static bool is_captured(const UseIndex *index, const Var *var) {
+  const VarInfo *info = var_info(index, var);
+  for (const Use *use = info->uses; use; use = use->next)
+    for (const Var *around = use->nesting.binding; around != info->nesting.binding;
+         around = var_info(index, around)->nesting.binding)
+      if (!is_only_called(index, around))
+        return true;
+  return false;
 }
 
 // Returns what a group needs from around it; a lifted function needs what it is passed.
@@ -131,9 +97,8 @@ static VarVector needs_of(Lifter *lifter, const Expr *group) {
   VarVector direct = free_variables(lifter->scratch, &values), needs = {0};
   Map seen = {0};
   for (size_t i = 0; i < direct.count; i++) {
-    const Function *function = map_get(&lifter->functions, direct.items[i]);
-    VarVector vars =
-        function && function->lifted ? function->extra : (VarVector){&direct.items[i], 1, 1};
+    const VarVector *extra = map_get(&lifter->extras, direct.items[i]);
+    VarVector vars = extra ? *extra : (VarVector){&direct.items[i], 1, 1};
     for (size_t j = 0; j < vars.count; j++)
       if (map_add(lifter->scratch, &seen, vars.items[j]))
         VECTOR_PUSH(lifter->scratch, &needs, vars.items[j]);
@@ -141,42 +106,28 @@ static VarVector needs_of(Lifter *lifter, const Expr *group) {
   return needs;
 }
 
-static bool are_only_called(const Lifter *lifter, const Let *let) {
-  for (size_t i = 0; i < let->count; i++) {
-    const Function *function = map_get(&lifter->functions, let->bindings[i].var);
-    if (!function || function->escapes)
-      return false;
-  }
-  return true;
-}
-
 static bool decide(Lifter *lifter, const Expr *group) {
-  const Let *let = &group->let;
-  if (!are_only_called(lifter, let))
-    return false;
-  VarVector extra = needs_of(lifter, group);
-  for (size_t i = 0; i < let->count && extra.count; i++) {
-    const Function *function = map_get(&lifter->functions, let->bindings[i].var);
-    if (function->arity + extra.count > MOST_PARAMS ||
-        (function->captured && extra.count > MOST_CAPTURED))
+  const Binding *first = group->let.bindings, *end = first + group->let.count;
+  for (const Binding *binding = first; binding < end; binding++)
+    if (!is_only_called(lifter->index, binding->var))
       return false;
-  }
-  for (size_t i = 0; i < let->count; i++) {
-    Function *function = map_get(&lifter->functions, let->bindings[i].var);
-    function->lifted = true;
-    function->extra = extra;
-  }
+  VarVector extra = needs_of(lifter, group);
+  for (const Binding *binding = first; binding < end && extra.count; binding++)
+    if (binding->value->lambda.param_count + extra.count > REGISTER_ARGUMENTS ||
+        (extra.count > MOST_CAPTURED && is_captured(lifter->index, binding->var)))
+      return false;
+  for (const Binding *binding = first; binding < end; binding++)
+    map_put(lifter->scratch, &lifter->extras, binding->var,
+            COPY_ARRAY(lifter->scratch, VarVector, &extra, 1));
   return true;
 }
-
-static void lift(Lifter *lifter, Expr *expr);
 
 static void lift_group(Lifter *lifter, const Let *let) {
   Arena *arena = lifter->program->arena;
   for (size_t i = 0; i < let->count; i++) {
     Var *var = let->bindings[i].var;
-    const Function *function = map_get(&lifter->functions, var);
-    Expr *value = close_over(arena, let->bindings[i].value, function->extra);
+    const VarVector *extra = map_get(&lifter->extras, var);
+    Expr *value = close_over(arena, let->bindings[i].value, *extra);
     var->type = lambda_type(arena, &value->lambda);
     make_top_level(var, lifter->host);
     program_define(lifter->program, var, value);
@@ -186,10 +137,10 @@ static void lift_group(Lifter *lifter, const Let *let) {
 
 static void lift(Lifter *lifter, Expr *expr) {
   bool lifts = expr->kind == EXPR_LET && decide(lifter, expr);
-  const Function *callee =
-      expr->kind == EXPR_APPLY ? map_get(&lifter->functions, expr->call.function) : NULL;
-  if (callee && callee->lifted)
-    pass_first(lifter->program->arena, &expr->call, callee->extra);
+  const VarVector *extra =
+      expr->kind == EXPR_APPLY ? map_get(&lifter->extras, expr->call.function) : NULL;
+  if (extra)
+    pass_first(lifter->program->arena, &expr->call, *extra);
   for (size_t i = 0; i < expr_child_count(expr); i++)
     lift(lifter, *expr_child(expr, i));
   if (lifts) {
@@ -199,11 +150,12 @@ static void lift(Lifter *lifter, Expr *expr) {
 }
 
 void lift_lambdas(PassContext *context) {
-  Lifter lifter = {.program = context->program, .scratch = context->scratch};
+  Lifter lifter = {.program = context->program,
+                   .scratch = context->scratch,
+                   .index = index_uses(context->scratch, context->program)};
   for (size_t i = 0, count = context->program->bindings.count; i < count; i++) {
     Binding binding = context->program->bindings.items[i];
     lifter.host = binding.var;
-    survey(&lifter, binding.value, 0);
     lift(&lifter, binding.value);
   }
   context->changed |= lifter.changed;

@@ -4,10 +4,8 @@
 //                                                    more = \x t -> rest
 //
 // Needs: to come after the last canonicalize, which would put a function with one caller back.
-#include "passes/float/outline.h"
-
 #include "core/traverse.h"
-#include "passes/float/lift.h"
+#include "passes/float/float.h"
 
 enum {
   LONGEST_FUNCTION = 3000, // In nodes, as is the next.

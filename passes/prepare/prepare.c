@@ -1,12 +1,13 @@
 // Prepare: name the lambdas, make the constants static, and evaluate what must be evaluated.
 //
-// Needs: nothing. Leaves: what prepare.h lists.
+// Needs: nothing. Leaves: STAGE_PREPARED.
 #include "passes/prepare/prepare.h"
 
 #include "core/reach.h"
 #include "core/traverse.h"
-#include "passes/float/hoist.h"
-#include "passes/unbox/unbox.h"
+#include "passes/analysis/flow.h"
+#include "passes/evaluate/evaluate.h"
+#include "passes/float/float.h"
 #include "support/map.h"
 
 typedef struct {
@@ -80,18 +81,6 @@ static void normalise(Preparer *p, Expr *expr) {
     normalise(p, *expr_tail(expr, i));
 }
 
-// Returns an operand that has to be evaluated and is not known to be, or null.
-static Atom *unevaluated_operand(const Expr *expr) {
-  bool is_tag = expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_DATA_TO_TAG;
-  for (size_t i = 0; (is_tag || expr->kind == EXPR_CONSTRUCT) && i < expr->call.arg_count; i++) {
-    const Var *var = atom_as_var(expr->call.args[i]);
-    if (var && type_is_lifted(var->type) && !var->evaluated &&
-        (is_tag || expr->call.constructor->fields[i].strict))
-      return &expr->call.args[i];
-  }
-  return NULL;
-}
-
 // Evaluates the operand at the start of `expr`.
 static void evaluate_before(const Preparer *p, Atom *operand, Expr *expr) {
   Expr *rest = COPY_ARRAY(p->arena, Expr, expr, 1);
@@ -110,7 +99,7 @@ typedef struct {
 static void evaluate_in_group(Evaluation *evaluation, const Binding *bindings, size_t count) {
   for (size_t i = 0; i < count; i++)
     evaluation->made_thunk |=
-        bindings[i].value->kind == EXPR_CONSTRUCT && unevaluated_operand(bindings[i].value) != NULL;
+        bindings[i].value->kind == EXPR_CONSTRUCT && untagged_operand(bindings[i].value) != NULL;
 }
 
 // An earlier pass knew the operand to be a value, so this only fetches its tagged pointer.
@@ -122,24 +111,38 @@ static void evaluate_operands(void *context, Expr *expr) {
   }
   const Expr *user = expr->kind == EXPR_LET ? expr->let.bindings[0].value : expr;
   bool is_thunk = user != expr && user->kind != EXPR_CONSTRUCT;
-  Atom *operand = is_thunk ? NULL : unevaluated_operand(user);
+  Atom *operand = is_thunk ? NULL : untagged_operand(user);
   if (operand)
     evaluate_before(evaluation->p, operand, expr);
+}
+
+static void mark_tagged(PassContext *context) {
+  refine_variables(context);
+  const UseIndex *index = index_uses(context->scratch, context->program);
+  Flow *flow = analyse_flow(index, FLOW_TAGGED);
+  for (size_t i = 0; i < index->vars.count; i++) {
+    Var *var = index->vars.items[i];
+    const VarInfo *info = var_info(index, var);
+    var->tagged = type_is_lifted(var->type) && !(info->function && info->function->is_join) &&
+                  (info->is_value || shape_of_atom(flow, atom_var(var))->evaluated);
+    var->evaluated = var->tagged;
+  }
 }
 
 void prepare(PassContext *context) {
   Program *program = context->program;
   Preparer p = {.arena = program->arena, .scratch = context->scratch};
-  program->rules.count = 0;
+  end_rules(program);
   drop_unreachable(program);
   for (size_t i = 0; i < program->bindings.count; i++)
     normalise_value(&p, &program->bindings.items[i]);
-  hoist_values(context);
+  float_values(context);
   for (Evaluation evaluation = {&p, true}; evaluation.made_thunk;) {
     evaluation.made_thunk = false;
-    mark_evaluated(context);
+    mark_tagged(context);
     evaluate_in_group(&evaluation, program->bindings.items, program->bindings.count);
     for (size_t i = 0; i < program->bindings.count; i++)
       for_each_expr(program->bindings.items[i].value, evaluate_operands, &evaluation);
   }
+  program->stage = STAGE_PREPARED;
 }

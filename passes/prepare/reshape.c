@@ -6,6 +6,7 @@
 // Needs: STAGE_PREPARED. Leaves: STAGE_LOWERED.
 #include "core/table.h"
 #include "core/traverse.h"
+#include "passes/float/float.h"
 #include "passes/prepare/prepare.h"
 
 typedef struct {
@@ -90,6 +91,8 @@ static void wrap_main(Program *program) {
 void reshape(PassContext *context) {
   Program *program = context->program;
   Reshaper reshaper = {program->arena, VAR_TABLE(context->scratch, size_t)};
+  cache_soft_functions(program);
+  float_values(context);
   if (program->main)
     wrap_main(program);
   reshape_functions(&reshaper, program->bindings.items, program->bindings.count);

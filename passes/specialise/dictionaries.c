@@ -15,15 +15,11 @@
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/rules/rules.h"
-#include "passes/explain/explain.h"
+#include "passes/specialise/copy.h"
 #include "passes/specialise/specialise.h"
 
-enum {
-  // Polymorphic recursion builds ever deeper dictionaries: `f x = f [x]`.
-  DEEPEST_DICTIONARY = 5,
-  BASE_BUDGET = 100000, // In nodes copied.
-  BUDGET_PER_NODE = 4,
-};
+// Polymorphic recursion builds ever deeper dictionaries: `f x = f [x]`.
+enum { DEEPEST_DICTIONARY = 5 };
 
 // The copies of one function, as a tree with an edge for each dictionary.
 typedef struct {
@@ -39,24 +35,24 @@ typedef struct {
   Copies copies;
   Var *alias; // What a top-level variable turned out to be another name for.
   bool exposed, reached;
-} Entry;
-typedef VECTOR(Entry *) EntryVector;
+} Overload;
+typedef VECTOR(Overload *) OverloadVector;
 
 typedef struct {
   PassContext *context;
   Arena *arena, *scratch;
   Map entries;   // By variable.
   Map renamings; // From local variables to the variables that they equal.
-  Map waiting;   // From a `let` to the EntryVector of its bindings that are still to be rewritten.
-  EntryVector pending;
-  size_t budget;
-} Specialiser;
+  Map waiting; // From a `let` to the OverloadVector of its bindings that are still to be rewritten.
+  OverloadVector pending;
+  const Var *host; // The top-level binding that is being rewritten.
+} DictionarySpecialiser;
 
-static Var *expose(Specialiser *s, Var *var);
+static Var *expose(DictionarySpecialiser *s, Var *var);
 
-static Entry *add_entry(Specialiser *s, Var *var, Expr *value, Expr *scope) {
-  Entry *entry = NEW(s->scratch, Entry);
-  *entry = (Entry){.var = var, .value = value, .scope = scope};
+static Overload *add_entry(DictionarySpecialiser *s, Var *var, Expr *value, Expr *scope) {
+  Overload *entry = NEW(s->scratch, Overload);
+  *entry = (Overload){.var = var, .value = value, .scope = scope};
   map_put(s->scratch, &s->entries, var, entry);
   return entry;
 }
@@ -65,16 +61,16 @@ static bool is_overloaded(const Expr *value) {
   return value->kind == EXPR_LAMBDA && type_is_class(value->lambda.params[0]->type);
 }
 
-static Var *follow(Specialiser *s, Var *var) {
+static Var *follow(DictionarySpecialiser *s, Var *var) {
   for (Var *next; (next = map_get(&s->renamings, var));)
     var = next;
   return var->top_level ? expose(s, var) : var;
 }
 
 // Returns the entry of a constant dictionary, or null.
-static const Entry *constant_dictionary(Specialiser *s, Atom atom) {
+static const Overload *constant_dictionary(DictionarySpecialiser *s, Atom atom) {
   const Var *var = atom.kind == ATOM_VAR ? follow(s, atom.var) : NULL;
-  const Entry *entry = var && var->top_level ? map_get(&s->entries, var) : NULL;
+  const Overload *entry = var && var->top_level ? map_get(&s->entries, var) : NULL;
   const Expr *value = entry ? entry->value : NULL;
   if (value && value->kind == EXPR_CONSTRUCT && value->call.constructor->data->is_class)
     return entry;
@@ -82,71 +78,54 @@ static const Entry *constant_dictionary(Specialiser *s, Atom atom) {
   return is_empty && value->atom.constructor->data->is_class ? entry : NULL;
 }
 
-static Var *name_copy(Specialiser *s, const Var *function, size_t dictionary_count) {
-  Var *copy = var_copy(s->arena, function);
-  copy->origin = (Var *)function;
-  copy->role = ROLE_SPECIALISATION;
-  copy->type = type_after(function->type, dictionary_count);
-  copy->stands_for = NULL;
-  if (function->role != ROLE_SPECIALISATION && !type_is_class(copy->type))
-    copy->name = intern_format("$s%s", function->name);
-  return copy;
-}
-
-static Expr *copy_for(Specialiser *s, const Lambda *lambda, const Atom *dictionaries,
-                      size_t count) {
-  Cloner cloner = {.arena = s->arena, .scratch = s->scratch};
-  for (size_t i = 0; i < count; i++) {
-    cloner_substitute(&cloner, lambda->params[i], dictionaries[i]);
-    remark_specialised(s->context->remarks, lambda->params[i]);
-  }
-  if (count == lambda->param_count)
-    return clone_with(&cloner, lambda->body);
-  return clone_with(&cloner,
-                    expr_lambda(s->scratch, lambda->params + count, lambda->param_count - count,
-                                lambda->body, lambda->result));
-}
-
 // An instance applied to itself counts double, since that is how polymorphic recursion shows.
 static unsigned depth_of(const Var *instance, const Atom *dictionaries, size_t count) {
   unsigned deepest = 0;
   for (size_t i = 0; i < count; i++) {
     const Var *dictionary = dictionaries[i].var;
-    unsigned depth = dictionary->copy_depth + 1 + (var_source(dictionary) == var_source(instance));
+    unsigned depth =
+        dictionary->dictionary_depth + 1 + (var_source(dictionary) == var_source(instance));
     deepest = depth > deepest ? depth : deepest;
   }
   return deepest;
 }
 
-static Var *make_copy(Specialiser *s, const Entry *function, const Atom *dictionaries,
+static Var *make_copy(DictionarySpecialiser *s, const Overload *function, const Atom *dictionaries,
                       size_t count) {
-  size_t size = expr_size(function->value, s->budget);
-  if (size > s->budget)
+  KnownArgument *known = NEW_ARRAY(s->scratch, KnownArgument, function->value->lambda.param_count);
+  for (size_t i = 0; i < count; i++)
+    known[i].value = expr_atom(s->scratch, dictionaries[i]);
+  Binding copy =
+      copy_function(s->context, s->host, (Binding){function->var, function->value}, known);
+  Var *var = copy.var;
+  if (!var)
     return NULL;
-  s->budget -= size;
-  Var *var = name_copy(s, function->var, count);
-  add_entry(s, var, copy_for(s, &function->value->lambda, dictionaries, count), function->scope);
-  if (type_is_class(var->type))
-    var->copy_depth = depth_of(function->var, dictionaries, count);
-  if (var->top_level && type_is_class(var->type) && s->context->program->rules.count)
+  var->type = type_after(function->var->type, count);
+  add_entry(s, var, copy.value->lambda.param_count ? copy.value : copy.value->lambda.body,
+            function->scope);
+  if (type_is_class(var->type)) {
+    var->name = function->var->name;
+    var->dictionary_depth = depth_of(function->var, dictionaries, count);
+  }
+  if (var->top_level && type_is_class(var->type) && s->context->program->stage == STAGE_RULES)
     var->stands_for = expr_apply(s->arena, function->var, dictionaries, count, var->type);
   return var;
 }
 
-static Copies *copies_for(Specialiser *s, Copies *copies, const Var *dictionary) {
+static Copies *copies_for(DictionarySpecialiser *s, Copies *copies, const Var *dictionary) {
   if (!map_has(&copies->next, dictionary))
     map_put(s->scratch, &copies->next, dictionary, NEW(s->scratch, Copies));
   return map_get(&copies->next, dictionary);
 }
 
 // Returns how many of a call's first arguments are constant dictionaries that `lambda` takes.
-static size_t count_dictionaries(Specialiser *s, const Lambda *lambda, Call *call) {
+static size_t count_dictionaries(DictionarySpecialiser *s, const Lambda *lambda, Call *call) {
   size_t count = 0;
   for (; count < lambda->param_count && count < call->arg_count; count++) {
-    const Entry *dictionary = type_is_class(lambda->params[count]->type)
-                                  ? constant_dictionary(s, call->args[count])
-                                  : NULL;
-    if (!dictionary || dictionary->var->copy_depth > DEEPEST_DICTIONARY)
+    const Overload *dictionary = type_is_class(lambda->params[count]->type)
+                                     ? constant_dictionary(s, call->args[count])
+                                     : NULL;
+    if (!dictionary || dictionary->var->dictionary_depth > DEEPEST_DICTIONARY)
       break;
     call->args[count] = atom_var(dictionary->var);
   }
@@ -155,10 +134,10 @@ static size_t count_dictionaries(Specialiser *s, const Lambda *lambda, Call *cal
 }
 
 // Makes a call go to a copy that has its first dictionaries built in, and tells whether it could.
-static bool specialise_call(Specialiser *s, Expr *expr) {
+static bool specialise_call(DictionarySpecialiser *s, Expr *expr) {
   Call *call = &expr->call;
   call->function = follow(s, call->function);
-  Entry *function = map_get(&s->entries, call->function);
+  Overload *function = map_get(&s->entries, call->function);
   if (!function || !is_overloaded(function->value))
     return false;
   const Lambda *lambda = &function->value->lambda;
@@ -184,12 +163,12 @@ static bool specialise_call(Specialiser *s, Expr *expr) {
 }
 
 // case $fEqInt of C:Eq eq ne -> e  ==>  e, with the instance's methods for eq and ne
-static bool select_methods(Specialiser *s, Expr *expr) {
+static bool select_methods(DictionarySpecialiser *s, Expr *expr) {
   const Case *match = &expr->match;
   if (match->alt_count != 1 || match->scrutinee->kind != EXPR_ATOM ||
       match->alts[0].kind != ALT_CONSTRUCTOR || !match->alts[0].constructor->data->is_class)
     return false;
-  const Entry *dictionary = constant_dictionary(s, match->scrutinee->atom);
+  const Overload *dictionary = constant_dictionary(s, match->scrutinee->atom);
   if (!dictionary || dictionary->value->kind != EXPR_CONSTRUCT ||
       dictionary->value->call.constructor != match->alts[0].constructor)
     return false;
@@ -207,7 +186,7 @@ static bool select_methods(Specialiser *s, Expr *expr) {
 }
 
 // Carries out all the dictionary passing that is at the root of the expression.
-static void reduce(Specialiser *s, Expr *expr) {
+static void reduce(DictionarySpecialiser *s, Expr *expr) {
   while ((expr->kind == EXPR_APPLY && specialise_call(s, expr)) ||
          (expr->kind == EXPR_CASE && select_methods(s, expr)))
     ;
@@ -227,23 +206,25 @@ static bool hides_dictionary_code(const Expr *let, const Var *owner) {
   return type_is_class(owner->type) || builds_dictionary(end) || is_overloaded(end);
 }
 
-static void promote_lets(Specialiser *s, Entry *entry) {
+static void promote_lets(DictionarySpecialiser *s, Overload *entry) {
   for (; entry->value->kind == EXPR_LET; entry->value = entry->value->let.body) {
     const Let *let = &entry->value->let;
     for (size_t i = 0; i < let->count; i++) {
       make_top_level(let->bindings[i].var, entry->var);
       add_entry(s, let->bindings[i].var, let->bindings[i].value, NULL);
       if (type_is_class(entry->var->type))
-        let->bindings[i].var->copy_depth = entry->var->copy_depth;
+        let->bindings[i].var->dictionary_depth = entry->var->dictionary_depth;
     }
   }
 }
 
 // Evaluates a top-level variable as far as dictionaries go, and returns the one that it comes to.
-static Var *expose(Specialiser *s, Var *var) {
-  Entry *entry = map_get(&s->entries, var);
+static Var *expose(DictionarySpecialiser *s, Var *var) {
+  Overload *entry = map_get(&s->entries, var);
   if (!entry->exposed) {
     entry->exposed = true;
+    const Var *outer_host = s->host;
+    s->host = var;
     reduce(s, entry->value);
     while (entry->value->kind == EXPR_LET && hides_dictionary_code(entry->value, var)) {
       promote_lets(s, entry);
@@ -256,17 +237,18 @@ static Var *expose(Specialiser *s, Var *var) {
     else
       other = NULL;
     entry->alias = other == var ? NULL : other;
+    s->host = outer_host;
   }
   while (entry->alias)
     entry = map_get(&s->entries, entry->alias);
   return entry->var;
 }
 
-static Var *reach(Specialiser *s, Var *var) {
-  Entry *entry = map_get(&s->entries, var);
+static Var *reach(DictionarySpecialiser *s, Var *var) {
+  Overload *entry = map_get(&s->entries, var);
   if (entry && !entry->reached) {
     entry->reached = true;
-    EntryVector *queue = entry->scope ? map_get(&s->waiting, entry->scope) : &s->pending;
+    OverloadVector *queue = entry->scope ? map_get(&s->waiting, entry->scope) : &s->pending;
     VECTOR_PUSH(s->scratch, queue, entry);
   }
   return var;
@@ -279,21 +261,23 @@ static void reach_as_it_is(void *context, Var *var) {
   }
 }
 
-static void rewrite_atom(Specialiser *s, Atom *atom) {
+static void rewrite_atom(DictionarySpecialiser *s, Atom *atom) {
   if (atom->kind == ATOM_VAR)
     atom->var = reach(s, follow(s, atom->var));
 }
 
-static void rewrite(Specialiser *s, Expr *expr);
+static void rewrite(DictionarySpecialiser *s, Expr *expr);
 
 // Rewrites each binding that is reached, and so finds more.
-static BindingVector rewrite_queue(Specialiser *s, EntryVector *queue) {
+static BindingVector rewrite_queue(DictionarySpecialiser *s, OverloadVector *queue) {
   BindingVector bindings = {0};
   for (size_t i = 0; i < queue->count; i++) {
-    const Entry *entry = queue->items[i];
+    const Overload *entry = queue->items[i];
+    if (!entry->scope)
+      s->host = entry->var;
     Expr *value = is_overloaded(entry->value) ? clone_expr(s->arena, entry->value) : entry->value;
     rewrite(s, value);
-    if (entry->var->stands_for && s->context->program->rules.count)
+    if (entry->var->stands_for && s->context->program->stage == STAGE_RULES)
       for_each_use(entry->var->stands_for, reach_as_it_is, s);
     VECTOR_PUSH(s->arena, &bindings, (Binding){entry->var, value});
   }
@@ -301,9 +285,9 @@ static BindingVector rewrite_queue(Specialiser *s, EntryVector *queue) {
 }
 
 // A group with an overloaded function is rebuilt from the members and copies that are reached.
-static void rewrite_overloaded_group(Specialiser *s, Expr *expr) {
+static void rewrite_overloaded_group(DictionarySpecialiser *s, Expr *expr) {
   Let *let = &expr->let;
-  EntryVector *queue = NEW(s->scratch, EntryVector);
+  OverloadVector *queue = NEW(s->scratch, OverloadVector);
   map_put(s->scratch, &s->waiting, expr, queue);
   for (size_t i = 0; i < let->count; i++)
     add_entry(s, let->bindings[i].var, let->bindings[i].value, expr);
@@ -323,7 +307,7 @@ static bool has_overloaded_member(const Let *let) {
 }
 
 // Drops a `let` that only names another variable, as one that builds a dictionary now does.
-static bool drop_alias(Specialiser *s, Expr *expr) {
+static bool drop_alias(DictionarySpecialiser *s, Expr *expr) {
   if (expr->kind != EXPR_LET || expr->let.recursive)
     return false;
   const Binding *binding = expr->let.bindings;
@@ -338,7 +322,7 @@ static bool drop_alias(Specialiser *s, Expr *expr) {
   return true;
 }
 
-static void rewrite(Specialiser *s, Expr *expr) {
+static void rewrite(DictionarySpecialiser *s, Expr *expr) {
   do
     reduce(s, expr);
   while (drop_alias(s, expr));
@@ -357,7 +341,7 @@ static void rewrite(Specialiser *s, Expr *expr) {
 }
 
 // What rules name must stay, under the same variables.
-static void reach_roots(Specialiser *s) {
+static void reach_roots(DictionarySpecialiser *s) {
   const Program *program = s->context->program;
   for (size_t i = 0; i < program->bindings.count; i++)
     if (program->bindings.items[i].var->exported)
@@ -370,12 +354,10 @@ static void reach_roots(Specialiser *s) {
 
 void specialise_dictionaries(PassContext *context) {
   Program *program = context->program;
-  Specialiser s = {.context = context, .arena = program->arena, .scratch = context->scratch};
-  s.budget = BASE_BUDGET;
-  for (size_t i = 0; i < program->bindings.count; i++) {
+  DictionarySpecialiser s = {
+      .context = context, .arena = program->arena, .scratch = context->scratch};
+  for (size_t i = 0; i < program->bindings.count; i++)
     add_entry(&s, program->bindings.items[i].var, program->bindings.items[i].value, NULL);
-    s.budget += BUDGET_PER_NODE * expr_size(program->bindings.items[i].value, SIZE_MAX);
-  }
   reach_roots(&s);
   program->bindings = rewrite_queue(&s, &s.pending);
 }

@@ -3,7 +3,7 @@
 #ifndef PASSES_UNBOX_CONVERT_H
 #define PASSES_UNBOX_CONVERT_H
 
-#include "passes/unbox/layout.h"
+#include "passes/analysis/boxity/layout.h"
 
 // Straight-line code whose end is still to be written.
 typedef struct {

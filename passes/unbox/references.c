@@ -6,7 +6,7 @@
 //
 // Leaves: boxes for canonicalize to cancel.
 #include "core/traverse.h"
-#include "passes/analysis/values.h"
+#include "passes/analysis/flow.h"
 #include "passes/unbox/unbox.h"
 
 typedef struct {
@@ -31,15 +31,15 @@ typedef struct {
 
 typedef struct {
   Arena *arena, *scratch;
-  Values *values;
+  Flow *flow;
   VECTOR(Change) changes;
   bool *built; // By variable number: a `let` builds it.
   bool *pays;  // By class: some box is built to be written to it.
 } Finder;
 
 static void note_operation(Finder *finder, Expr *operation, Atom reference) {
-  size_t class = alias_class(finder->values->aliases, reference);
-  Constructor *box = shape_small_box(contents_of_references(finder->values, class));
+  size_t class = alias_class(finder->flow->aliases, reference);
+  Constructor *box = shape_small_box(contents_of_references(finder->flow, class));
   for (size_t i = 0; box && class != ESCAPED_CLASS && i < LENGTH(ACCESSES); i++)
     if (ACCESSES[i].primitive == box->fields[0].type->primitive)
       VECTOR_PUSH(finder->scratch, &finder->changes, (Change){operation, class, box, &ACCESSES[i]});
@@ -48,7 +48,7 @@ static void note_operation(Finder *finder, Expr *operation, Atom reference) {
 static void find_operations(void *context, Expr *expr) {
   Finder *finder = context;
   if (expr->kind == EXPR_LET && expr->let.bindings->value->kind == EXPR_CONSTRUCT)
-    finder->built[var_number(expr->let.bindings->var)] = true;
+    finder->built[var_number(finder->flow->solver.index, expr->let.bindings->var)] = true;
   if (new_reference(expr))
     note_operation(finder, expr->match.scrutinee, atom_var(new_reference(expr)));
   if (expr->kind != EXPR_PRIMOP ||
@@ -56,8 +56,9 @@ static void find_operations(void *context, Expr *expr) {
     return;
   note_operation(finder, expr, expr->call.args[0]);
   const Var *stored = atom_as_var(expr->call.args[1]);
-  if (expr->call.primop == PRIM_MUT_VAR_WRITE && stored && finder->built[var_number(stored)])
-    finder->pays[alias_class(finder->values->aliases, expr->call.args[0])] = true;
+  if (expr->call.primop == PRIM_MUT_VAR_WRITE && stored &&
+      finder->built[var_number(finder->flow->solver.index, stored)])
+    finder->pays[alias_class(finder->flow->aliases, expr->call.args[0])] = true;
 }
 
 static Var *temporary(Arena *arena, const char *name, const Type *type) {
@@ -110,13 +111,13 @@ static void apply(Arena *arena, const Change *change) {
   *change->operation = *expr_at(change->operation->span, bare);
 }
 
-static void retype(const Finder *finder, const Survey *survey, const bool *changed) {
-  for (size_t i = 0; i < survey->vars.count; i++) {
-    Var *var = survey->vars.items[i];
-    if (!changed[alias_class(finder->values->aliases, atom_var(var))])
+static void retype(const Finder *finder, const UseIndex *index, const bool *changed) {
+  for (size_t i = 0; i < index->vars.count; i++) {
+    Var *var = index->vars.items[i];
+    if (!changed[alias_class(finder->flow->aliases, atom_var(var))])
       continue;
     var->type = type_primitive(PRIMITIVE_MUTABLE_BYTE_ARRAY);
-    const Function *owner = parameter_owner(var);
+    const Function *owner = parameter_owner(index, var);
     if (owner && !owner->is_join)
       owner->var->type = lambda_type(finder->arena, owner->lambda);
   }
@@ -124,12 +125,12 @@ static void retype(const Finder *finder, const Survey *survey, const bool *chang
 
 void unbox_references(PassContext *context) {
   Program *program = context->program;
-  const Survey *survey = survey_program(context);
-  size_t classes = survey->vars.count + 1;
+  const UseIndex *index = index_uses(context->scratch, context->program);
+  size_t classes = index->vars.count + 1;
   Finder finder = {.arena = program->arena,
                    .scratch = context->scratch,
-                   .values = analyse_values(survey, VALUES_AS_WRITTEN),
-                   .built = NEW_ARRAY(context->scratch, bool, survey->vars.count),
+                   .flow = analyse_flow(index, FLOW_AS_WRITTEN),
+                   .built = NEW_ARRAY(context->scratch, bool, index->vars.count),
                    .pays = NEW_ARRAY(context->scratch, bool, classes)};
   for (size_t i = 0; i < program->bindings.count; i++)
     for_each_expr(program->bindings.items[i].value, find_operations, &finder);
@@ -142,5 +143,5 @@ void unbox_references(PassContext *context) {
       changed[change->class] = context->changed = true;
     }
   }
-  retype(&finder, survey, changed);
+  retype(&finder, index, changed);
 }

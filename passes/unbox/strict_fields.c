@@ -6,7 +6,7 @@
 // Code that takes the field out and hands it on whole will have to build a box, so a field is left
 // alone unless most of its uses open it or store it back.
 #include "core/traverse.h"
-#include "passes/analysis/values.h"
+#include "passes/analysis/flow.h"
 #include "passes/unbox/unbox.h"
 
 // How many uses that gain it takes to outweigh one that needs the box.
@@ -15,38 +15,34 @@ enum { GAINS_PER_LOSS = 3 };
 typedef struct {
   Constructor *box; // Null if the field cannot be unpacked.
   size_t gains, losses;
-} Candidate;
+} FieldTally;
 
 typedef struct {
   Arena *arena;
-  Map by_constructor;    // To an array of Candidates.
-  Candidate **by_reader; // By the number of a variable that names a field.
+  const UseIndex *index;
+  Map by_constructor;     // To an array of tallies.
+  FieldTally **by_reader; // By the number of a variable that names a field.
 } Census;
 
-// Explicit Core has no way to declare other fields for lists and tuples.
-static bool is_built_in(const Constructor *constructor) {
-  return constructor->name[0] == '(' || constructor->name == intern(":");
-}
-
-static void find_candidates(Census *census, const Values *values) {
-  for (size_t i = 0; i < values->fields.entries.count; i++) {
-    const Constructor *constructor = values->fields.entries.items[i].key;
-    const Cell *cells = values->fields.entries.items[i].value;
-    if (is_built_in(constructor) || constructor->data->is_class)
+static void find_candidates(Census *census, const Flow *flow) {
+  for (size_t i = 0; i < flow->fields.entries.count; i++) {
+    const Constructor *constructor = flow->fields.entries.items[i].key;
+    const Cell *cells = flow->fields.entries.items[i].value;
+    if (constructor->data->is_built_in || constructor->data->is_class)
       continue;
-    Candidate *fields = NEW_ARRAY(census->arena, Candidate, constructor->field_count);
+    FieldTally *fields = NEW_ARRAY(census->arena, FieldTally, constructor->field_count);
     for (size_t f = 0; f < constructor->field_count; f++)
       fields[f].box = shape_small_box(cells[f].shape);
     map_put(census->arena, &census->by_constructor, constructor, fields);
   }
 }
 
-static Candidate *field_named(const Census *census, Atom atom) {
-  return atom.kind == ATOM_VAR ? census->by_reader[var_number(atom.var)] : NULL;
+static FieldTally *field_named(const Census *census, Atom atom) {
+  return atom.kind == ATOM_VAR ? census->by_reader[var_number(census->index, atom.var)] : NULL;
 }
 
 static void count_readers(Census *census, const Alt *alt) {
-  Candidate *fields =
+  FieldTally *fields =
       alt->kind == ALT_CONSTRUCTOR ? map_get(&census->by_constructor, alt->constructor) : NULL;
   for (size_t i = 0; fields && i < alt->var_count; i++) {
     const Type *type = alt->vars[i]->type;
@@ -54,20 +50,20 @@ static void count_readers(Census *census, const Alt *alt) {
     if (type->kind != TYPE_VARIABLE &&
         (type->kind != TYPE_DATA || !fields[i].box || type->data != fields[i].box->data))
       fields[i].box = NULL;
-    census->by_reader[var_number(alt->vars[i])] = &fields[i];
+    census->by_reader[var_number(census->index, alt->vars[i])] = &fields[i];
   }
 }
 
 // A known function or a returned tuple counts for neither side: worker/wrapper may yet unbox it.
 static void count_operands(Census *census, const Expr *expr) {
-  const Candidate *stored = expr->kind == EXPR_CONSTRUCT
-                                ? map_get(&census->by_constructor, expr->call.constructor)
-                                : NULL;
+  const FieldTally *stored = expr->kind == EXPR_CONSTRUCT
+                                 ? map_get(&census->by_constructor, expr->call.constructor)
+                                 : NULL;
   for (size_t i = 0; i < expr->call.arg_count; i++) {
-    Candidate *field = field_named(census, expr->call.args[i]);
+    FieldTally *field = field_named(census, expr->call.args[i]);
     if (field && stored && stored[i].box)
       field->gains++;
-    else if (field && !known_callee(expr) && expr->kind != EXPR_TUPLE)
+    else if (field && !known_callee(census->index, expr) && expr->kind != EXPR_TUPLE)
       field->losses++;
   }
 }
@@ -79,9 +75,9 @@ static void count_uses(void *context, Expr *expr) {
   if (expr->kind != EXPR_CASE)
     return;
   const Case *match = &expr->match;
-  Candidate *field =
+  FieldTally *field =
       match->scrutinee->kind == EXPR_ATOM ? field_named(census, match->scrutinee->atom) : NULL;
-  census->by_reader[var_number(match->binder)] = field;
+  census->by_reader[var_number(census->index, match->binder)] = field;
   if (field)
     field->gains++;
   for (size_t i = 0; i < match->alt_count; i++)
@@ -89,18 +85,17 @@ static void count_uses(void *context, Expr *expr) {
 }
 
 void make_fields_strict(PassContext *context) {
-  const Survey *survey = survey_program(context);
+  const UseIndex *index = index_uses(context->scratch, context->program);
   Census census = {.arena = context->scratch,
-                   .by_reader = NEW_ARRAY(context->scratch, Candidate *, survey->vars.count)};
-  if (context->program->rules.count)
-    return;
-  find_candidates(&census, analyse_values(survey, VALUES_AS_WRITTEN));
+                   .index = index,
+                   .by_reader = NEW_ARRAY(context->scratch, FieldTally *, index->vars.count)};
+  find_candidates(&census, analyse_flow(index, FLOW_AS_WRITTEN));
   for (size_t i = 0; i < context->program->bindings.count; i++)
     for_each_expr(context->program->bindings.items[i].value, count_uses, &census);
 
   for (size_t i = 0; i < census.by_constructor.entries.count; i++) {
     const Constructor *constructor = census.by_constructor.entries.items[i].key;
-    const Candidate *fields = census.by_constructor.entries.items[i].value;
+    const FieldTally *fields = census.by_constructor.entries.items[i].value;
     for (size_t f = 0; f < constructor->field_count; f++)
       if (fields[f].box && fields[f].gains > GAINS_PER_LOSS * fields[f].losses)
         constructor->fields[f] =

@@ -1,7 +1,4 @@
-// The passes that remove boxes and thunks. docs/unboxing.md shows how they work together.
-//
-// All but `unpack_fields` take the program's bindings to be the only code there is, so they run
-// once rules are done. Each may be run any number of times.
+// The passes that remove boxes. docs/unboxing.md shows how they work together.
 #ifndef PASSES_UNBOX_UNBOX_H
 #define PASSES_UNBOX_UNBOX_H
 
@@ -20,20 +17,7 @@ void unbox_references(PassContext *context);
 // constructors that never arrive.
 void propagate_values(PassContext *context);
 
-// Evaluates at once what is sure to be evaluated later: strict `let`s and strict arguments.
-void evaluate_demanded(PassContext *context);
-
-// Does cheap work that cannot fail in place of building a thunk for it.
-void speculate(PassContext *context);
-
-// Does the same where only a test at run time can tell that the work is cheap. It runs last.
-void speculate_guarded(PassContext *context);
-
 // Splits functions into workers, which pass and return bare values, and wrappers.
 void split_workers(PassContext *context);
-
-// Sets Var.evaluated on exactly the lifted variables that always hold a tagged pointer. No `let`
-// may have a bare atom as its value.
-void mark_evaluated(PassContext *context);
 
 #endif

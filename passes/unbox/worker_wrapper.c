@@ -164,7 +164,7 @@ static Expr *without_result(Splitter *splitter, Expr *value) {
 }
 
 static Expr *rewrite_operation(Splitter *splitter, Expr *expr, const Function *returning) {
-  const Function *callee = known_callee(expr);
+  const Function *callee = known_callee(splitter->plan.index, expr);
   const Layout *own = returning ? convention_of(splitter, returning)->result : NULL;
   const Layout *other = callee ? convention_of(splitter, callee)->result : NULL;
   bool is_dead_end = never_returns(splitter->plan.strictness, expr);
@@ -181,7 +181,7 @@ static Expr *rewrite_operation(Splitter *splitter, Expr *expr, const Function *r
 
 // The lambda keeps its old parameters until all calls have been recognised by their number.
 static void rewrite_binding(Splitter *splitter, Binding *binding, const Function *returning) {
-  const Function *function = function_named(binding->var);
+  const Function *function = function_named(splitter->plan.index, binding->var);
   if (!function || !function->lambda) {
     binding->value = rewrite(splitter, binding->value, NULL);
     return;
@@ -205,7 +205,7 @@ static BindingVector rewrite_bindings(Splitter *splitter, Binding *bindings, siz
                                       const Function *returning) {
   BindingVector wrappers = {0};
   for (size_t i = 0; i < count; i++) {
-    const Function *function = function_named(bindings[i].var);
+    const Function *function = function_named(splitter->plan.index, bindings[i].var);
     rewrite_binding(splitter, &bindings[i], returning);
     if (function && splitter->splits[function->number].wrapper)
       VECTOR_PUSH(splitter->arena, &wrappers,
@@ -244,25 +244,25 @@ static Expr *rewrite(Splitter *splitter, Expr *expr, const Function *returning) 
 
 void split_workers(PassContext *context) {
   Program *program = context->program;
-  const Survey *survey = survey_program(context);
+  const UseIndex *index = index_uses(context->scratch, context->program);
   Splitter splitter = {
       .context = context,
       .arena = program->arena,
       .plan = {.arena = context->scratch,
-               .survey = survey,
-               .strictness = analyse_strictness(survey, context->remarks != NULL),
-               .values = analyse_values(survey, VALUES_AS_WRITTEN),
+               .index = index,
+               .strictness = analyse_strictness(index, context->remarks != NULL),
+               .flow = analyse_flow(index, FLOW_AS_WRITTEN),
                .remarks = context->remarks,
                .trusts_strictness = pass_enabled(context, "demand")},
-      .splits = NEW_ARRAY(context->scratch, Split, survey->functions.count),
+      .splits = NEW_ARRAY(context->scratch, Split, index->functions.count),
   };
   propose_layouts(&splitter.plan);
   weigh_boxes(&splitter.plan);
 
   remark_new_round(context->remarks);
-  for (size_t i = 0; i < survey->functions.count; i++)
-    if (survey->functions.items[i]->lambda)
-      plan_function(&splitter, survey->functions.items[i]);
+  for (size_t i = 0; i < index->functions.count; i++)
+    if (index->functions.items[i]->lambda)
+      plan_function(&splitter, index->functions.items[i]);
   BindingVector wrappers =
       rewrite_bindings(&splitter, program->bindings.items, program->bindings.count, NULL);
   for (size_t i = 0; i < wrappers.count; i++)

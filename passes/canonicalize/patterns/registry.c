@@ -59,7 +59,7 @@ Expr *try_rewrites(Rewriter *rw, const Expr *node) {
     if (!result)
       continue;
     if (!result->span.file)
-      result->span = node->span;
+      expr_like(node, result);
     log_firing(rw, entry.tally, node, result);
     return result;
   }

@@ -10,7 +10,7 @@
 
 static bool is_active_now(const Rewriter *rw, const IndexedRule *rule) {
   if (rw->phase == PHASE_USERS)
-    return is_users_rule(rule->tally) && is_active(rule->rule->activation, 2);
+    return rule->rule->goes_first && is_active(rule->rule->activation, 2);
   return rw->phase != PHASE_FINAL && is_active(rule->rule->activation, rw->phase);
 }
 
@@ -51,12 +51,13 @@ static const char *obstacle(const Match *match, const IndexedRule *rule, const C
   return NULL;
 }
 
-static void move_to(void *span, Expr *expr) {
-  expr->span = *(const Span *)span;
+static void move_to(void *site, Expr *expr) {
+  expr_like(site, expr);
 }
 
 static Expr *instantiate(Rewriter *rw, const IndexedRule *indexed, const Slot *slots,
-                         const Call *call, Span span) {
+                         const Call *call, const Expr *site) {
+  Span span = site->span;
   const Rule *rule = indexed->rule;
   Arena *scratch = rw->context->scratch;
   Cloner cloner = {.arena = rw->arena, .scratch = scratch};
@@ -75,7 +76,7 @@ static Expr *instantiate(Rewriter *rw, const IndexedRule *indexed, const Slot *s
                       expr_apply(rw->arena, function, further.items, further.count, call->result));
   }
   if (span.file)
-    for_each_expr(result, move_to, &span);
+    for_each_expr(result, move_to, (void *)site);
   return result;
 }
 
@@ -102,7 +103,7 @@ static Expr *try_rule(Rewriter *rw, const IndexedRule *rule, const Expr *node, c
     match.progress += is_active_now(rw, rule) ? 2 : 1;
     match.reason = obstacle(&match, rule, call);
     if (!match.reason && !winner)
-      return instantiate(rw, rule, match.slots, call, node->span);
+      return instantiate(rw, rule, match.slots, call, node);
     if (!match.reason)
       match.reason = arena_format(rw->context->scratch,
                                   "rule \"%s\" comes first, and fired instead", winner->rule->name);

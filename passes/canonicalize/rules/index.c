@@ -11,7 +11,7 @@
 typedef struct {
   IndexedRules as_head, as_operand, as_value;
   IndexedRules as_literal; // It is part of a literal, like `fromInteger`.
-} Mentions;
+} RulesNaming;
 
 struct RuleIndex {
   Map by_rule;
@@ -25,10 +25,10 @@ typedef struct {
   IndexedRule *rule;
 } Filing;
 
-static Mentions *mentions_entry(const Filing *filing, const Var *function) {
-  Mentions *mentions = map_get(&filing->index->mentions, function);
+static RulesNaming *mentions_entry(const Filing *filing, const Var *function) {
+  RulesNaming *mentions = map_get(&filing->index->mentions, function);
   if (!mentions) {
-    mentions = NEW(filing->arena, Mentions);
+    mentions = NEW(filing->arena, RulesNaming);
     map_put(filing->arena, &filing->index->mentions, function, mentions);
   }
   return mentions;
@@ -55,7 +55,7 @@ static void file_term(const Filing *filing, const Term *term) {
 
 static void file_rule(const Filing *filing) {
   const LeftSide *left = &filing->rule->left;
-  Mentions *mentions = mentions_entry(filing, left->head);
+  RulesNaming *mentions = mentions_entry(filing, left->head);
   VECTOR_PUSH(filing->arena, &mentions->as_head, filing->rule);
   for (size_t i = 0; i < left->args.count; i++)
     file_term(filing, left->args.items[i]);
@@ -68,20 +68,20 @@ static void file_rules(Arena *arena, RuleIndex *index, RuleVector rules) {
   for (int users = 1; users >= 0; users--) {
     for (size_t i = 0; i < rules.count; i++) {
       IndexedRule *rule = map_get(&index->by_rule, rules.items[i]);
-      if (rule && rule->readable && is_users_rule(rule->tally) == users)
+      if (rule && rule->readable && rule->rule->goes_first == users)
         file_rule(&(Filing){arena, index, rule});
     }
   }
 }
 
-static const Mentions *mentions_of(const PassContext *context, const Var *function) {
-  static const Mentions NONE;
+static const RulesNaming *mentions_of(const PassContext *context, const Var *function) {
+  static const RulesNaming NONE;
   RewriteLog *log = context->rewrites;
   if (!function->top_level)
     return &NONE;
   if (log->rules->filed_count != context->program->rules.count)
     file_rules(log->arena, log->rules, context->program->rules);
-  const Mentions *mentions = map_get(&log->rules->mentions, function);
+  const RulesNaming *mentions = map_get(&log->rules->mentions, function);
   return mentions ? mentions : &NONE;
 }
 
@@ -97,16 +97,12 @@ static void note_right_use(void *context, Var *var) {
   map_add(filing->arena, &filing->rule->right_uses, var);
 }
 
-static bool is_fusion_rule(const Rule *rule) {
-  return !span_is_users(rule->span) && strstr(rule->name, "fuse/") == rule->name;
-}
-
 static IndexedRule *read_rule(PassContext *context, RewriteLog *log, const Map *values,
                               const Rule *rule) {
   IndexedRule *indexed = NEW(log->arena, IndexedRule);
   indexed->rule = rule;
   indexed->tally = tally_new(context, log, rule->name, rule);
-  indexed->tally->switched_off |= is_fusion_rule(rule) && !pass_enabled(context, "fusion");
+  indexed->tally->switched_off |= rule->is_fusion && !pass_enabled(context, "fusion");
   indexed->readable = read_left_side(log->arena, values, rule, &indexed->left);
   indexed->only_stores = indexed->left.added_count == 0 && only_stores(rule->right);
   for_each_use(rule->right, note_right_use, &(Filing){.arena = log->arena, .rule = indexed});
@@ -159,7 +155,7 @@ static bool awaits(const PassContext *context, int phase, const Var *function,
   if (function->activation.kind == ACTIVE_FROM && phase < PHASE_USERS &&
       is_active(function->activation, phase))
     return false;
-  const Mentions *mentions = mentions_of(context, function);
+  const RulesNaming *mentions = mentions_of(context, function);
   return any_may_fire(mentions->as_head, phase, with_dictionary) ||
          any_may_fire(mentions->as_operand, phase, with_dictionary) ||
          any_may_fire(mentions->as_value, phase, with_dictionary) ||

@@ -208,8 +208,7 @@ static bool is_library_type(const Match *match, const Type *constraint) {
   for (size_t i = 0; i < match->left->params.count; i++) {
     const Var *instance = match->slots[i].bound ? atom_as_var(match->slots[i].value) : NULL;
     if (instance && constrain_one_type(match->left->params.items[i]->type, constraint) &&
-        instance->top_level && !instance->stands_for && instance->span.file &&
-        !span_is_users(instance->span))
+        instance->top_level && !instance->stands_for && instance->trait == TRAIT_BOXES_LITERALS)
       return true;
   }
   return false;

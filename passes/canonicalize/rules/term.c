@@ -4,8 +4,6 @@
 // program. So the same is done to the left side here.
 #include "passes/canonicalize/rules/term.h"
 
-#include <string.h>
-
 enum { MAX_UNFOLDINGS = 64, EXACT_AS_FLOAT = 1 << 24 };
 
 typedef struct {
@@ -61,7 +59,7 @@ static bool only_applies_locals(const Expr *expr) {
 static VarVector plumbing_params(const Reader *reader, const Term *term, const Expr **body) {
   VarVector params = {0};
   const Var *function = term_function(term);
-  if (!function || span_is_users(function->span) || function->inlining == INLINE_NEVER ||
+  if (!function || function->trait != TRAIT_TRANSPARENT || function->inlining == INLINE_NEVER ||
       function->activation.kind != ACTIVE_ALWAYS || reader->unfoldings >= MAX_UNFOLDINGS)
     return params;
   const Expr *value = map_get(reader->values, function);
@@ -204,18 +202,18 @@ static bool is_short_fraction(const Term *term, double *value) {
 
 bool is_overloaded_literal(const Term *term, Literal *literal) {
   const Var *function = term_function(term);
-  if (!function || term->args.count != 2 || span_is_users(function->span))
+  if (!function || term->args.count != 2)
     return false;
   const Term *operand = term->args.items[1];
   *literal = (Literal){.dictionary = term->args.items[0]};
-  if (strcmp(function->name, "fromRational") == 0)
+  if (function->trait == TRAIT_FROM_RATIONAL)
     return is_short_fraction(operand, &literal->real);
-  if (strcmp(function->name, "fromInteger") == 0) {
+  if (function->trait == TRAIT_FROM_INTEGER) {
     literal->is_whole = is_small_integer(operand, &literal->whole);
     literal->real = (double)literal->whole;
     return literal->is_whole;
   }
-  if (strcmp(function->name, "negate") != 0 || !is_overloaded_literal(operand, literal))
+  if (function->trait != TRAIT_NEGATE || !is_overloaded_literal(operand, literal))
     return false;
   literal->whole = (int64_t)-(uint64_t)literal->whole;
   literal->real = -literal->real;

@@ -6,12 +6,11 @@
 // rebuilds for its exits, out of its loop.
 //
 // Needs: nothing. Leaves: no `let` that is not used.
-#include "passes/float/sink.h"
-
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/table.h"
 #include "core/traverse.h"
-#include "passes/float/exits.h"
+#include "passes/float/float.h"
 
 enum { MOST_COPIES = 16 };
 
@@ -21,7 +20,7 @@ typedef enum {
   ENTER_BRANCH, // Its siblings of this kind exclude it.
   ENTER_THUNK,
   ENTER_REPEATEDLY,
-} Entry;
+} Entrance;
 
 // A place where a `let` can be put.
 typedef struct Region {
@@ -31,23 +30,24 @@ typedef struct Region {
   size_t depth;
   const struct Region *barrier; // The nearest region, this or above, that may run repeatedly.
   const struct Region *detour;  // The nearest that follows a call, or is the inside of a thunk.
-  Entry entry;
+  Entrance entry;
 } Region;
 
 typedef struct {
   Var **slot;
   Region *region;
-} Use;
-typedef VECTOR(Use) UseVector;
+} Operand;
+typedef VECTOR(Operand) OperandVector;
 
 typedef struct {
   Arena *arena, *scratch;
+  VarTable uses; // For the variable of a `let`, those of its group so far.
   bool moved_loop;
 } Sinker;
 
 static void visit(Sinker *sinker, Expr **slot, Region *region);
 
-static Region *new_region(Sinker *sinker, Region *parent, Expr **slot, Entry entry) {
+static Region *new_region(Sinker *sinker, Region *parent, Expr **slot, Entrance entry) {
   Region *region = NEW(sinker->scratch, Region);
   Region *far = parent->skip;
   bool doubles = parent->depth - far->depth == far->depth - far->skip->depth;
@@ -61,7 +61,7 @@ static Region *new_region(Sinker *sinker, Region *parent, Expr **slot, Entry ent
   return region;
 }
 
-static void visit_region(Sinker *sinker, Region *parent, Expr **slot, Entry entry) {
+static void visit_region(Sinker *sinker, Region *parent, Expr **slot, Entrance entry) {
   visit(sinker, slot, new_region(sinker, parent, slot, entry));
 }
 
@@ -83,13 +83,13 @@ static Region *common_ancestor(Region *left, Region *right) {
 }
 
 static void note_use(Sinker *sinker, Var **slot, Region *region) {
-  UseVector *uses = (*slot)->scratch;
+  OperandVector *uses = *(OperandVector **)table_entry(&sinker->uses, *slot);
   if (uses)
-    VECTOR_PUSH(sinker->scratch, uses, (Use){slot, region});
+    VECTOR_PUSH(sinker->scratch, uses, (Operand){slot, region});
 }
 
 // Returns the lowest region for a `let` that stands in `home`.
-static Region *destination(const Let *let, UseVector uses, const Region *home) {
+static Region *destination(const Let *let, OperandVector uses, const Region *home) {
   Region *target = uses.items[0].region;
   for (size_t i = 1; i < uses.count && target != home; i++)
     target = common_ancestor(target, uses.items[i].region);
@@ -116,7 +116,7 @@ static void visit_values(Sinker *sinker, const Let *let, Region *region) {
   }
 }
 
-static bool can_copy_into_alternatives(const Let *let, UseVector uses, const Region *target) {
+static bool can_copy_into_alternatives(const Let *let, OperandVector uses, const Region *target) {
   if (let->recursive || let->bindings[0].value->kind != EXPR_CONSTRUCT || uses.count > MOST_COPIES)
     return false;
   for (size_t i = 0; i < uses.count; i++)
@@ -126,17 +126,17 @@ static bool can_copy_into_alternatives(const Let *let, UseVector uses, const Reg
   return true;
 }
 
-static void place(Sinker *sinker, Expr *expr, UseVector uses, Region *home);
+static void place(Sinker *sinker, Expr *expr, OperandVector uses, Region *home);
 
-static void copy_into_alternatives(Sinker *sinker, const Let *let, UseVector uses,
+static void copy_into_alternatives(Sinker *sinker, const Let *let, OperandVector uses,
                                    const Region *parent) {
   while (uses.count) {
     Region *alternative = ancestor_at(uses.items[0].region, parent->depth + 1);
     Var *var = var_copy(sinker->arena, let->bindings[0].var);
-    UseVector own = {0}, others = {0};
+    OperandVector own = {0}, others = {0};
     for (size_t i = 0; i < uses.count; i++) {
       bool is_own = ancestor_at(uses.items[i].region, alternative->depth) == alternative;
-      UseVector *group = is_own ? &own : &others;
+      OperandVector *group = is_own ? &own : &others;
       VECTOR_PUSH(sinker->scratch, group, uses.items[i]);
       if (is_own)
         *uses.items[i].slot = var;
@@ -148,7 +148,7 @@ static void copy_into_alternatives(Sinker *sinker, const Let *let, UseVector use
 }
 
 // Puts a `let` that has no body yet at the start of the region where it belongs.
-static void place(Sinker *sinker, Expr *expr, UseVector uses, Region *home) {
+static void place(Sinker *sinker, Expr *expr, OperandVector uses, Region *home) {
   Region *target = destination(&expr->let, uses, home);
   if (can_copy_into_alternatives(&expr->let, uses, target)) {
     copy_into_alternatives(sinker, &expr->let, uses, target);
@@ -163,9 +163,9 @@ static void place(Sinker *sinker, Expr *expr, UseVector uses, Region *home) {
 // The `let` is taken out, and put back once the inner ones have been, so it comes before them.
 static void visit_let(Sinker *sinker, Expr **slot, Region *region) {
   Expr *expr = *slot;
-  UseVector *uses = NEW(sinker->scratch, UseVector);
+  OperandVector *uses = NEW(sinker->scratch, OperandVector);
   for (size_t i = 0; i < expr->let.count; i++)
-    expr->let.bindings[i].var->scratch = uses;
+    *(OperandVector **)table_entry(&sinker->uses, expr->let.bindings[i].var) = uses;
   *slot = expr->let.body;
   visit(sinker, slot, region);
   if (uses->count)
@@ -210,9 +210,9 @@ static void visit(Sinker *sinker, Expr **slot, Region *region) {
 
 void sink_lets(PassContext *context) {
   Program *program = context->program;
-  Sinker sinker = {.arena = program->arena, .scratch = context->scratch};
+  Sinker sinker = {program->arena, context->scratch, VAR_TABLE(context->scratch, OperandVector *),
+                   false};
   copy_thunks_to_exits(context);
-  clear_scratch(program);
   for (size_t i = 0; i < program->bindings.count; i++) {
     Region root = {.slot = &program->bindings.items[i].value};
     root.skip = &root;

@@ -1,7 +1,7 @@
 // Finds the path that makes a parameter lazy, by following the steps that strictness analysis
 // recorded: at each choice, a branch that does not demand it.
 #include "core/traverse.h"
-#include "passes/unbox/layout.h"
+#include "passes/analysis/boxity/layout.h"
 
 typedef struct {
   const Strictness *strictness;
@@ -12,13 +12,14 @@ typedef struct {
   Map entered;         // Join points.
 } Search;
 
-static Behaviour behaviour_of(const Search *search, const Expr *expr) {
-  const Behaviour *behaviour = map_get(&search->strictness->steps, expr);
-  return behaviour ? *behaviour : (Behaviour){.returns = true};
+static DemandType type_at(const Search *search, const Expr *expr) {
+  const DemandType *type = map_get(&search->strictness->steps, expr);
+  return type ? *type : (DemandType){.returns = true};
 }
 
 static bool is_demanded(const Search *search, const Expr *expr) {
-  return behaviour_demand(behaviour_of(search, expr), var_number(search->param)) != NULL;
+  return demand_type_demand(type_at(search, expr),
+                            var_number(search->strictness->solver.index, search->param)) != NULL;
 }
 
 typedef struct {
@@ -28,7 +29,7 @@ typedef struct {
 
 static void note_mention(void *context, Var *var) {
   Mentions *mentions = context;
-  const Function *function = function_named(var);
+  const Function *function = function_named(mentions->search->strictness->solver.index, var);
   mentions->uses_param |= var == mentions->search->param;
   mentions->recurs |= function && (is_within_group(function, mentions->search->function) ||
                                    map_has(&mentions->search->entered, function));
@@ -80,7 +81,7 @@ static Reason follow(Search *search, const Expr *expr) {
     return follow(search, expr->let.body);
   if (expr->kind == EXPR_CASE && expr->match.alt_count) {
     const Expr *scrutinee = expr->match.scrutinee, *next = lazy_branch(search, &expr->match);
-    if (behaviour_of(search, scrutinee).has_effects)
+    if (type_at(search, scrutinee).has_effects)
       return (Reason){REASON_AFTER_EFFECT, own_place(search, scrutinee->span, search->branch)};
     pass_over(search, scrutinee);
     if (expr->match.alt_count > 1)
@@ -88,8 +89,9 @@ static Reason follow(Search *search, const Expr *expr) {
     return follow(search, next);
   }
   pass_over(search, expr);
-  const Function *join = expr->kind == EXPR_JUMP ? known_callee(expr) : NULL;
-  if (join && map_add(search->strictness->solver.survey->arena, &search->entered, join))
+  const Function *join =
+      expr->kind == EXPR_JUMP ? known_callee(search->strictness->solver.index, expr) : NULL;
+  if (join && map_add(search->strictness->solver.index->arena, &search->entered, join))
     return follow(search, join->lambda->body);
   return search->passed.file ? (Reason){REASON_PASSED_LAZILY, search->passed}
                              : (Reason){REASON_UNUSED_ON_PATH, search->branch};

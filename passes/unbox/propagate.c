@@ -1,4 +1,4 @@
-// Uses what value analysis knows of the whole program, where a look at one function cannot.
+// Uses what flow analysis knows of the whole program, where a look at one function cannot.
 //
 //   step m x = x `rem` m     ==>   step m x = x `rem` 97         if every caller passes 97
 //   case parse s of { Left e -> a; Right x -> b }
@@ -6,18 +6,18 @@
 //
 // Leaves: constants to fold, and unused parameters for worker/wrapper to drop.
 #include "core/traverse.h"
-#include "passes/analysis/values.h"
+#include "passes/analysis/flow.h"
 #include "passes/unbox/unbox.h"
 
 typedef struct {
   PassContext *context;
-  Values *values;
+  Flow *flow;
 } Propagator;
 
 static void replace_operand(Propagator *propagator, Atom *operand) {
   if (operand->kind != ATOM_VAR || type_is_lifted(operand->var->type))
     return;
-  const Atom *literal = shape_of_atom(propagator->values, *operand)->literal;
+  const Atom *literal = shape_of_atom(propagator->flow, *operand)->literal;
   if (literal) {
     *operand = *literal;
     propagator->context->changed = true;
@@ -25,7 +25,7 @@ static void replace_operand(Propagator *propagator, Atom *operand) {
 }
 
 static void drop_alternatives(Propagator *propagator, Case *match) {
-  const Shape *shape = shape_of_atom(propagator->values, atom_var(match->binder));
+  const Shape *shape = shape_of_atom(propagator->flow, atom_var(match->binder));
   if (!shape->variant_count || match->alt_count < 2 || match->alts[0].kind != ALT_CONSTRUCTOR)
     return;
   size_t count = 0;
@@ -50,9 +50,8 @@ static void propagate(void *context, Expr *expr) {
 
 void propagate_values(PassContext *context) {
   Program *program = context->program;
-  if (program->rules.count)
-    return;
-  Propagator propagator = {context, analyse_values(survey_program(context), VALUES_WITH_NUMBERS)};
+  Propagator propagator = {
+      context, analyse_flow(index_uses(context->scratch, context->program), FLOW_WITH_NUMBERS)};
   for (size_t i = 0; i < program->bindings.count; i++)
     for_each_expr(program->bindings.items[i].value, propagate, &propagator);
 }

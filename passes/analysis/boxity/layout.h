@@ -2,11 +2,11 @@
 //
 // layout.c proposes to unbox all that can be unboxed without changing the meaning, and boxes.c
 // then takes back what would not pay.
-#ifndef PASSES_UNBOX_LAYOUT_H
-#define PASSES_UNBOX_LAYOUT_H
+#ifndef PASSES_ANALYSIS_BOXITY_LAYOUT_H
+#define PASSES_ANALYSIS_BOXITY_LAYOUT_H
 
+#include "passes/analysis/flow.h"
 #include "passes/analysis/strictness.h"
-#include "passes/analysis/values.h"
 #include "passes/explain/remarks.h"
 
 typedef struct Layout Layout;
@@ -40,9 +40,9 @@ typedef struct {
 // What worker/wrapper knows.
 typedef struct {
   Arena *arena;
-  const Survey *survey;
+  const UseIndex *index;
   const Strictness *strictness;
-  Values *values;
+  Flow *flow;
   const Remarks *remarks;
   bool trusts_strictness;  // False under -fno-demand.
   Convention *conventions; // By function number.

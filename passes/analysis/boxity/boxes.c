@@ -7,7 +7,7 @@
 //
 // Keeping one box makes its senders need theirs, so the decisions are repeated until none changes.
 // None of them affects what the program means.
-#include "passes/unbox/usage.h"
+#include "passes/analysis/boxity/usage.h"
 
 enum {
   // Past the registers, arguments go through memory; a loop's stay in its frame.
@@ -197,8 +197,8 @@ static void fix_if_unseen(Plan *plan, const Function *function) {
 
 void weigh_boxes(Plan *plan) {
   Scales scales = {.plan = plan, .usage = analyse_usage(plan), .changed = true};
-  Function **functions = plan->survey->functions.items;
-  size_t count = plan->survey->functions.count;
+  Function **functions = plan->index->functions.items;
+  size_t count = plan->index->functions.count;
   for (int round = 0; round < MOST_ROUNDS && scales.changed; round++) {
     scales.changed = false;
     for (size_t i = 0; i < count; i++)

@@ -1,7 +1,7 @@
 // Proposes layouts. A box can go if its contents are sure to be there and its constructor is known:
 // an argument must be strict or passed evaluated by every caller, and what is inside a result must
 // be evaluated already.
-#include "passes/unbox/layout.h"
+#include "passes/analysis/boxity/layout.h"
 
 #include "core/traverse.h"
 #include "support/graph.h"
@@ -105,7 +105,7 @@ static Form propose_form(Proposal *proposal, const Subject *whole, Constructor *
     bool is_strict = constructor && constructor->fields[i].strict;
     Subject field = {
         .type = constructor ? field_type_in(constructor, i, whole->type) : whole->type->args[i],
-        .shape = shape_of_field(plan->values, whole->shape, constructor, i),
+        .shape = shape_of_field(plan->flow, whole->shape, constructor, i),
         .demand = demand_on_field(whole->demand, constructor, i),
         .in_result = whole->in_result,
         .whole = whole,
@@ -145,7 +145,7 @@ static Layout *propose(Proposal *proposal, Subject subject) {
   if (!type_is_lifted(subject.type))
     return layout;
   subject.data = data_type_of(&subject);
-  if (subject.data && subject.type->kind == TYPE_VARIABLE && plan->survey->program->type_checked)
+  if (subject.data && subject.type->kind == TYPE_VARIABLE && plan->index->program->type_checked)
     layout->type = &subject.data->type;
   layout->must_evaluate = demand_is_strict(subject.demand) && !subject.shape->evaluated;
   layout->reason.kind = objection(proposal, &subject);
@@ -157,11 +157,11 @@ static Layout *propose(Proposal *proposal, Subject subject) {
 // Splitting a function that is only passed around would leave all its calls to the wrapper.
 static ReasonKind objection_to_split(const Plan *plan, const Function *function) {
   const Var *var = function->var;
-  if (!function->called && !var->no_alloc)
+  if ((!function->called && !var->no_alloc) || var->soft)
     return REASON_NOT_CALLED;
   if (var->inlining == INLINE_ALWAYS && !function->recursive && function->escapes)
     return REASON_NOT_CALLED;
-  if (behaviour_diverges(plan->strictness->signatures[function->number].behaviour))
+  if (demand_type_diverges(plan->strictness->signatures[function->number].type))
     return REASON_NEVER_RETURNS;
   return REASON_NONE;
 }
@@ -182,9 +182,9 @@ static bool is_worth_a_warning(const Layout *layout, const Subject *subject) {
 
 static Layout *propose_parameter(Plan *plan, const Function *function, Var *param) {
   Proposal proposal = {plan, WIDEST_ARGUMENT, 1};
-  Subject subject = {.type = param->type, .shape = shape_of_atom(plan->values, atom_var(param))};
+  Subject subject = {.type = param->type, .shape = shape_of_atom(plan->flow, atom_var(param))};
   if (plan->trusts_strictness)
-    subject.demand = plan->strictness->demands[var_number(param)];
+    subject.demand = plan->strictness->demands[var_number(plan->index, param)];
   Layout *layout = propose(&proposal, subject);
   if (layout->reason.kind == REASON_LAZY_FIELD)
     layout->reason = plan->trusts_strictness ? reason_for_laziness(plan, function, param)
@@ -216,8 +216,8 @@ typedef struct {
 } TailCalls;
 
 static void find_tail_calls(const Plan *plan, TailCalls *calls, size_t caller, const Expr *expr) {
-  if (expr->kind == EXPR_APPLY && known_callee(expr))
-    VECTOR_PUSH(plan->arena, &calls->callees[caller], known_callee(expr)->number);
+  if (expr->kind == EXPR_APPLY && known_callee(plan->index, expr))
+    VECTOR_PUSH(plan->arena, &calls->callees[caller], known_callee(plan->index, expr)->number);
   else if (expr->kind == EXPR_APPLY && expr->call.result->kind != TYPE_NEVER)
     calls->unknown_calls[caller] = (Reason){REASON_UNKNOWN_TAIL_CALL, expr->span};
   for (size_t i = 0; i < expr_tail_count(expr); i++)
@@ -239,12 +239,12 @@ static Reason unknown_call_in(const TailCalls *calls, IndexVector cycle) {
 static Layout *propose_result(Plan *plan, IndexVector cycle, Reason fixed) {
   Subject subject = {.type = type_never(), .shape = &NO_SHAPE, .in_result = true};
   for (size_t i = 0; i < cycle.count; i++) {
-    const Function *function = plan->survey->functions.items[cycle.items[i]];
+    const Function *function = plan->index->functions.items[cycle.items[i]];
     const Type *type = function->lambda->result;
     if (subject.type->kind == TYPE_NEVER || type->kind == TYPE_DATA)
       subject.type = type;
     subject.shape =
-        shape_either(plan->arena, subject.shape, plan->values->results[function->number].shape);
+        shape_either(plan->arena, subject.shape, plan->flow->results[function->number].shape);
     if (plan->conventions[function->number].is_fixed)
       fixed = (Reason){.kind = objection_to_split(plan, function)};
   }
@@ -263,8 +263,8 @@ static bool has_result(const Function *function) {
 }
 
 static void propose_results(Plan *plan) {
-  Function **functions = plan->survey->functions.items;
-  size_t count = plan->survey->functions.count;
+  Function **functions = plan->index->functions.items;
+  size_t count = plan->index->functions.count;
   TailCalls calls = {NEW_ARRAY(plan->arena, IndexVector, count),
                      NEW_ARRAY(plan->arena, Reason, count)};
   for (size_t i = 0; i < count; i++)
@@ -286,10 +286,10 @@ static void propose_results(Plan *plan) {
 }
 
 void propose_layouts(Plan *plan) {
-  plan->conventions = NEW_ARRAY(plan->arena, Convention, plan->survey->functions.count);
-  for (size_t i = 0; i < plan->survey->functions.count; i++)
-    if (plan->survey->functions.items[i]->lambda)
-      propose_parameters(plan, plan->survey->functions.items[i]);
+  plan->conventions = NEW_ARRAY(plan->arena, Convention, plan->index->functions.count);
+  for (size_t i = 0; i < plan->index->functions.count; i++)
+    if (plan->index->functions.items[i]->lambda)
+      propose_parameters(plan, plan->index->functions.items[i]);
   propose_results(plan);
 }
 

@@ -1,7 +1,7 @@
 // One walk over the program ties values to the layouts that they cross. From then on a use spreads
 // along those ties alone: from a value to its fields, from a parameter to its arguments, and from
 // a `let` to the code that defines it. Each value rises through the few kinds of use just once.
-#include "passes/unbox/usage.h"
+#include "passes/analysis/boxity/usage.h"
 
 #include "core/inspect.h"
 #include "core/traverse.h"
@@ -32,8 +32,9 @@ typedef struct {
 
 static void note_loop(void *context, Var *var) {
   LoopSearch *search = context;
-  if (function_named(var))
-    search->loops |= search->usage->entering[function_named(var)->number];
+  if (function_named(search->usage->plan->index, var))
+    search->loops |=
+        search->usage->entering[function_named(search->usage->plan->index, var)->number];
 }
 
 static uint64_t summarise(Usage *usage, const Expr *expr, unsigned depth);
@@ -41,10 +42,11 @@ static uint64_t summarise(Usage *usage, const Expr *expr, unsigned depth);
 static uint64_t summarise_group(Usage *usage, const Let *let, unsigned depth) {
   uint64_t loops = 0;
   for (size_t i = 0; let->recursive && i < let->count; i++)
-    if (function_named(let->bindings[i].var))
-      usage->entering[function_named(let->bindings[i].var)->number] = loop_bit(depth + 1);
+    if (function_named(usage->plan->index, let->bindings[i].var))
+      usage->entering[function_named(usage->plan->index, let->bindings[i].var)->number] =
+          loop_bit(depth + 1);
   for (size_t i = 0; i < let->count; i++) {
-    const Function *function = function_named(let->bindings[i].var);
+    const Function *function = function_named(usage->plan->index, let->bindings[i].var);
     const Expr *code = function ? function->lambda->body : let->bindings[i].value;
     uint64_t own = summarise(usage, code, depth + (function && let->recursive)) & ~MAY_RETURN;
     loops |= function ? 0 : own;
@@ -68,9 +70,9 @@ static uint64_t summarise(Usage *usage, const Expr *expr, unsigned depth) {
   } else {
     LoopSearch search = {usage, 0};
     for_each_operand(expr, note_loop, &search);
-    const Function *callee = known_callee(expr);
+    const Function *callee = known_callee(usage->plan->index, expr);
     bool fails =
-        callee ? behaviour_diverges(usage->plan->strictness->signatures[callee->number].behaviour)
+        callee ? demand_type_diverges(usage->plan->strictness->signatures[callee->number].type)
                : never_returns(usage->plan->strictness, expr);
     summary = search.loops | (fails ? 0 : MAY_RETURN);
   }
@@ -98,13 +100,13 @@ static Datum *datum_new(Usage *usage, Source source, const Site *site) {
 }
 
 static void set_datum(Usage *usage, const Var *var, Datum *datum) {
-  usage->data[var_number(var)] = datum;
+  usage->data[var_number(usage->plan->index, var)] = datum;
 }
 
 static Datum *datum_of(Usage *usage, Atom atom, const Site *site) {
   if (atom.kind == ATOM_VAR && !atom.var->top_level)
-    return usage->data[var_number(atom.var)];
-  bool is_thunk = atom.kind == ATOM_VAR && !is_bound_to_value(atom.var);
+    return usage->data[var_number(usage->plan->index, atom.var)];
+  bool is_thunk = atom.kind == ATOM_VAR && !is_bound_to_value(usage->plan->index, atom.var);
   return datum_new(usage, is_thunk ? SOURCE_HEAP : SOURCE_CONSTANT, site);
 }
 
@@ -217,7 +219,7 @@ static Datum *operate(Usage *usage, const Expr *expr, const Site *site) {
   if (expr->kind == EXPR_CONSTRUCT || expr->kind == EXPR_TUPLE)
     return construct(usage, expr, site);
   const Call *call = &expr->call;
-  const Function *callee = known_callee(expr);
+  const Function *callee = known_callee(usage->plan->index, expr);
   const Convention *convention = callee ? &usage->plan->conventions[callee->number] : NULL;
   if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
     need_box(usage, datum_of(usage, atom_var(call->function), site), site);
@@ -258,7 +260,7 @@ static void walk_let(Usage *usage, Expr *expr, Site site, Layout *result) {
   const Binding *first = expr->let.bindings, *end = first + expr->let.count;
   Site whole = alongside(usage, site, expr);
   for (const Binding *binding = first; binding < end; binding++) {
-    const Function *function = function_named(binding->var);
+    const Function *function = function_named(usage->plan->index, binding->var);
     Site own = function ? inside(function->is_join ? site : whole, function) : whole;
     if (function)
       receive_parameters(usage, function, &own);
@@ -269,7 +271,8 @@ static void walk_let(Usage *usage, Expr *expr, Site site, Layout *result) {
   }
   for (const Binding *binding = first; binding < end; binding++) {
     if (expr->kind == EXPR_JOIN)
-      walk(usage, binding->value->lambda.body, inside(site, function_named(binding->var)), result);
+      walk(usage, binding->value->lambda.body,
+           inside(site, function_named(usage->plan->index, binding->var)), result);
     else
       site = alongside(usage, site, binding->value);
   }
@@ -307,7 +310,7 @@ static void walk_case(Usage *usage, Expr *expr, Site site, Layout *result) {
 
 static void walk_lambda(Usage *usage, const Expr *expr, Site site) {
   const Lambda *lambda = &expr->lambda;
-  const Function *function = parameter_owner(lambda->params[0]);
+  const Function *function = parameter_owner(usage->plan->index, lambda->params[0]);
   if (!function)
     site.scope = lambda;
   for (size_t i = 0; !function && i < lambda->param_count; i++)
@@ -319,7 +322,7 @@ static void walk_lambda(Usage *usage, const Expr *expr, Site site) {
 // A tail call that returns in the caller's own layout hands nothing over.
 static void walk_operation(Usage *usage, const Expr *expr, Site site, Layout *result) {
   site = alongside(usage, site, expr);
-  const Function *callee = known_callee(expr);
+  const Function *callee = known_callee(usage->plan->index, expr);
   Datum *datum = operate(usage, expr, &site);
   if (callee && datum->layout && datum->layout == result)
     datum->source = SOURCE_CONSTANT;
@@ -374,14 +377,14 @@ static void add_unknown_caller(Usage *usage, const Function *function) {
 // The members of a top-level recursive group are the outermost loop, while the group is read.
 static void set_entering(Usage *usage, const Function *member, uint64_t loops) {
   for (size_t i = member->group_start; member->recursive && i < member->group_end; i++) {
-    const Function *function = usage->plan->survey->functions.items[i];
+    const Function *function = usage->plan->index->functions.items[i];
     if (function == function->top)
       usage->entering[i] = loops;
   }
 }
 
 static void walk_group(Usage *usage, const Function *first) {
-  Function **functions = usage->plan->survey->functions.items;
+  Function **functions = usage->plan->index->functions.items;
   set_entering(usage, first, loop_bit(1));
   for (size_t i = first->group_start; i < first->group_end; i++)
     if (functions[i] == functions[i]->top)
@@ -393,12 +396,12 @@ static void walk_group(Usage *usage, const Function *first) {
 }
 
 Usage *analyse_usage(Plan *plan) {
-  Function **functions = plan->survey->functions.items;
-  size_t count = plan->survey->functions.count;
+  Function **functions = plan->index->functions.items;
+  size_t count = plan->index->functions.count;
   Usage *usage = NEW(plan->arena, Usage);
   *usage = (Usage){.plan = plan,
                    .arena = plan->arena,
-                   .data = NEW_ARRAY(plan->arena, Datum *, plan->survey->vars.count),
+                   .data = NEW_ARRAY(plan->arena, Datum *, plan->index->vars.count),
                    .entering = NEW_ARRAY(plan->arena, uint64_t, count)};
   for (size_t i = 0; i < count; i++)
     if (functions[i]->lambda)

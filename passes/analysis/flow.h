@@ -1,19 +1,22 @@
-// Value analysis: the shape of every variable, result and constructor field in the program.
-#ifndef PASSES_ANALYSIS_VALUES_H
-#define PASSES_ANALYSIS_VALUES_H
+// Flow analysis: the shape of every variable, result and constructor field in the program.
+#ifndef PASSES_ANALYSIS_FLOW_H
+#define PASSES_ANALYSIS_FLOW_H
 
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/shape.h"
 #include "passes/analysis/solver.h"
 #include "support/map.h"
 
+// In the steps of a Cost. Building a thunk, entering it and updating it take about as many.
+enum { LARGEST_SPECULATION = 32 };
+
 // What counts as evaluated.
 typedef enum {
-  VALUES_AS_WRITTEN,
-  VALUES_WITH_NUMBERS, // The same, and bare numbers are followed too.
-  VALUES_SPECULATED,   // Also a cheap thunk, since the caller will evaluate all of those.
-  VALUES_TAGGED,       // Only a tagged pointer, never a thunk that has been run.
-} ValueMode;
+  FLOW_AS_WRITTEN,
+  FLOW_WITH_NUMBERS, // The same, and bare numbers are followed too.
+  FLOW_SPECULATED,   // Also a cheap thunk, since the caller will evaluate all of those.
+  FLOW_TAGGED,       // Only a tagged pointer, never a thunk that has been run.
+} FlowMode;
 
 // The shape of a place that many parts of the program write and read.
 typedef struct {
@@ -23,7 +26,7 @@ typedef struct {
 
 typedef struct {
   Solver solver;
-  ValueMode mode;
+  FlowMode mode;
   const Shape **shapes;       // By variable number.
   Cell *results;              // By function number.
   Readers *parameter_readers; // By function number.
@@ -31,25 +34,24 @@ typedef struct {
   Map knots;                  // Those of a recursive Let.
   Aliases aliases;
   Map references; // The Cell for the contents of each class of mutable variables.
-} Values;
+} Flow;
 
 // Analyses the whole program.
-Values *analyse_values(const Survey *survey, ValueMode mode);
+Flow *analyse_flow(const UseIndex *index, FlowMode mode);
 
 // Returns the shape of an operand.
-const Shape *shape_of_atom(Values *values, Atom atom);
+const Shape *shape_of_atom(Flow *flow, Atom atom);
 
 // Returns the shape of a field, if `whole` is built with `constructor`; null for a tuple.
-const Shape *shape_of_field(Values *values, const Shape *whole, Constructor *constructor,
-                            size_t index);
+const Shape *shape_of_field(Flow *flow, const Shape *whole, Constructor *constructor, size_t index);
 
 // Returns the shape of what the mutable variables of a class hold.
-const Shape *contents_of_references(Values *values, size_t class);
+const Shape *contents_of_references(Flow *flow, size_t class);
 
 // Tells whether the expression is sure to return after a few steps, and builds no thunk.
-bool is_cheap_and_total(Values *values, const Expr *expr);
+bool is_cheap_and_total(Flow *flow, const Expr *expr);
 
 // Tells whether one of the alternatives is sure to match, even where the program would not try.
-bool is_sure_to_match(Values *values, const Case *match);
+bool is_sure_to_match(Flow *flow, const Case *match);
 
 #endif

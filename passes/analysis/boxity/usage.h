@@ -1,8 +1,8 @@
 // Usage analysis: which values are looked at, and which of those need their box.
-#ifndef PASSES_UNBOX_USAGE_H
-#define PASSES_UNBOX_USAGE_H
+#ifndef PASSES_ANALYSIS_BOXITY_USAGE_H
+#define PASSES_ANALYSIS_BOXITY_USAGE_H
 
-#include "passes/unbox/layout.h"
+#include "passes/analysis/boxity/layout.h"
 
 // From USE_BOX_TO_FAIL up, the value is stored or handed on whole, so its fields are too.
 typedef enum {

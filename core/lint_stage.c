@@ -1,0 +1,78 @@
+// Checks what a program's stage promises; core/program.h lists it.
+#include "core/inspect.h"
+#include "core/lint.h"
+#include "core/traverse.h"
+#include "core/uses.h"
+
+typedef struct {
+  const UseIndex *index;
+  Stage stage;
+  const char *broken; // The first promise that was not kept.
+} StageCheck;
+
+static void require(StageCheck *check, bool holds, const char *promise) {
+  if (!holds && !check->broken)
+    check->broken = promise;
+}
+
+static bool is_tagged(Atom atom) {
+  return atom.kind != ATOM_VAR || atom.var->tagged || !type_is_lifted(atom.var->type);
+}
+
+static void check_binder(void *context, Var *var) {
+  StageCheck *check = context;
+  const VarInfo *info = var_info(check->index, var);
+  if (check->stage < STAGE_PREPARED) {
+    require(check, !var->tagged, "nothing is tagged before `prepare`");
+    return;
+  }
+  bool is_join = info->function && info->function->is_join;
+  require(check, !info->is_value || is_join || is_tagged(atom_var(var)), "a value is tagged");
+  require(check, !info->value || info->is_value || !var->tagged, "a thunk is not tagged");
+  require(check, !var->tagged || !info->owner || !info->owner->escapes,
+          "a parameter with unknown callers is not tagged");
+  require(check, check->stage < STAGE_LOWERED || !info->value || !var->soft, "no function is soft");
+}
+
+static void check_call(StageCheck *check, const Expr *expr) {
+  const Call *call = &expr->call;
+  const Function *callee = known_callee(check->index, expr);
+  for (size_t i = 0; callee && i < call->arg_count; i++)
+    require(check, !callee->lambda->params[i]->tagged || is_tagged(call->args[i]),
+            "a tagged parameter is given a tagged argument");
+  if (check->stage >= STAGE_LOWERED && expr->kind == EXPR_APPLY)
+    require(check, callee || call->arg_count <= MOST_ARGUMENTS_PER_TAG,
+            "an unknown call is narrow");
+}
+
+static void check_node(void *context, Expr *expr) {
+  StageCheck *check = context;
+  for_each_binder(expr, check_binder, check);
+  if (check->stage < STAGE_PREPARED)
+    return;
+  require(check, !untagged_operand(expr), "an operand that has to be evaluated is tagged");
+  if (expr->kind == EXPR_LAMBDA && expr->lambda.param_count)
+    require(check, parameter_owner(check->index, expr->lambda.params[0]), "each lambda has a name");
+  for (size_t i = 0; expr->kind == EXPR_LET && i < expr->let.count; i++)
+    require(check, expr->let.bindings[i].value->kind != EXPR_ATOM, "no `let` only names an atom");
+  if (expr_is_call(expr))
+    check_call(check, expr);
+}
+
+bool lint_stage(const Program *program, Diagnostics *diagnostics) {
+  Arena arena = {0};
+  StageCheck check = {index_uses(&arena, program), program->stage, NULL};
+  require(&check, program->stage == STAGE_RULES || program->rules.count == 0, "there are no rules");
+  const Var *culprit = NULL;
+  for (size_t i = 0; i < program->bindings.count && !check.broken; i++) {
+    culprit = program->bindings.items[i].var;
+    check_binder(&check, (Var *)culprit);
+    for_each_expr(program->bindings.items[i].value, check_node, &check);
+  }
+  if (check.broken)
+    report_error(diagnostics, culprit ? culprit->span : (Span){0},
+                 "it does not hold of '%s' that %s", culprit ? culprit->name : "the program",
+                 check.broken);
+  arena_release(&arena);
+  return !check.broken;
+}

@@ -1,0 +1,97 @@
+// Outside recursive groups, which are loops, functions use one another without cycles. So each
+// answer is worked out once from others, and no fixed point is needed.
+#include "passes/analysis/loops.h"
+
+#include "core/inspect.h"
+
+enum { FURTHEST_USE = 64 }; // In bindings between a function and its use.
+
+typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
+
+struct Loops {
+  const UseIndex *index;
+  LoopExemption *exemption;
+  const void *context;
+  Answer *loops, *repeats; // By function number.
+};
+
+Loops *find_loops(const UseIndex *index, LoopExemption *exemption, const void *context) {
+  Loops loops = {index, exemption, context, NEW_ARRAY(index->arena, Answer, index->functions.count),
+                 NEW_ARRAY(index->arena, Answer, index->functions.count)};
+  return COPY_ARRAY(index->arena, Loops, &loops, 1);
+}
+
+static bool is_loop(Loops *loops, const Function *function) {
+  Answer *answer = &loops->loops[function->number];
+  if (*answer == ANSWER_UNKNOWN) {
+    *answer = ANSWER_NO;
+    bool is_exempt = loops->exemption && loops->exemption(loops->context, function->var);
+    if (!is_exempt && (function->recursive || may_loop(loops, function->value)))
+      *answer = ANSWER_YES;
+  }
+  return *answer == ANSWER_YES;
+}
+
+typedef struct {
+  Loops *loops;
+  bool found;
+} LoopSearch;
+
+// A function that is passed on will most likely be called.
+static void note_use(void *context, Var *var, Use use) {
+  LoopSearch *search = context;
+  const Function *function = function_named(search->loops->index, var);
+  if (function && (function->lambda || use.kind == USE_CALLED || var->type->kind == TYPE_FUNCTION))
+    search->found |= is_loop(search->loops, function);
+}
+
+static Effects effects_of_loops(void *context, const Expr *node, bool suspended, Effects assumed) {
+  (void)suspended;
+  if ((assumed == FAILS && is_dead_end(node)) || is_string_literal_call(node))
+    return PURE;
+  LoopSearch search = {context,
+                       (node->kind == EXPR_LET || node->kind == EXPR_JOIN) && node->let.recursive};
+  for_each_use_at((Expr *)node, note_use, &search);
+  bool found = search.found || (node->kind == EXPR_LAMBDA && may_loop(context, node->lambda.body));
+  return found ? EFFECT_MAY_DIVERGE : PURE;
+}
+
+bool may_loop(Loops *loops, const Expr *expr) {
+  return expr_cost(expr, SIZE_MAX, effects_of_loops, loops).effects != PURE;
+}
+
+static bool calls_once(Loops *loops, const Use *use, const Function *function,
+                       bool trusts_callees) {
+  if (use->kind != USE_PASSED)
+    return is_saturated_call(use, function);
+  const Function *callee =
+      use->site->kind == EXPR_APPLY ? function_named(loops->index, use->site->call.function) : NULL;
+  return trusts_callees && callee && !is_loop(loops, callee);
+}
+
+static bool use_repeats(Loops *loops, const Function *function, bool trusts_callees) {
+  const VarInfo *info = var_info(loops->index, function->var);
+  if (info->use_count == 0)
+    return function->var != loops->index->program->main;
+  if (info->use_count > 1 || function->var->exported || !info->uses->nesting.function ||
+      !calls_once(loops, info->uses, function, trusts_callees))
+    return true;
+  Nesting nesting = info->uses->nesting;
+  for (int steps = 0; nesting.binding != info->nesting.binding; steps++) {
+    const VarInfo *around = var_info(loops->index, nesting.binding);
+    if (steps == FURTHEST_USE || nesting.in_lambda ||
+        (around->function && may_repeat(loops, around->function, trusts_callees)))
+      return true;
+    nesting = around->nesting;
+  }
+  return nesting.in_lambda;
+}
+
+bool may_repeat(Loops *loops, const Function *function, bool trusts_callees) {
+  if (!function->lambda || function->recursive || function->is_join)
+    return function->lambda && function->recursive;
+  Answer *answer = &loops->repeats[function->number];
+  if (*answer == ANSWER_UNKNOWN)
+    *answer = use_repeats(loops, function, trusts_callees) ? ANSWER_YES : ANSWER_NO;
+  return *answer == ANSWER_YES;
+}

@@ -1,0 +1,507 @@
+// Floating out, or full laziness: work moves out of the lambdas and loops it does not depend on.
+//
+//   filter (\x -> x == maximum xs) xs   ==>   let top = maximum xs in filter (\x -> x == top) xs
+//
+// Each variable has a level: how many of the enclosing scopes its value depends on. An expression
+// has the highest level of its free variables, and goes just outside the first scope above that
+// which may run repeatedly. Level 0 leads to the top level. It stays lazy there, and holds on to
+// nothing that the lambda did not. Cheap work is left in place, where it needs no thunk.
+//
+// Note [Slices]
+//
+//   \q -> case n of I# i -> let m = I# (i -# 1#) in ... sort (upTo m) ... q ...
+//
+// `i` and `m` are bound inside the lambda, but depend only on `n`. Their definitions are copied
+// around the work that floats. That is safe even for one alternative of several, since the work is
+// still first wanted at its old place, where the match has succeeded.
+//
+// Note [Soft sharing]
+//
+//   count k n = length (filter (divides k) (noise n))     -- called for many k
+//
+// Sharing `noise n` saves time, but a thunk would keep all of a list that was meant to stream. So
+// only a small result gets a thunk. Any other is computed by a soft function, which is called where
+// the work stood. To the other passes that is a function like any, so nothing that they do can make
+// the result live longer. passes/prepare/soft.c gives it a cache, which the collector may empty.
+//
+// Needs: code in which a loop is still a call. Leaves: dead and outer `let`s for canonicalize.
+#include "core/clone.h"
+#include "core/inspect.h"
+#include "core/traverse.h"
+#include "passes/analysis/loops.h"
+#include "passes/budget.h"
+#include "passes/canonicalize/rules/rules.h"
+#include "passes/float/float.h"
+
+enum { LARGEST_INVARIANT = 400, LONGEST_STRING = 64 }; // In nodes, and in bytes.
+
+typedef enum {
+  FLOAT_EARLY,  // Lists have yet to fuse.
+  FLOAT_FUSED,  // Monadic code has yet to become first-order.
+  FLOAT_LATE,   // Closed constructors and cheap closed numbers go too.
+  FLOAT_VALUES, // Only closed values go.
+} FloatMode;
+
+// A lambda, or the code of a recursive join point.
+typedef struct {
+  const Function *function; // Null for a lambda without a name.
+  BindingVector *outside;   // What is to go just outside it.
+  size_t first_repeating;   // The first scope from this one inward that repeats; or SIZE_MAX.
+} FloatScope;
+
+typedef struct {
+  size_t serial; // Binders are numbered in the order in which they are met.
+  size_t home;   // How many scopes are around it.
+  size_t level;
+  const Expr
+      *definer; // If the level is below that: its `let`, or its `case` with this alternative.
+  const Alt *alt;
+  bool sliced;
+} Placement;
+
+typedef struct {
+  PassContext *context;
+  Arena *arena, *scratch;
+  FloatMode mode;
+  const UseIndex *index;
+  Loops *loops, *unfusible_loops;
+  VarTable placements;
+  const Var *host;
+  BindingVector *top;
+  VECTOR(FloatScope) scopes;
+  size_t serial, oldest_use; // The least serial number that the current value has used.
+  bool is_cold;              // This code only leads to a failure.
+} Floater;
+
+static Placement *placement_of(Floater *floater, const Var *var) {
+  return table_entry(&floater->placements, var);
+}
+
+static void note_binder(void *context, Var *var) {
+  Floater *floater = context;
+  size_t depth = floater->scopes.count;
+  *placement_of(floater, var) = (Placement){++floater->serial, depth, depth, NULL, NULL, false};
+}
+
+static void note_use(void *context, Var *var) {
+  Floater *floater = context;
+  if (!var->top_level && placement_of(floater, var)->serial < floater->oldest_use)
+    floater->oldest_use = placement_of(floater, var)->serial;
+}
+
+// Returns the scope that something of this level would leave, or SIZE_MAX.
+static size_t destination(const Floater *floater, size_t level) {
+  return level < floater->scopes.count ? floater->scopes.items[level].first_repeating : SIZE_MAX;
+}
+
+// Returns the part of a `let` or a `case` that gives its variables their values.
+static const Expr *definition_in(const Floater *floater, const Expr *definer) {
+  if (definer->kind == EXPR_CASE)
+    return definer->match.scrutinee;
+  Expr *values = COPY_ARRAY(floater->scratch, Expr, definer, 1);
+  values->let.body = expr_atom(floater->scratch, atom_void());
+  return values;
+}
+
+// What takes part in the order of effects, or jumps, has to stay where it is.
+static size_t level_of(Floater *floater, const Expr *expr) {
+  size_t depth = floater->scopes.count, level = 0;
+  if (floater->is_cold || destination(floater, 0) == SIZE_MAX ||
+      (expr_is_call(expr) && passes_state(&expr->call)) ||
+      expr_size(expr, LARGEST_INVARIANT) > LARGEST_INVARIANT)
+    return depth;
+  VarVector uses = free_variables(floater->scratch, expr);
+  for (size_t i = 0; i < uses.count; i++) {
+    Rep rep = type_rep(uses.items[i]->type);
+    size_t own =
+        rep == REP_VOID || rep == REP_NEVER ? depth : placement_of(floater, uses.items[i])->level;
+    level = own > level ? own : level;
+  }
+  return level;
+}
+
+static void define_level(Floater *floater, const Var *var, size_t level, const Expr *definer,
+                         const Alt *alt) {
+  Placement *placement = placement_of(floater, var);
+  placement->level = level;
+  placement->definer = definer;
+  placement->alt = alt;
+}
+
+typedef struct {
+  Map seen;
+  VECTOR(const Placement *) steps; // Each after those that it uses.
+} Slice;
+
+static void extend_slice(Floater *floater, Slice *slice, const Expr *expr, size_t scope) {
+  VarVector uses = free_variables(floater->scratch, expr);
+  for (size_t i = 0; i < uses.count; i++) {
+    Placement *placement = placement_of(floater, uses.items[i]);
+    if (placement->home <= scope || !map_add(floater->scratch, &slice->seen, placement->definer))
+      continue;
+    extend_slice(floater, slice, definition_in(floater, placement->definer), scope);
+    placement->sliced = true;
+    VECTOR_PUSH(floater->scratch, &slice->steps, placement);
+  }
+}
+
+// Returns a copy of the work that can stand outside the scope, or null. See Note [Slices].
+static Expr *slice_out(Floater *floater, const Expr *work, size_t scope) {
+  Slice slice = {0};
+  extend_slice(floater, &slice, work, scope);
+  Expr *whole = (Expr *)work;
+  for (size_t i = slice.steps.count; i-- > 0;) {
+    const Placement *step = slice.steps.items[i];
+    Expr *around = COPY_ARRAY(floater->scratch, Expr, step->definer, 1);
+    if (step->alt) {
+      around->match.alts = COPY_ARRAY(floater->scratch, Alt, step->alt, 1);
+      around->match.alt_count = 1;
+    }
+    *expr_tail(around, 0) = whole;
+    whole = around;
+  }
+  return spend_budget(floater->host, expr_size(whole, SIZE_MAX)) ? clone_expr(floater->arena, whole)
+                                                                 : NULL;
+}
+
+static bool is_short_string(const Expr *work) {
+  return is_string_literal_call(work) && work->call.args[0].string->length <= LONGEST_STRING;
+}
+
+// Until monadic code is first-order, a function or a value of unknown type is most likely an
+// action, which must stay in sight of its callers.
+static bool is_worth_sharing(const Floater *floater, const Expr *work, const Type *type,
+                             bool closed) {
+  bool is_late = floater->mode == FLOAT_LATE, is_small = type_is_small(type);
+  bool is_action = type->kind == TYPE_FUNCTION && type_rep(type->function.param) == REP_VOID;
+  if (is_value(work) || work->kind == EXPR_ATOM || is_dead_end(work) || !type_is_lifted(type) ||
+      type_is_class(type) || is_action || (type->kind != TYPE_DATA && !is_late))
+    return false;
+  if (work->kind == EXPR_APPLY && work->call.function->soft)
+    return false;
+  if (is_late && closed && (is_small || is_short_string(work)))
+    return true;
+  if (is_late && work->kind == EXPR_APPLY && type->kind == TYPE_DATA &&
+      !function_named(floater->index, work->call.function))
+    return true;
+  return may_loop(is_small ? floater->loops : floater->unfusible_loops, work);
+}
+
+static void send_out(Floater *floater, Binding binding, BindingVector *outside, size_t scope) {
+  if (outside == floater->top)
+    make_top_level(binding.var, floater->host);
+  VECTOR_PUSH(floater->scratch, outside, binding);
+  *placement_of(floater, binding.var) = (Placement){.home = scope, .level = scope};
+  floater->context->changed = true;
+}
+
+static bool will_float(Floater *floater, const Expr *work, const Type *type, size_t level) {
+  return destination(floater, level) != SIZE_MAX &&
+         pass_enabled(floater->context, level == 0 ? "hoist" : "hoist-invariants") &&
+         is_worth_sharing(floater, work, type, level == 0);
+}
+
+// Floats some work, and leaves in its place what fetches the result. `name` is a variable for it.
+static void float_work(Floater *floater, Expr *work, const Var *name, size_t level) {
+  Arena *arena = floater->arena;
+  size_t scope = destination(floater, level);
+  BindingVector *outside = floater->scopes.items[scope].outside;
+  if (floater->mode == FLOAT_LATE && free_variables(floater->scratch, work).count == 0)
+    outside = floater->top;
+  Binding shared = {var_copy(arena, name), slice_out(floater, work, scope)};
+  if (!shared.value)
+    return;
+  if (type_is_small(name->type) || is_short_string(work))
+    *work = *expr_like(work, expr_var(arena, shared.var));
+  else
+    *work = *expr_like(work, make_soft(arena, &shared));
+  send_out(floater, shared, outside, scope);
+}
+
+// The cache is filled once the work returns, so work that floats is no tail call any more. Then a
+// loop that went through it would start to use the stack.
+static bool may_be_on_a_loop(const Floater *floater, const Expr *call) {
+  const Function *callee = known_callee(floater->index, call);
+  for (size_t i = floater->scopes.count; callee && i-- > 0;)
+    if (floater->scopes.items[i].function &&
+        is_within_group(floater->scopes.items[i].function, callee))
+      return true;
+  for (size_t i = 0; callee && i < call->call.arg_count; i++) {
+    TypeKind kind = atom_type(call->call.args[i])->kind;
+    const Var *var = atom_as_var(call->call.args[i]);
+    if (var && !var->top_level && (kind == TYPE_FUNCTION || kind == TYPE_VARIABLE))
+      return true;
+  }
+  return !callee;
+}
+
+// Tells whether the expression has floated.
+static bool float_result(Floater *floater, Expr *expr, const Type *type, size_t level) {
+  if (!will_float(floater, expr, type, level))
+    return false;
+  Name name = intern(level == 0 ? "constant" : "invariant");
+  float_work(floater, expr, var_new(floater->arena, name, type, expr->span), level);
+  return true;
+}
+
+static void visit(Floater *floater, Expr *expr, bool is_tail);
+
+// An action is taken to run once, as GHC takes it.
+static bool scope_repeats(const Floater *floater, const Lambda *lambda, const Function *function) {
+  if (floater->mode == FLOAT_VALUES)
+    return false;
+  bool is_action = lambda->param_count == 1 && takes_state(lambda);
+  if (!function)
+    return !is_action;
+  if (is_action && !function->recursive && !function->var->top_level)
+    return false;
+  return !function->var->soft && may_repeat(floater->loops, function, floater->mode == FLOAT_EARLY);
+}
+
+static void visit_scope(Floater *floater, Expr *lambda, const Var *name, BindingVector *outside) {
+  const Function *function = name && floater->index ? function_named(floater->index, name) : NULL;
+  size_t depth = floater->scopes.count, waiting = depth + 1;
+  VECTOR_PUSH(floater->scratch, &floater->scopes, (FloatScope){function, outside, SIZE_MAX});
+  if (scope_repeats(floater, &lambda->lambda, function))
+    while (waiting > 0 && floater->scopes.items[waiting - 1].first_repeating == SIZE_MAX)
+      floater->scopes.items[--waiting].first_repeating = depth;
+  for_each_binder(lambda, note_binder, floater);
+  visit(floater, lambda->lambda.body, true);
+  for (; waiting <= depth; waiting++)
+    floater->scopes.items[waiting].first_repeating = SIZE_MAX;
+  floater->scopes.count = depth;
+}
+
+static void visit_value(Floater *floater, Binding binding, BindingVector *outside) {
+  if (binding.value->kind == EXPR_LAMBDA)
+    visit_scope(floater, binding.value, binding.var, outside);
+  else if (binding.value->kind == EXPR_CONSTRUCT)
+    for_each_operand(binding.value, note_use, floater);
+  else
+    visit(floater, binding.value, false);
+}
+
+static void put_around(Floater *floater, BindingVector bindings, Expr *expr) {
+  for (size_t i = bindings.count; i-- > 0;)
+    *expr = *expr_let(floater->arena, bindings.items[i].var, bindings.items[i].value,
+                      COPY_ARRAY(floater->arena, Expr, expr, 1));
+}
+
+static bool are_static(const Floater *floater, const Let *let) {
+  for (size_t i = 0; i < let->count; i++)
+    if (floater->mode == FLOAT_VALUES
+            ? !is_value(let->bindings[i].value)
+            : floater->mode != FLOAT_LATE || let->bindings[i].value->kind != EXPR_CONSTRUCT)
+      return false;
+  return true;
+}
+
+// Tells whether the values are closed.
+static bool visit_values(Floater *floater, Let *let, BindingVector *outside) {
+  size_t before = floater->oldest_use;
+  floater->oldest_use = SIZE_MAX;
+  for (size_t i = 0; i < let->count; i++)
+    visit_value(floater, let->bindings[i], outside);
+  bool closed = floater->oldest_use >= placement_of(floater, let->bindings[0].var)->serial;
+  floater->oldest_use = floater->oldest_use < before ? floater->oldest_use : before;
+  if (let->recursive && outside->count) {
+    for (size_t i = 0; i < let->count; i++)
+      VECTOR_PUSH(floater->scratch, outside, let->bindings[i]);
+    let->bindings = COPY_ARRAY(floater->arena, Binding, outside->items, outside->count);
+    let->count = outside->count;
+    outside->count = 0;
+  }
+  return closed;
+}
+
+// Returns the one member of a group that its body uses, or null.
+static Var *sole_used_member(const Floater *floater, const Let *let) {
+  Map members = {0};
+  for (size_t i = 0; i < let->count; i++)
+    map_add(floater->scratch, &members, let->bindings[i].var);
+  VarVector uses = free_variables(floater->scratch, let->body);
+  Var *found = NULL;
+  for (size_t i = 0; i < uses.count; i++) {
+    if (found && map_has(&members, uses.items[i]))
+      return NULL;
+    found = map_has(&members, uses.items[i]) ? uses.items[i] : found;
+  }
+  return found;
+}
+
+// A table that is defined from itself floats as a whole, so that it is never half there:
+//
+//   letrec t = a; f = b in e   ==>   let t = (letrec t' = a; f = b in t') in e
+static void enclose_group(Floater *floater, Expr *expr, size_t level) {
+  bool has_thunk = false;
+  for (size_t i = 0; i < expr->let.count; i++)
+    has_thunk |= !is_value(expr->let.bindings[i].value);
+  Var *member = has_thunk && destination(floater, level) != SIZE_MAX
+                    ? sole_used_member(floater, &expr->let)
+                    : NULL;
+  if (!member)
+    return;
+  Expr group = *expr;
+  group.let.body = expr_var(floater->scratch, member);
+  if (will_float(floater, &group, member->type, level))
+    *expr = *expr_like(
+        expr, expr_let(floater->arena, member, clone_expr(floater->arena, &group), expr->let.body));
+}
+
+// A thunk with one use waits to see whether that use takes it along.
+static void float_thunk(Floater *floater, Expr *expr, size_t level, bool is_tail) {
+  Binding *thunk = expr->let.bindings;
+  bool waits = var_info(floater->index, thunk->var)->use_count == 1;
+  define_level(floater, thunk->var, level, expr, NULL);
+  if (waits)
+    visit(floater, expr->let.body, is_tail);
+  if (!placement_of(floater, thunk->var)->sliced)
+    float_work(floater, thunk->value, thunk->var, level);
+  for_each_use(thunk->value, note_use, floater);
+  if (!waits)
+    visit(floater, expr->let.body, is_tail);
+}
+
+static void visit_let(Floater *floater, Expr *expr, bool is_tail) {
+  Let *let = &expr->let;
+  size_t level = level_of(floater, definition_in(floater, expr));
+  if (let->recursive)
+    enclose_group(floater, expr, level);
+  for_each_binder(expr, note_binder, floater);
+  const Binding *first = let->bindings;
+  if (!let->recursive && first->var->inlining != INLINE_NEVER &&
+      will_float(floater, first->value, first->var->type, level)) {
+    float_thunk(floater, expr, level, is_tail);
+    return;
+  }
+  BindingVector outside = {0};
+  bool leaves = visit_values(floater, let, &outside) && are_static(floater, let);
+  for (size_t i = 0; i < let->count; i++) {
+    if (leaves)
+      send_out(floater, let->bindings[i], floater->top, 0);
+    else
+      define_level(floater, let->bindings[i].var, level, expr, NULL);
+  }
+  visit(floater, let->body, is_tail);
+  if (leaves)
+    *expr = *let->body;
+  put_around(floater, outside, expr);
+}
+
+static void visit_join(Floater *floater, Expr *expr, bool is_tail) {
+  BindingVector outside = {0};
+  for_each_binder(expr, note_binder, floater);
+  for (size_t i = 0; i < expr->let.count; i++) {
+    Binding join = expr->let.bindings[i];
+    if (expr->let.recursive) {
+      visit_scope(floater, join.value, join.var, &outside);
+    } else {
+      for_each_binder(join.value, note_binder, floater);
+      visit(floater, join.value->lambda.body, is_tail);
+    }
+  }
+  visit(floater, expr->let.body, is_tail);
+  put_around(floater, outside, expr);
+}
+
+static void visit_block(Floater *floater, Expr *expr, bool is_tail) {
+  bool was_cold = floater->is_cold;
+  floater->is_cold |= is_dead_end(expr);
+  visit(floater, expr, is_tail);
+  floater->is_cold = was_cold;
+}
+
+static void visit_case(Floater *floater, Expr *expr, bool is_tail) {
+  Case *match = &expr->match;
+  const Type *type = match->binder->type;
+  size_t level = holds_state(type) ? floater->scopes.count : level_of(floater, match->scrutinee);
+  if (float_result(floater, match->scrutinee, type, level))
+    for_each_use(match->scrutinee, note_use, floater);
+  else
+    visit(floater, match->scrutinee, false);
+  for_each_binder(expr, note_binder, floater);
+  for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
+    define_level(floater, match->binder, level, expr, alt);
+    for (size_t i = 0; i < alt->var_count; i++)
+      define_level(floater, alt->vars[i], level, expr, alt);
+    (match->alt_count > 1 ? visit_block : visit)(floater, alt->body, is_tail);
+  }
+}
+
+static bool is_constant_construction(const Expr *expr) {
+  for (size_t i = 0; expr->kind == EXPR_CONSTRUCT && i < expr->call.arg_count; i++)
+    if (expr->call.args[i].kind == ATOM_VAR && !expr->call.args[i].var->top_level)
+      return false;
+  return expr->kind == EXPR_CONSTRUCT;
+}
+
+// Naming each constant would only clutter the dumps, so this waits until they have been made.
+static void float_construction(Floater *floater, Expr *expr) {
+  const Constructor *constructor = expr->call.constructor;
+  Var *var = var_new(floater->arena, constructor->name, &constructor->data->type, expr->span);
+  var->tagged = var->evaluated = true;
+  send_out(floater, (Binding){var, COPY_ARRAY(floater->arena, Expr, expr, 1)}, floater->top, 0);
+  *expr = *expr_like(expr, expr_var(floater->arena, var));
+}
+
+static void visit(Floater *floater, Expr *expr, bool is_tail) {
+  if (expr->kind == EXPR_LET) {
+    visit_let(floater, expr, is_tail);
+  } else if (expr->kind == EXPR_JOIN) {
+    visit_join(floater, expr, is_tail);
+  } else if (expr->kind == EXPR_CASE) {
+    visit_case(floater, expr, is_tail);
+  } else if (expr->kind == EXPR_LAMBDA) {
+    BindingVector outside = {0};
+    visit_scope(floater, expr, NULL, &outside);
+    put_around(floater, outside, expr);
+  } else if (floater->context->program->stage == STAGE_PREPARED && is_constant_construction(expr)) {
+    float_construction(floater, expr);
+  } else {
+    size_t level = expr->kind == EXPR_APPLY ? level_of(floater, expr) : SIZE_MAX;
+    if (destination(floater, level) != SIZE_MAX && !(is_tail && may_be_on_a_loop(floater, expr)))
+      float_result(floater, expr, expr->call.result, level);
+    for_each_operand(expr, note_use, floater);
+  }
+}
+
+static bool awaits_fusion(const void *context, const Var *function) {
+  return awaits_rules_in_phase(context, PHASE_FIRST, function);
+}
+
+// Before fusion, a list is shared only for work that is more than running through lists. Otherwise
+// `[1 .. n]` would have to be built.
+static void float_out(PassContext *context, FloatMode mode) {
+  Program *program = context->program;
+  BindingVector top = {0};
+  Floater floater = {context,
+                     program->arena,
+                     context->scratch,
+                     mode,
+                     .placements = VAR_TABLE(context->scratch, Placement),
+                     .top = &top};
+  if (mode != FLOAT_VALUES) {
+    floater.index = index_uses(context->scratch, program);
+    floater.loops = floater.unfusible_loops = find_loops(floater.index, NULL, NULL);
+  }
+  if (mode == FLOAT_EARLY)
+    floater.unfusible_loops = find_loops(floater.index, awaits_fusion, context);
+  for (size_t i = 0; i < program->bindings.count; i++) {
+    floater.host = program->bindings.items[i].var;
+    visit_value(&floater, program->bindings.items[i], &top);
+  }
+  for (size_t i = 0; i < top.count; i++)
+    program_define(program, top.items[i].var, top.items[i].value);
+}
+
+void float_invariants(PassContext *context) {
+  float_out(context, context->phase >= PHASE_FIRST ? FLOAT_EARLY : FLOAT_FUSED);
+}
+
+void float_constants(PassContext *context) {
+  float_out(context, FLOAT_LATE);
+}
+
+void float_values(PassContext *context) {
+  float_out(context, FLOAT_VALUES);
+}

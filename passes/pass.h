@@ -21,6 +21,7 @@ typedef struct {
   StringVector disabled_rules; // Patterns and rules.
   bool lint;                   // Checks the program after each pass.
   bool trace_rewrites;         // Prints to standard error.
+  bool blame_callers;          // For a profile; see explain/blame.h.
   bool note_inlining;          // Fills in Expr.inlined.
   ExplainFormat explain;       // Prints to standard output.
   struct Journal *journal;     // If set, receives the rewrites and the explanation.
@@ -45,6 +46,7 @@ typedef struct {
   bool changed;         // A pass sets this if it did something that another round could build on.
   int phase;            // In STAGE_RULES, the next one.
   int last_phase;       // Canonicalize stops after this one.
+  bool note_inlining;   // As the option, or as a report needs.
   RewriteLog *rewrites; // What has fired so far.
   Remarks *remarks;     // What the analyses found, for --explain.
 } PassContext;

@@ -209,6 +209,7 @@ bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *dia
   Pipeline pipeline = {.context = {program, options, diagnostics, .scratch = &scratch}};
   PassContext *context = &pipeline.context;
   context->rewrites = rewrite_log_new(context);
+  context->note_inlining = options->note_inlining;
   begin_remarks(context);
   drop_unreachable(program);
   check(context);

@@ -271,7 +271,7 @@ Expr *inline_callee(Simplifier *s, const Expr *site, const Continuation *next) {
     return NULL;
 
   Expr *copy = clone_expr(s->rw.arena, definition);
-  if (site->kind == EXPR_APPLY && s->rw.context->options->note_inlining)
+  if (site->kind == EXPR_APPLY && s->rw.context->note_inlining)
     note_inlining(s->rw.arena, copy, function, site);
   for_each_expr(copy, adopt_node, &(Inlined){s, site});
   remark_inlined(s->rw.context->remarks, function);

@@ -3,6 +3,7 @@
 // Needs: nothing. Leaves: STAGE_PREPARED.
 #include "passes/prepare/prepare.h"
 
+#include "core/inspect.h"
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "passes/analysis/flow.h"

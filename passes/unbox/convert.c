@@ -21,7 +21,7 @@ static Var *temporary(Arena *arena, const char *name, const Type *type, Span spa
 }
 
 // The contents of a box take its name, so that a worker reads like its source.
-static Var **variables_for(Arena *arena, const Form *form, const Var *whole) {
+static Var **variables_for(Arena *arena, const LayoutForm *form, const Var *whole) {
   Var **vars = NEW_ARRAY(arena, Var *, form->count);
   for (size_t i = 0; i < form->count; i++) {
     Name label = form->constructor ? form->constructor->fields[i].label : NULL;
@@ -32,12 +32,12 @@ static Var **variables_for(Arena *arena, const Form *form, const Var *whole) {
   return vars;
 }
 
-static Alt alt_of_form(Arena *arena, const Form *form, Var **vars, Expr *body) {
+static Alt alt_of_form(Arena *arena, const LayoutForm *form, Var **vars, Expr *body) {
   return form->constructor ? alt_constructor(arena, form->constructor, vars, body)
                            : alt_tuple(arena, vars, form->count, body);
 }
 
-static Expr *build_form(Arena *arena, const Form *form, const Atom *fields) {
+static Expr *build_form(Arena *arena, const LayoutForm *form, const Atom *fields) {
   return form->constructor ? expr_construct(arena, form->constructor, fields)
                            : expr_tuple(arena, fields, form->count);
 }
@@ -86,7 +86,7 @@ void rebuild_parameter(Sequence *code, const Layout *layout, Var *param, VarVect
     return;
   }
   remark_unboxed(remarks, param);
-  const Form *form = layout->forms;
+  const LayoutForm *form = layout->forms;
   Var **fields = variables_for(arena, form, param);
   for (size_t i = 0; i < form->count; i++) {
     remark_field(remarks, param, fields[i], form->constructor, i);
@@ -158,7 +158,7 @@ struct Part {
   const Part *next;
 };
 
-static const Part *push_fields(Arena *arena, const Form *form, Var **vars, const Part *rest) {
+static const Part *push_fields(Arena *arena, const LayoutForm *form, Var **vars, const Part *rest) {
   for (size_t i = form->count; i-- > 0;) {
     Part part = {form->fields[i], vars ? vars[i] : NULL, rest};
     rest = COPY_ARRAY(arena, Part, &part, 1);
@@ -171,7 +171,7 @@ typedef struct {
   const Type *type; // What the worker returns.
   Span span;
   Var **components; // In a caller, the variables that receive it.
-  Map chosen;       // In a caller, the Form of each layout on the current branch.
+  Map chosen;       // In a caller, the LayoutForm of each layout on the current branch.
 } Conversion;
 
 static Expr *open_parts(const Conversion *conversion, const Part *parts, Atom *slots);
@@ -182,7 +182,7 @@ static Expr *open_value(const Conversion *conversion, const Layout *layout, Expr
   Var *binder = temporary(arena, "result", layout->type, conversion->span);
   Alt *alts = NEW_ARRAY(arena, Alt, layout->form_count);
   for (size_t f = 0; f < layout->form_count; f++) {
-    const Form *form = &layout->forms[f];
+    const LayoutForm *form = &layout->forms[f];
     Atom *own = COPY_ARRAY(arena, Atom, slots, slot_count(conversion->type));
     if (layout->form_count > 1)
       own[layout->slot] = atom_int((int64_t)form->constructor->tag);
@@ -215,7 +215,7 @@ Expr *open_result(Arena *arena, const Layout *result, const Type *type, Expr *va
 
 static Expr *build_value(const Conversion *conversion, Sequence *code, const Layout *layout) {
   Arena *arena = conversion->arena;
-  const Form *form = map_get(&conversion->chosen, layout);
+  const LayoutForm *form = map_get(&conversion->chosen, layout);
   Atom *fields = NEW_ARRAY(arena, Atom, form->count);
   for (size_t i = 0; i < form->count; i++) {
     const Layout *field = form->fields[i];
@@ -243,7 +243,7 @@ static Expr *choose_forms(Conversion *conversion, const Layout *result, const Pa
   const Layout *layout = parts->layout;
   Alt *alts = NEW_ARRAY(arena, Alt, layout->form_count);
   for (size_t f = 0; f < layout->form_count; f++) {
-    const Form *form = &layout->forms[f];
+    const LayoutForm *form = &layout->forms[f];
     map_put(arena, &conversion->chosen, layout, form);
     Expr *body = choose_forms(conversion, result, push_fields(arena, form, NULL, parts->next));
     alts[f] = f + 1 < layout->form_count

@@ -24,25 +24,25 @@ typedef struct {
 typedef struct {
   PassContext *context;
   Arena *arena;
-  Plan plan;
+  Boxity boxity;
   Split *splits; // By function number.
 } Splitter;
 
 static Expr *rewrite(Splitter *splitter, Expr *expr, const Function *returning);
 
-static const Convention *convention_of(const Splitter *splitter, const Function *function) {
-  return &splitter->plan.conventions[function->number];
+static const WorkerLayouts *layouts_of(const Splitter *splitter, const Function *function) {
+  return &splitter->boxity.workers[function->number];
 }
 
-static bool changes_result(const Convention *convention) {
-  return convention->result && layout_changes(convention->result);
+static bool changes_result(const WorkerLayouts *layouts) {
+  return layouts->result && layout_changes(layouts->result);
 }
 
-static bool changes_signature(const Function *function, const Convention *convention) {
+static bool changes_signature(const Function *function, const WorkerLayouts *layouts) {
   for (size_t i = 0; i < function->lambda->param_count; i++)
-    if (layout_changes(convention->params[i]))
+    if (layout_changes(layouts->params[i]))
       return true;
-  return changes_result(convention);
+  return changes_result(layouts);
 }
 
 // Opens the arguments in `code`, and returns the call that is to end it.
@@ -52,7 +52,7 @@ static Expr *call_worker(Splitter *splitter, const Function *callee, const Atom 
   const Split *split = &splitter->splits[callee->number];
   AtomVector passed = {0};
   for (size_t i = 0; i < callee->lambda->param_count; i++)
-    open_argument(code, convention_of(splitter, callee)->params[i], args[i], &passed);
+    open_argument(code, layouts_of(splitter, callee)->params[i], args[i], &passed);
   if (split->takes_void)
     VECTOR_PUSH(arena, &passed, atom_void());
   return expr_at(code->span, callee->is_join
@@ -62,9 +62,8 @@ static Expr *call_worker(Splitter *splitter, const Function *callee, const Atom 
 }
 
 static Expr *as_before(Splitter *splitter, const Function *callee, Expr *call) {
-  const Convention *convention = convention_of(splitter, callee);
-  return changes_result(convention) ? rebuild_result(splitter->arena, convention->result, call)
-                                    : call;
+  const WorkerLayouts *layouts = layouts_of(splitter, callee);
+  return changes_result(layouts) ? rebuild_result(splitter->arena, layouts->result, call) : call;
 }
 
 static Expr *make_wrapper(Splitter *splitter, const Function *function) {
@@ -99,12 +98,12 @@ static Var *make_worker_variable(Arena *arena, Var *function, const Lambda *code
 
 static void split_function(Splitter *splitter, const Function *function) {
   Arena *arena = splitter->arena;
-  const Convention *convention = convention_of(splitter, function);
+  const WorkerLayouts *layouts = layouts_of(splitter, function);
   Split *split = &splitter->splits[function->number];
   split->entry = (Sequence){.arena = arena, .span = function->var->span};
   VarVector params = {0};
   for (size_t i = 0; i < function->lambda->param_count; i++)
-    rebuild_parameter(&split->entry, convention->params[i], function->lambda->params[i], &params,
+    rebuild_parameter(&split->entry, layouts->params[i], function->lambda->params[i], &params,
                       splitter->context->remarks);
 
   // With no parameters it would be a value, which is shared, or if unlifted even run at once.
@@ -112,7 +111,7 @@ static void split_function(Splitter *splitter, const Function *function) {
   if (split->takes_void)
     VECTOR_PUSH(arena, &params,
                 var_new(arena, intern("void"), type_primitive(PRIMITIVE_STATE), (Span){0}));
-  split->result = changes_result(convention) ? assign_slots(arena, convention->result) : NULL;
+  split->result = changes_result(layouts) ? assign_slots(arena, layouts->result) : NULL;
   split->code = (Lambda){.params = params.items,
                          .param_count = params.count,
                          .result = split->result ? split->result : function->lambda->result};
@@ -133,24 +132,24 @@ static Reason first_reason(const Layout *layout) {
 }
 
 static void plan_function(Splitter *splitter, const Function *function) {
-  const Convention *convention = convention_of(splitter, function);
+  const WorkerLayouts *layouts = layouts_of(splitter, function);
   Remarks *remarks = splitter->context->remarks;
-  bool is_wrapper = convention->is_fixed && function->var->inlining == INLINE_ALWAYS;
+  bool is_wrapper = layouts->is_fixed && function->var->inlining == INLINE_ALWAYS;
   remark_function(remarks, is_wrapper ? NULL : function->var, function->lambda);
-  if (convention->result)
-    remark_result(remarks, changes_result(convention), first_reason(convention->result));
-  if (changes_signature(function, convention))
+  if (layouts->result)
+    remark_result(remarks, changes_result(layouts), first_reason(layouts->result));
+  if (changes_signature(function, layouts))
     split_function(splitter, function);
   else
     for (size_t i = 0; i < function->lambda->param_count; i++)
-      remark_boxed(remarks, function->lambda->params[i], convention->params[i]->reason);
+      remark_boxed(remarks, function->lambda->params[i], layouts->params[i]->reason);
 }
 
 // Returns `value` in the way that the worker of `returning` does.
 static Expr *as_result(Splitter *splitter, const Function *returning, Expr *value) {
   if (!returning)
     return value;
-  return open_result(splitter->arena, convention_of(splitter, returning)->result,
+  return open_result(splitter->arena, layouts_of(splitter, returning)->result,
                      splitter->splits[returning->number].result, value);
 }
 
@@ -164,10 +163,10 @@ static Expr *without_result(Splitter *splitter, Expr *value) {
 }
 
 static Expr *rewrite_operation(Splitter *splitter, Expr *expr, const Function *returning) {
-  const Function *callee = known_callee(splitter->plan.index, expr);
-  const Layout *own = returning ? convention_of(splitter, returning)->result : NULL;
-  const Layout *other = callee ? convention_of(splitter, callee)->result : NULL;
-  bool is_dead_end = never_returns(splitter->plan.strictness, expr);
+  const Function *callee = known_callee(splitter->boxity.index, expr);
+  const Layout *own = returning ? layouts_of(splitter, returning)->result : NULL;
+  const Layout *other = callee ? layouts_of(splitter, callee)->result : NULL;
+  bool is_dead_end = never_returns(splitter->boxity.strictness, expr);
   Sequence code = {.arena = splitter->arena, .span = expr->span};
   bool is_split = callee && splitter->splits[callee->number].worker;
   Expr *call = is_split ? call_worker(splitter, callee, expr->call.args, &code) : expr;
@@ -181,7 +180,7 @@ static Expr *rewrite_operation(Splitter *splitter, Expr *expr, const Function *r
 
 // The lambda keeps its old parameters until all calls have been recognised by their number.
 static void rewrite_binding(Splitter *splitter, Binding *binding, const Function *returning) {
-  const Function *function = function_named(splitter->plan.index, binding->var);
+  const Function *function = function_named(splitter->boxity.index, binding->var);
   if (!function || !function->lambda) {
     binding->value = rewrite(splitter, binding->value, NULL);
     return;
@@ -205,7 +204,7 @@ static BindingVector rewrite_bindings(Splitter *splitter, Binding *bindings, siz
                                       const Function *returning) {
   BindingVector wrappers = {0};
   for (size_t i = 0; i < count; i++) {
-    const Function *function = function_named(splitter->plan.index, bindings[i].var);
+    const Function *function = function_named(splitter->boxity.index, bindings[i].var);
     rewrite_binding(splitter, &bindings[i], returning);
     if (function && splitter->splits[function->number].wrapper)
       VECTOR_PUSH(splitter->arena, &wrappers,
@@ -248,16 +247,16 @@ void split_workers(PassContext *context) {
   Splitter splitter = {
       .context = context,
       .arena = program->arena,
-      .plan = {.arena = context->scratch,
-               .index = index,
-               .strictness = analyse_strictness(index, context->remarks != NULL),
-               .flow = analyse_flow(index, FLOW_AS_WRITTEN),
-               .remarks = context->remarks,
-               .trusts_strictness = pass_enabled(context, "demand")},
+      .boxity = {.arena = context->scratch,
+                 .index = index,
+                 .strictness = analyse_strictness(index, context->remarks != NULL),
+                 .flow = analyse_flow(index, FLOW_AS_WRITTEN),
+                 .remarks = context->remarks,
+                 .trusts_strictness = pass_enabled(context, "demand")},
       .splits = NEW_ARRAY(context->scratch, Split, index->functions.count),
   };
-  propose_layouts(&splitter.plan);
-  weigh_boxes(&splitter.plan);
+  propose_layouts(&splitter.boxity);
+  weigh_boxes(&splitter.boxity);
 
   remark_new_round(context->remarks);
   for (size_t i = 0; i < index->functions.count; i++)

@@ -1,12 +1,14 @@
-// Decides which of the boxes that could go are better kept.
+// Decides which of the boxes that could go are better kept. None of that affects what the program
+// means. Keeping one box makes its senders need theirs, so the decisions are taken in rounds.
 //
-// Unboxing a value that arrives in a box, and whose box is then needed, makes an allocation where
-// there was none:
+// Note [Reboxing]
 //
 //   publish ref config = when (level config > 0) (writeIORef ref config)
 //
-// Keeping one box makes its senders need theirs, so the decisions are repeated until none changes.
-// None of them affects what the program means.
+// If `config` were passed as its fields, the worker would have to build it again in order to store
+// it: an allocation where there was none. Whether that is a loss depends on what the callers have.
+// If their box is old, it is. If it is fresh, the allocation only moves into the worker, and is
+// saved on the paths that store nothing. If they have it bare, it is keeping the box that costs.
 #include "passes/analysis/boxity/usage.h"
 
 enum {
@@ -19,93 +21,115 @@ enum {
 };
 
 typedef struct {
-  Plan *plan;
-  Usage *usage;
+  Boxity *boxity;
+  UsageGraph *graph;
+  Solver solver;
   bool changed;
-} Scales;
+} Weighing;
 
-static void for_each_field(Scales *scales, Layout *layout, void (*visit)(Scales *, Layout *)) {
+static void for_each_field(Weighing *weighing, Layout *layout,
+                           void (*visit)(Weighing *, Layout *)) {
   for (size_t f = 0; f < layout->form_count; f++)
     for (size_t i = 0; i < layout->forms[f].count; i++)
-      visit(scales, layout->forms[f].fields[i]);
+      visit(weighing, layout->forms[f].fields[i]);
 }
 
-static void for_each_layout(Scales *scales, const Function *function,
-                            void (*visit)(Scales *, Layout *)) {
-  const Convention *convention = &scales->plan->conventions[function->number];
+static void for_each_layout(Weighing *weighing, const Function *function,
+                            void (*visit)(Weighing *, Layout *)) {
+  const WorkerLayouts *layouts = &weighing->boxity->workers[function->number];
   for (size_t i = 0; function->lambda && i < function->lambda->param_count; i++)
-    if (convention->params[i]->traffic->receivers.count)
-      visit(scales, convention->params[i]);
-  if (convention->result && convention->result->traffic->function == function)
-    visit(scales, convention->result);
+    if (layouts->params[i]->boundary->receivers.count)
+      visit(weighing, layouts->params[i]);
+  if (layouts->result && layouts->result->boundary->function == function)
+    visit(weighing, layouts->result);
 }
 
-static bool is_inside(const Site *site, const Function *function) {
-  return site->function && is_within_group(site->function, function);
+static bool is_inside(const ProgramPoint *point, const Function *function) {
+  return point->function && is_within_group(point->function, function);
 }
 
-// A loop that passes its parameter round unchanged builds no box for it.
-static Supply supply_of_parameter(const Traffic *from, const Traffic *to) {
-  Supply supply = from->supply;
+// A parameter that is handed on has the kinds of box that it was sent. But a loop that passes it
+// round unchanged builds none, however it came in:
+//
+//   go config n = ... go config (n - 1)
+static BoxKinds kinds_of_parameter(const Boundary *from, const Boundary *to) {
+  BoxKinds kinds = from->kinds;
   bool goes_round = to->function->is_join || is_within_group(to->function, from->function);
   if (from->function->recursive && goes_round && !to->is_result)
-    return (Supply){.old = true, .bare = !is_within_group(from->function, to->function)};
-  if (to->is_result && supply.fresh)
-    supply.old = false;
-  supply.bare = true;
-  return supply;
+    return (BoxKinds){.old = true, .bare = !is_within_group(from->function, to->function)};
+  if (to->is_result && kinds.fresh)
+    kinds.old = false;
+  kinds.bare = true;
+  return kinds;
 }
 
-static Supply supply_of(const Crossing *sender, const Traffic *to) {
-  const Datum *datum = sender->datum;
-  if (datum->source == SOURCE_CONSTANT)
-    return (Supply){0};
-  if (datum->source == SOURCE_HEAP || datum->use == USE_BOX ||
-      (datum->source == SOURCE_LAYOUT && !datum->layout->form_count))
-    return (Supply){.old = true};
-  if (datum->site.scope != sender->site.scope && !to->is_result)
-    return (Supply){.old = true, .bare = true};
-  if (datum->source == SOURCE_LAYOUT && !datum->layout->traffic->is_result)
-    return supply_of_parameter(datum->layout->traffic, to);
-  return (Supply){.fresh = true, .bare = true};
+static BoxKinds kinds_of(const Transfer *sender, const Boundary *to) {
+  const ValueNode *node = sender->node;
+  if (node->origin == ORIGIN_CONSTANT)
+    return (BoxKinds){0};
+  if (node->origin == ORIGIN_HEAP || node->usage == USAGE_BOX ||
+      (node->origin == ORIGIN_LAYOUT && !node->layout->form_count))
+    return (BoxKinds){.old = true};
+  if (node->point.scope != sender->point.scope && !to->is_result)
+    return (BoxKinds){.old = true, .bare = true};
+  if (node->origin == ORIGIN_LAYOUT && !node->layout->boundary->is_result)
+    return kinds_of_parameter(node->layout->boundary, to);
+  return (BoxKinds){.fresh = true, .bare = true};
 }
 
 // For the parameter of a loop, only what goes round counts as fresh or old.
-static void tally(Scales *scales, Layout *layout) {
-  Traffic *traffic = layout->traffic;
-  Supply total = {0};
-  for (size_t i = 0; layout->form_count && i < traffic->senders.count; i++) {
-    const Crossing *sender = &traffic->senders.items[i];
-    Supply supply = supply_of(sender, traffic);
-    bool counts = traffic->is_result || !traffic->function->recursive ||
-                  is_inside(&sender->site, traffic->function);
-    total.fresh |= counts && supply.fresh;
-    total.old |= counts && supply.old;
-    total.bare |= supply.bare;
+static void tally(Weighing *weighing, Layout *layout) {
+  Boundary *boundary = layout->boundary;
+  BoxKinds total = {0};
+  for (size_t i = 0; layout->form_count && i < boundary->senders.count; i++) {
+    const Transfer *sender = &boundary->senders.items[i];
+    if (sender->node->origin == ORIGIN_LAYOUT)
+      solver_read(&weighing->solver, &sender->node->layout->boundary->readers);
+    BoxKinds kinds = kinds_of(sender, boundary);
+    bool counts = boundary->is_result || !boundary->function->recursive ||
+                  is_inside(&sender->point, boundary->function);
+    total.fresh |= counts && kinds.fresh;
+    total.old |= counts && kinds.old;
+    total.bare |= kinds.bare;
   }
-  traffic->supply = total;
-  for_each_field(scales, layout, tally);
+  BoxKinds before = boundary->kinds;
+  boundary->kinds = total;
+  if (!boundary->is_result &&
+      (total.fresh != before.fresh || total.old != before.old || total.bare != before.bare))
+    solver_changed(&weighing->solver, &boundary->readers);
+  for_each_field(weighing, layout, tally);
 }
 
-static void keep(Scales *scales, Layout *layout, Reason reason) {
+static void forget_kinds(Weighing *weighing, Layout *layout) {
+  layout->boundary->kinds = (BoxKinds){0};
+  layout->boundary->readers = (Readers){0};
+  for_each_field(weighing, layout, forget_kinds);
+}
+
+static void tally_function(void *analysis, Function *function) {
+  for_each_layout(analysis, function, tally);
+}
+
+static void keep(Weighing *weighing, Layout *layout, Reason reason) {
   keep_box(layout, reason);
-  usage_after_keeping(scales->usage, layout);
-  scales->changed = true;
+  usage_after_keeping(weighing->graph, layout);
+  weighing->changed = true;
 }
 
-static void note_unused(Scales *scales, Layout *layout) {
-  if (layout->traffic->is_result)
+static void note_unused(Weighing *weighing, Layout *layout) {
+  if (layout->boundary->is_result)
     return;
-  layout->dropped = layout->traffic->receivers.items[0].datum->use == USE_NONE;
-  for_each_field(scales, layout, note_unused);
+  layout->dropped = layout->boundary->receivers.items[0].node->usage == USAGE_ABSENT;
+  for_each_field(weighing, layout, note_unused);
 }
 
 static Reason objection_to_parameter(const Layout *layout) {
-  const Datum *param = layout->traffic->receivers.items[0].datum;
-  Supply supply = layout->traffic->supply;
-  if (param->use >= USE_BOX_AT_EXIT && (!supply.fresh || (param->use == USE_BOX && supply.old)))
+  const ValueNode *param = layout->boundary->receivers.items[0].node;
+  BoxKinds kinds = layout->boundary->kinds;
+  if (param->usage >= USAGE_BOX_AT_EXIT &&
+      (!kinds.fresh || (param->usage == USAGE_BOX && kinds.old)))
     return (Reason){REASON_BOX_NEEDED, param->needed_at};
-  if (!supply.bare && layout_width(layout) > MOST_LOADED_FIELDS)
+  if (!kinds.bare && layout_width(layout) > MOST_LOADED_FIELDS)
     return (Reason){.kind = REASON_ALREADY_BOXED};
   return (Reason){0};
 }
@@ -117,17 +141,17 @@ typedef struct {
   Span needed_at;
 } Callers;
 
-static Callers count_callers(const Traffic *traffic) {
+static Callers count_callers(const Boundary *boundary) {
   Callers callers = {0};
-  for (size_t i = 0; i < traffic->receivers.count; i++) {
-    const Crossing *receiver = &traffic->receivers.items[i];
-    bool inside = is_inside(&receiver->site, traffic->function);
-    if (receiver->datum->use >= USE_BOX_AT_EXIT) {
+  for (size_t i = 0; i < boundary->receivers.count; i++) {
+    const Transfer *receiver = &boundary->receivers.items[i];
+    bool inside = is_inside(&receiver->point, boundary->function);
+    if (receiver->node->usage >= USAGE_BOX_AT_EXIT) {
       callers.needing++;
       callers.needed_inside |= inside;
       if (inside || !callers.needed_at.file)
-        callers.needed_at = receiver->datum->needed_at;
-    } else if (receiver->datum->use != USE_NONE) {
+        callers.needed_at = receiver->node->needed_at;
+    } else if (receiver->node->usage != USAGE_ABSENT) {
       callers.opening++;
       callers.opened_inside |= inside;
     }
@@ -135,45 +159,47 @@ static Callers count_callers(const Traffic *traffic) {
   return callers;
 }
 
-static Span first_old_sender(const Traffic *traffic) {
-  for (size_t i = 0; i < traffic->senders.count; i++)
-    if (supply_of(&traffic->senders.items[i], traffic).old)
-      return traffic->senders.items[i].site.span;
+static Span first_old_sender(const Boundary *boundary) {
+  for (size_t i = 0; i < boundary->senders.count; i++)
+    if (kinds_of(&boundary->senders.items[i], boundary).old)
+      return boundary->senders.items[i].point.span;
   return (Span){0};
 }
 
+// A result is the mirror image: unboxing it costs where the function returns a box that exists, as
+// `lookup` does, and a caller then needs that box.
 static Reason objection_to_result(const Layout *layout) {
-  const Traffic *traffic = layout->traffic;
-  Supply supply = traffic->supply;
-  Callers callers = count_callers(traffic);
+  const Boundary *boundary = layout->boundary;
+  BoxKinds kinds = boundary->kinds;
+  Callers callers = count_callers(boundary);
   bool is_small = layout->form_count == 1 && layout->forms[0].count == 1;
   bool suits_recursion = callers.opened_inside && !callers.needed_inside;
-  if (traffic->function->var->no_alloc && (supply.bare || !supply.old))
+  if (boundary->function->var->no_alloc && (kinds.bare || !kinds.old))
     return (Reason){0};
-  if (!supply.bare && (supply.old || callers.needing > callers.opening))
-    return (Reason){REASON_ALREADY_BOXED, first_old_sender(traffic)};
+  if (!kinds.bare && (kinds.old || callers.needing > callers.opening))
+    return (Reason){REASON_ALREADY_BOXED, first_old_sender(boundary)};
   if (callers.needing == 0 || suits_recursion || (is_small && callers.opening))
     return (Reason){0};
-  if (supply.old || !supply.fresh)
-    return (Reason){REASON_ALREADY_BOXED, first_old_sender(traffic)};
+  if (kinds.old || !kinds.fresh)
+    return (Reason){REASON_ALREADY_BOXED, first_old_sender(boundary)};
   // Each caller that needs the box now builds it, which takes more code but no more room.
   if (!is_small && (callers.needed_inside || 2 * callers.opening < callers.needing))
     return (Reason){REASON_CALLERS_NEED_BOX, callers.needed_at};
   return (Reason){0};
 }
 
-static void weigh(Scales *scales, Layout *layout) {
+static void weigh(Weighing *weighing, Layout *layout) {
   if (layout->form_count && !layout_is_tuple(layout) && !layout->dropped) {
     Reason reason =
-        layout->traffic->is_result ? objection_to_result(layout) : objection_to_parameter(layout);
+        layout->boundary->is_result ? objection_to_result(layout) : objection_to_parameter(layout);
     if (reason.kind != REASON_NONE)
-      keep(scales, layout, reason);
+      keep(weighing, layout, reason);
   }
-  for_each_field(scales, layout, weigh);
+  for_each_field(weighing, layout, weigh);
 }
 
-static void limit_width(Scales *scales, const Function *function) {
-  Layout **params = scales->plan->conventions[function->number].params;
+static void limit_width(Weighing *weighing, const Function *function) {
+  Layout **params = weighing->boxity->workers[function->number].params;
   size_t width = 0;
   Layout *widest = NULL;
   for (size_t i = 0; i < function->lambda->param_count; i++) {
@@ -182,39 +208,39 @@ static void limit_width(Scales *scales, const Function *function) {
       widest = params[i];
   }
   if (width > (function->is_join ? WIDEST_JOIN_POINT : WIDEST_WORKER) && layout_width(widest) > 1) {
-    keep(scales, widest, (Reason){.kind = REASON_TOO_WIDE});
-    limit_width(scales, function);
+    keep(weighing, widest, (Reason){.kind = REASON_TOO_WIDE});
+    limit_width(weighing, function);
   }
 }
 
 // A local function in code that nothing uses was never walked, and is left as it is.
-static void fix_if_unseen(Plan *plan, const Function *function) {
-  Convention *convention = &plan->conventions[function->number];
+static void fix_if_unseen(Boxity *boxity, const Function *function) {
+  WorkerLayouts *layouts = &boxity->workers[function->number];
   for (size_t i = 0; function->lambda && i < function->lambda->param_count; i++)
-    if (!convention->params[i]->traffic->receivers.count)
-      keep_box(convention->params[i], (Reason){.kind = REASON_NOT_CALLED});
+    if (!layouts->params[i]->boundary->receivers.count)
+      keep_box(layouts->params[i], (Reason){.kind = REASON_NOT_CALLED});
 }
 
-void weigh_boxes(Plan *plan) {
-  Scales scales = {.plan = plan, .usage = analyse_usage(plan), .changed = true};
-  Function **functions = plan->index->functions.items;
-  size_t count = plan->index->functions.count;
-  for (int round = 0; round < MOST_ROUNDS && scales.changed; round++) {
-    scales.changed = false;
-    for (size_t i = 0; i < count; i++)
-      fix_if_unseen(plan, functions[i]);
-    // Supplies flow inward to local functions, and from callers to the callees before them.
-    for (size_t i = 0; i < count; i++)
-      for_each_layout(&scales, functions[i], tally);
-    for (size_t i = count; i-- > 0;)
-      for_each_layout(&scales, functions[i], tally);
+void weigh_boxes(Boxity *boxity) {
+  Weighing weighing = {.boxity = boxity, .graph = analyse_usage(boxity), .changed = true};
+  Function **functions = boxity->index->functions.items;
+  size_t count = boxity->index->functions.count;
+  for (int round = 0; round < MOST_ROUNDS && weighing.changed; round++) {
+    weighing.changed = false;
     for (size_t i = 0; i < count; i++) {
-      for_each_layout(&scales, functions[i], note_unused);
-      for_each_layout(&scales, functions[i], weigh);
+      fix_if_unseen(boxity, functions[i]);
+      for_each_layout(&weighing, functions[i], forget_kinds);
+    }
+    weighing.solver =
+        (Solver){.index = boxity->index, .visit = tally_function, .analysis = &weighing};
+    solver_run(&weighing.solver);
+    for (size_t i = 0; i < count; i++) {
+      for_each_layout(&weighing, functions[i], note_unused);
+      for_each_layout(&weighing, functions[i], weigh);
       if (functions[i]->lambda)
-        limit_width(&scales, functions[i]);
+        limit_width(&weighing, functions[i]);
     }
   }
   for (size_t i = 0; i < count; i++)
-    for_each_layout(&scales, functions[i], note_unused);
+    for_each_layout(&weighing, functions[i], note_unused);
 }

@@ -30,7 +30,7 @@ struct Subject {
 };
 
 typedef struct {
-  Plan *plan;
+  Boxity *boxity;
   size_t room, branches;
 } Proposal;
 
@@ -97,15 +97,16 @@ static ReasonKind objection(const Proposal *proposal, const Subject *subject) {
   return REASON_NONE;
 }
 
-static Form propose_form(Proposal *proposal, const Subject *whole, Constructor *constructor) {
-  Plan *plan = proposal->plan;
-  Form form = {constructor, NULL, constructor ? constructor->field_count : whole->type->arg_count};
-  form.fields = NEW_ARRAY(plan->arena, Layout *, form.count);
+static LayoutForm propose_form(Proposal *proposal, const Subject *whole, Constructor *constructor) {
+  Boxity *boxity = proposal->boxity;
+  LayoutForm form = {constructor, NULL,
+                     constructor ? constructor->field_count : whole->type->arg_count};
+  form.fields = NEW_ARRAY(boxity->arena, Layout *, form.count);
   for (size_t i = 0; i < form.count; i++) {
     bool is_strict = constructor && constructor->fields[i].strict;
     Subject field = {
         .type = constructor ? field_type_in(constructor, i, whole->type) : whole->type->args[i],
-        .shape = shape_of_field(plan->flow, whole->shape, constructor, i),
+        .shape = shape_of_field(boxity->flow, whole->shape, constructor, i),
         .demand = demand_on_field(whole->demand, constructor, i),
         .in_result = whole->in_result,
         .whole = whole,
@@ -113,7 +114,7 @@ static Form propose_form(Proposal *proposal, const Subject *whole, Constructor *
         .depth = whole->depth + (constructor != NULL),
     };
     if (is_strict)
-      field.shape = shape_evaluated(plan->arena, field.shape, true);
+      field.shape = shape_evaluated(boxity->arena, field.shape, true);
     form.fields[i] = propose(proposal, field);
     form.fields[i]->is_strict_field = is_strict;
   }
@@ -121,7 +122,7 @@ static Form propose_form(Proposal *proposal, const Subject *whole, Constructor *
 }
 
 static void propose_forms(Proposal *proposal, const Subject *subject, Layout *layout) {
-  layout->forms = NEW_ARRAY(proposal->plan->arena, Form, MOST_FORMS);
+  layout->forms = NEW_ARRAY(proposal->boxity->arena, LayoutForm, MOST_FORMS);
   for (size_t i = 0; i < subject->data->constructors.count; i++) {
     Constructor *constructor = subject->data->constructors.items[i];
     if (is_possible(subject, constructor)) {
@@ -131,21 +132,21 @@ static void propose_forms(Proposal *proposal, const Subject *subject, Layout *la
   }
   proposal->room++;
   proposal->branches *= layout->form_count;
-  for (Form *form = layout->forms; form < layout->forms + layout->form_count; form++)
+  for (LayoutForm *form = layout->forms; form < layout->forms + layout->form_count; form++)
     *form = propose_form(proposal, subject, form->constructor);
 }
 
 static Layout *propose(Proposal *proposal, Subject subject) {
-  Plan *plan = proposal->plan;
-  Layout *layout = layout_as_it_is(plan->arena, subject.type, (Reason){0});
+  Boxity *boxity = proposal->boxity;
+  Layout *layout = layout_as_it_is(boxity->arena, subject.type, (Reason){0});
   if (subject.type->kind == TYPE_TUPLE) {
-    layout->forms = NEW(plan->arena, Form);
+    layout->forms = NEW(boxity->arena, LayoutForm);
     layout->forms[layout->form_count++] = propose_form(proposal, &subject, NULL);
   }
   if (!type_is_lifted(subject.type))
     return layout;
   subject.data = data_type_of(&subject);
-  if (subject.data && subject.type->kind == TYPE_VARIABLE && plan->index->program->type_checked)
+  if (subject.data && subject.type->kind == TYPE_VARIABLE && boxity->index->program->type_checked)
     layout->type = &subject.data->type;
   layout->must_evaluate = demand_is_strict(subject.demand) && !subject.shape->evaluated;
   layout->reason.kind = objection(proposal, &subject);
@@ -155,13 +156,13 @@ static Layout *propose(Proposal *proposal, Subject subject) {
 }
 
 // Splitting a function that is only passed around would leave all its calls to the wrapper.
-static ReasonKind objection_to_split(const Plan *plan, const Function *function) {
+static ReasonKind objection_to_split(const Boxity *boxity, const Function *function) {
   const Var *var = function->var;
   if ((!function->called && !var->no_alloc) || var->soft)
     return REASON_NOT_CALLED;
   if (var->inlining == INLINE_ALWAYS && !function->recursive && function->escapes)
     return REASON_NOT_CALLED;
-  if (demand_type_diverges(plan->strictness->signatures[function->number].type))
+  if (demand_type_diverges(boxity->strictness->signatures[function->number].type))
     return REASON_NEVER_RETURNS;
   return REASON_NONE;
 }
@@ -180,30 +181,30 @@ static bool is_worth_a_warning(const Layout *layout, const Subject *subject) {
   return true;
 }
 
-static Layout *propose_parameter(Plan *plan, const Function *function, Var *param) {
-  Proposal proposal = {plan, WIDEST_ARGUMENT, 1};
-  Subject subject = {.type = param->type, .shape = shape_of_atom(plan->flow, atom_var(param))};
-  if (plan->trusts_strictness)
-    subject.demand = plan->strictness->demands[var_number(plan->index, param)];
+static Layout *propose_parameter(Boxity *boxity, const Function *function, Var *param) {
+  Proposal proposal = {boxity, WIDEST_ARGUMENT, 1};
+  Subject subject = {.type = param->type, .shape = shape_of_atom(boxity->flow, atom_var(param))};
+  if (boxity->trusts_strictness)
+    subject.demand = boxity->strictness->demands[var_number(boxity->index, param)];
   Layout *layout = propose(&proposal, subject);
   if (layout->reason.kind == REASON_LAZY_FIELD)
-    layout->reason = plan->trusts_strictness ? reason_for_laziness(plan, function, param)
-                                             : (Reason){.kind = REASON_SWITCHED_OFF};
-  else if (plan->remarks && plan->trusts_strictness && is_worth_a_warning(layout, &subject))
+    layout->reason = boxity->trusts_strictness ? reason_for_laziness(boxity, function, param)
+                                               : (Reason){.kind = REASON_SWITCHED_OFF};
+  else if (boxity->remarks && boxity->trusts_strictness && is_worth_a_warning(layout, &subject))
     layout->reason =
-        (Reason){REASON_MAY_BE_THUNK, reason_for_laziness(plan, function, param).where};
+        (Reason){REASON_MAY_BE_THUNK, reason_for_laziness(boxity, function, param).where};
   return layout;
 }
 
-static void propose_parameters(Plan *plan, const Function *function) {
-  Convention *convention = &plan->conventions[function->number];
-  Reason fixed = {.kind = objection_to_split(plan, function)};
-  convention->is_fixed = fixed.kind != REASON_NONE;
-  convention->params = NEW_ARRAY(plan->arena, Layout *, function->lambda->param_count);
+static void propose_parameters(Boxity *boxity, const Function *function) {
+  WorkerLayouts *layouts = &boxity->workers[function->number];
+  Reason fixed = {.kind = objection_to_split(boxity, function)};
+  layouts->is_fixed = fixed.kind != REASON_NONE;
+  layouts->params = NEW_ARRAY(boxity->arena, Layout *, function->lambda->param_count);
   for (size_t i = 0; i < function->lambda->param_count; i++) {
     Var *param = function->lambda->params[i];
-    convention->params[i] = convention->is_fixed ? layout_as_it_is(plan->arena, param->type, fixed)
-                                                 : propose_parameter(plan, function, param);
+    layouts->params[i] = layouts->is_fixed ? layout_as_it_is(boxity->arena, param->type, fixed)
+                                           : propose_parameter(boxity, function, param);
   }
 }
 
@@ -215,13 +216,14 @@ typedef struct {
   Reason *unknown_calls;
 } TailCalls;
 
-static void find_tail_calls(const Plan *plan, TailCalls *calls, size_t caller, const Expr *expr) {
-  if (expr->kind == EXPR_APPLY && known_callee(plan->index, expr))
-    VECTOR_PUSH(plan->arena, &calls->callees[caller], known_callee(plan->index, expr)->number);
+static void find_tail_calls(const Boxity *boxity, TailCalls *calls, size_t caller,
+                            const Expr *expr) {
+  if (expr->kind == EXPR_APPLY && known_callee(boxity->index, expr))
+    VECTOR_PUSH(boxity->arena, &calls->callees[caller], known_callee(boxity->index, expr)->number);
   else if (expr->kind == EXPR_APPLY && expr->call.result->kind != TYPE_NEVER)
     calls->unknown_calls[caller] = (Reason){REASON_UNKNOWN_TAIL_CALL, expr->span};
   for (size_t i = 0; i < expr_tail_count(expr); i++)
-    find_tail_calls(plan, calls, caller, *expr_tail(expr, i));
+    find_tail_calls(boxity, calls, caller, *expr_tail(expr, i));
 }
 
 static Reason unknown_call_in(const TailCalls *calls, IndexVector cycle) {
@@ -236,23 +238,23 @@ static Reason unknown_call_in(const TailCalls *calls, IndexVector cycle) {
   return (Reason){0};
 }
 
-static Layout *propose_result(Plan *plan, IndexVector cycle, Reason fixed) {
+static Layout *propose_result(Boxity *boxity, IndexVector cycle, Reason fixed) {
   Subject subject = {.type = type_never(), .shape = &NO_SHAPE, .in_result = true};
   for (size_t i = 0; i < cycle.count; i++) {
-    const Function *function = plan->index->functions.items[cycle.items[i]];
+    const Function *function = boxity->index->functions.items[cycle.items[i]];
     const Type *type = function->lambda->result;
     if (subject.type->kind == TYPE_NEVER || type->kind == TYPE_DATA)
       subject.type = type;
     subject.shape =
-        shape_either(plan->arena, subject.shape, plan->flow->results[function->number].shape);
-    if (plan->conventions[function->number].is_fixed)
-      fixed = (Reason){.kind = objection_to_split(plan, function)};
+        shape_either(boxity->arena, subject.shape, boxity->flow->results[function->number].shape);
+    if (boxity->workers[function->number].is_fixed)
+      fixed = (Reason){.kind = objection_to_split(boxity, function)};
   }
   if (!subject.shape->inhabited || subject.type->kind == TYPE_NEVER)
     fixed = (Reason){.kind = REASON_NEVER_RETURNS};
   if (fixed.kind == REASON_NONE)
-    return propose(&(Proposal){plan, WIDEST_RESULT, 1}, subject);
-  Layout *layout = layout_as_it_is(plan->arena, subject.type, fixed);
+    return propose(&(Proposal){boxity, WIDEST_RESULT, 1}, subject);
+  Layout *layout = layout_as_it_is(boxity->arena, subject.type, fixed);
   if (subject.type->kind == TYPE_TUPLE)
     layout->reason = fixed;
   return layout;
@@ -262,35 +264,35 @@ static bool has_result(const Function *function) {
   return function->lambda && !function->is_join;
 }
 
-static void propose_results(Plan *plan) {
-  Function **functions = plan->index->functions.items;
-  size_t count = plan->index->functions.count;
-  TailCalls calls = {NEW_ARRAY(plan->arena, IndexVector, count),
-                     NEW_ARRAY(plan->arena, Reason, count)};
+static void propose_results(Boxity *boxity) {
+  Function **functions = boxity->index->functions.items;
+  size_t count = boxity->index->functions.count;
+  TailCalls calls = {NEW_ARRAY(boxity->arena, IndexVector, count),
+                     NEW_ARRAY(boxity->arena, Reason, count)};
   for (size_t i = 0; i < count; i++)
     if (has_result(functions[i]))
-      find_tail_calls(plan, &calls, i, functions[i]->lambda->body);
+      find_tail_calls(boxity, &calls, i, functions[i]->lambda->body);
 
-  Components cycles = strongly_connected(plan->arena, calls.callees, count);
+  Components cycles = strongly_connected(boxity->arena, calls.callees, count);
   for (size_t i = 0; i < cycles.count; i++) {
     IndexVector cycle = cycles.items[i].nodes;
     if (!has_result(functions[cycle.items[0]]))
       continue;
     Reason unknown_call = unknown_call_in(&calls, cycle);
-    Layout *result = propose_result(plan, cycle, unknown_call);
+    Layout *result = propose_result(boxity, cycle, unknown_call);
     for (size_t member = 0; member < cycle.count; member++) {
       calls.unknown_calls[cycle.items[member]] = unknown_call;
-      plan->conventions[cycle.items[member]].result = result;
+      boxity->workers[cycle.items[member]].result = result;
     }
   }
 }
 
-void propose_layouts(Plan *plan) {
-  plan->conventions = NEW_ARRAY(plan->arena, Convention, plan->index->functions.count);
-  for (size_t i = 0; i < plan->index->functions.count; i++)
-    if (plan->index->functions.items[i]->lambda)
-      propose_parameters(plan, plan->index->functions.items[i]);
-  propose_results(plan);
+void propose_layouts(Boxity *boxity) {
+  boxity->workers = NEW_ARRAY(boxity->arena, WorkerLayouts, boxity->index->functions.count);
+  for (size_t i = 0; i < boxity->index->functions.count; i++)
+    if (boxity->index->functions.items[i]->lambda)
+      propose_parameters(boxity, boxity->index->functions.items[i]);
+  propose_results(boxity);
 }
 
 void keep_box(Layout *layout, Reason reason) {

@@ -10,49 +10,50 @@
 #include "passes/explain/remarks.h"
 
 typedef struct Layout Layout;
-typedef struct Traffic Traffic;
+typedef struct Boundary Boundary;
 
 // One constructor that an unboxed value may have. An unboxed tuple has a null constructor.
 typedef struct {
   Constructor *constructor;
   Layout **fields;
   size_t count;
-} Form;
+} LayoutForm;
 
 struct Layout {
   const Type *type;
-  Form *forms; // With none, the value crosses as it is. Only in a result can there be several.
+  LayoutForm
+      *forms; // With none, the value crosses as it is. Only in a result can there be several.
   size_t form_count;
   bool dropped;       // An argument, or a field of one, that nothing looks at.
   bool must_evaluate; // It is strict, but may reach the function as a thunk.
   bool is_strict_field;
-  Reason reason;    // Why a lifted value crosses as it is.
-  Traffic *traffic; // Belongs to boxes.c.
-  size_t slot;      // In a result: which component holds the value, or else its tag.
+  Reason reason;      // Why a lifted value crosses as it is.
+  Boundary *boundary; // See usage.h.
+  size_t slot;        // In a result: which component holds the value, or else its tag.
 };
 
 typedef struct {
   Layout **params;
   Layout *result; // Null for a join point. Functions on a cycle of tail calls share theirs.
   bool is_fixed;  // The function keeps its signature.
-} Convention;
+} WorkerLayouts;
 
-// What worker/wrapper knows.
+// The analysis that worker/wrapper acts on. The caller fills in all but `workers`.
 typedef struct {
   Arena *arena;
   const UseIndex *index;
   const Strictness *strictness;
   Flow *flow;
   const Remarks *remarks;
-  bool trusts_strictness;  // False under -fno-demand.
-  Convention *conventions; // By function number.
-} Plan;
+  bool trusts_strictness; // False under -fno-demand.
+  WorkerLayouts *workers; // By function number.
+} Boxity;
 
-// Fills in the conventions with every box removed that can be.
-void propose_layouts(Plan *plan);
+// Fills in the layouts with every box removed that can be.
+void propose_layouts(Boxity *boxity);
 
 // Drops unused arguments, and keeps the boxes that would only have to be built again.
-void weigh_boxes(Plan *plan);
+void weigh_boxes(Boxity *boxity);
 
 // Makes a value cross as it is.
 void keep_box(Layout *layout, Reason reason);
@@ -67,6 +68,6 @@ bool layout_is_tuple(const Layout *layout);
 bool layout_changes(const Layout *layout);
 
 // Returns why a parameter is not strict; in detail only if that is to be explained.
-Reason reason_for_laziness(const Plan *plan, const Function *function, const Var *param);
+Reason reason_for_laziness(const Boxity *boxity, const Function *function, const Var *param);
 
 #endif

@@ -1,415 +1,438 @@
-// One walk over the program ties values to the layouts that they cross. From then on a use spreads
-// along those ties alone: from a value to its fields, from a parameter to its arguments, and from
-// a `let` to the code that defines it. Each value rises through the few kinds of use just once.
+// One walk over the program builds a graph of values, tied to the layouts that they cross. From
+// then on usage spreads along its edges alone: from a value to its fields, from a parameter to its
+// arguments, and from a `let` to the code that defines it. Each node rises through the few kinds of
+// usage just once, so no iteration is needed.
+//
+// Note [Code that waits for a use]
+//
+//   f x n = let y = g x in if n == 0 then 0 else f y (n - 1)
+//
+// `x` is used only by `y`, and `y` only as the next `x`, so both are absent. To find that, the
+// value of a `let` is not walked until its variable turns out to be used.
+//
+// Note [Which loops go round]
+//
+//   go acc []       = Just acc               -- builds the box of acc once
+//   go acc (x : xs) = go (acc + x) xs
+//
+// A box that is needed only as its loop ends may be built there at little cost. To tell, each
+// expression first gets a summary: a bit for each enclosing loop that it may send round again, and
+// one for whether it may return at all. Very deep loops share bits, which only keeps more boxes.
 #include "passes/analysis/boxity/usage.h"
 
 #include "core/inspect.h"
 #include "core/traverse.h"
 
-// In a summary of an expression, the bits below this one are the loops that it may continue.
+// See Note [Which loops go round].
 enum { RETURNS_BIT = 63 };
 static const uint64_t MAY_RETURN = (uint64_t)1 << RETURNS_BIT;
 
-struct Usage {
-  Plan *plan;
+struct UsageGraph {
+  Boxity *boxity;
   Arena *arena;
-  Datum **data;       // By variable number.
+  ValueNode **nodes;  // By variable number.
   uint64_t *entering; // By function number: what a call or a jump adds to a summary.
   Map summaries;
 };
 
 // Where an expression's result goes: into a layout, or if that is null, to someone who needs it.
-static void walk(Usage *usage, Expr *expr, Site site, Layout *result);
+static void walk(UsageGraph *graph, Expr *expr, ProgramPoint point, Layout *result);
 
 static uint64_t loop_bit(unsigned depth) {
   return depth ? (uint64_t)1 << (depth - 1) % RETURNS_BIT : 0;
 }
 
 typedef struct {
-  const Usage *usage;
+  const UsageGraph *graph;
   uint64_t loops;
-} LoopSearch;
+} LoopMentions;
 
 static void note_loop(void *context, Var *var) {
-  LoopSearch *search = context;
-  if (function_named(search->usage->plan->index, var))
+  LoopMentions *search = context;
+  if (function_named(search->graph->boxity->index, var))
     search->loops |=
-        search->usage->entering[function_named(search->usage->plan->index, var)->number];
+        search->graph->entering[function_named(search->graph->boxity->index, var)->number];
 }
 
-static uint64_t summarise(Usage *usage, const Expr *expr, unsigned depth);
+static uint64_t summarise(UsageGraph *graph, const Expr *expr, unsigned depth);
 
-static uint64_t summarise_group(Usage *usage, const Let *let, unsigned depth) {
+static uint64_t summarise_group(UsageGraph *graph, const Let *let, unsigned depth) {
   uint64_t loops = 0;
   for (size_t i = 0; let->recursive && i < let->count; i++)
-    if (function_named(usage->plan->index, let->bindings[i].var))
-      usage->entering[function_named(usage->plan->index, let->bindings[i].var)->number] =
+    if (function_named(graph->boxity->index, let->bindings[i].var))
+      graph->entering[function_named(graph->boxity->index, let->bindings[i].var)->number] =
           loop_bit(depth + 1);
   for (size_t i = 0; i < let->count; i++) {
-    const Function *function = function_named(usage->plan->index, let->bindings[i].var);
+    const Function *function = function_named(graph->boxity->index, let->bindings[i].var);
     const Expr *code = function ? function->lambda->body : let->bindings[i].value;
-    uint64_t own = summarise(usage, code, depth + (function && let->recursive)) & ~MAY_RETURN;
+    uint64_t own = summarise(graph, code, depth + (function && let->recursive)) & ~MAY_RETURN;
     loops |= function ? 0 : own;
     if (function)
-      usage->entering[function->number] |= own;
+      graph->entering[function->number] |= own;
   }
   return loops;
 }
 
-static uint64_t summarise(Usage *usage, const Expr *expr, unsigned depth) {
+static uint64_t summarise(UsageGraph *graph, const Expr *expr, unsigned depth) {
   uint64_t summary = 0;
   if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) {
-    summary = summarise_group(usage, &expr->let, depth);
-    summary |= summarise(usage, expr->let.body, depth);
+    summary = summarise_group(graph, &expr->let, depth);
+    summary |= summarise(graph, expr->let.body, depth);
   } else if (expr->kind == EXPR_CASE) {
     for (size_t i = 0; i < expr->match.alt_count; i++)
-      summary |= summarise(usage, expr->match.alts[i].body, depth);
-    summary |= summarise(usage, expr->match.scrutinee, depth) & ~MAY_RETURN;
+      summary |= summarise(graph, expr->match.alts[i].body, depth);
+    summary |= summarise(graph, expr->match.scrutinee, depth) & ~MAY_RETURN;
   } else if (expr->kind == EXPR_LAMBDA) {
-    summary = summarise(usage, expr->lambda.body, depth) | MAY_RETURN;
+    summary = summarise(graph, expr->lambda.body, depth) | MAY_RETURN;
   } else {
-    LoopSearch search = {usage, 0};
+    LoopMentions search = {graph, 0};
     for_each_operand(expr, note_loop, &search);
-    const Function *callee = known_callee(usage->plan->index, expr);
+    const Function *callee = known_callee(graph->boxity->index, expr);
     bool fails =
-        callee ? demand_type_diverges(usage->plan->strictness->signatures[callee->number].type)
-               : never_returns(usage->plan->strictness, expr);
+        callee ? demand_type_diverges(graph->boxity->strictness->signatures[callee->number].type)
+               : never_returns(graph->boxity->strictness, expr);
     summary = search.loops | (fails ? 0 : MAY_RETURN);
   }
   if (summary != MAY_RETURN)
-    map_put(usage->arena, &usage->summaries, expr, COPY_ARRAY(usage->arena, uint64_t, &summary, 1));
+    map_put(graph->arena, &graph->summaries, expr, COPY_ARRAY(graph->arena, uint64_t, &summary, 1));
   return summary;
 }
 
-static uint64_t summary_of(const Usage *usage, const Expr *expr) {
-  const uint64_t *summary = map_get(&usage->summaries, expr);
+static uint64_t summary_of(const UsageGraph *graph, const Expr *expr) {
+  const uint64_t *summary = map_get(&graph->summaries, expr);
   return summary ? *summary : MAY_RETURN;
 }
 
-// Returns the site of code that runs together with `expr`.
-static Site alongside(const Usage *usage, Site site, const Expr *expr) {
-  site.repeating |= summary_of(usage, expr) & ~MAY_RETURN;
-  return site;
+// Returns the point of code that runs together with `expr`.
+static ProgramPoint alongside(const UsageGraph *graph, ProgramPoint point, const Expr *expr) {
+  point.repeating |= summary_of(graph, expr) & ~MAY_RETURN;
+  return point;
 }
 
-static Datum *datum_new(Usage *usage, Source source, const Site *site) {
-  Datum *datum = NEW(usage->arena, Datum);
-  datum->source = source;
-  datum->site = *site;
-  return datum;
+static ValueNode *node_new(UsageGraph *graph, BoxOrigin origin, const ProgramPoint *point) {
+  ValueNode *node = NEW(graph->arena, ValueNode);
+  node->origin = origin;
+  node->point = *point;
+  return node;
 }
 
-static void set_datum(Usage *usage, const Var *var, Datum *datum) {
-  usage->data[var_number(usage->plan->index, var)] = datum;
+static void set_node(UsageGraph *graph, const Var *var, ValueNode *node) {
+  graph->nodes[var_number(graph->boxity->index, var)] = node;
 }
 
-static Datum *datum_of(Usage *usage, Atom atom, const Site *site) {
+static ValueNode *node_of(UsageGraph *graph, Atom atom, const ProgramPoint *point) {
   if (atom.kind == ATOM_VAR && !atom.var->top_level)
-    return usage->data[var_number(usage->plan->index, atom.var)];
-  bool is_thunk = atom.kind == ATOM_VAR && !is_bound_to_value(usage->plan->index, atom.var);
-  return datum_new(usage, is_thunk ? SOURCE_HEAP : SOURCE_CONSTANT, site);
+    return graph->nodes[var_number(graph->boxity->index, atom.var)];
+  bool is_thunk = atom.kind == ATOM_VAR && !is_bound_to_value(graph->boxity->index, atom.var);
+  return node_new(graph, is_thunk ? ORIGIN_HEAP : ORIGIN_CONSTANT, point);
 }
 
-static void mark(Usage *usage, Datum *datum, Use use, Span span);
+static void mark(UsageGraph *graph, ValueNode *node, Usage usage, Span span);
 
-static void need_box(Usage *usage, Datum *datum, const Site *site) {
-  uint64_t loop = loop_bit(datum->site.depth);
-  Use use = site->is_failing                    ? USE_BOX_TO_FAIL
-            : loop && !(site->repeating & loop) ? USE_BOX_AT_EXIT
-                                                : USE_BOX;
-  mark(usage, datum, use, site->span);
+static void need_box(UsageGraph *graph, ValueNode *node, const ProgramPoint *point) {
+  uint64_t loop = loop_bit(node->point.depth);
+  Usage usage = point->is_failing                    ? USAGE_BOX_TO_FAIL
+                : loop && !(point->repeating & loop) ? USAGE_BOX_AT_EXIT
+                                                     : USAGE_BOX;
+  mark(graph, node, usage, point->span);
 }
 
-static void charge_sender(Usage *usage, const Layout *layout, Crossing sender) {
+// An unboxed layout wants only the contents of what is sent into it, and any other the box.
+static void charge_sender(UsageGraph *graph, const Layout *layout, Transfer sender) {
   if (layout->form_count)
-    mark(usage, sender.datum, USE_CONTENTS, sender.site.span);
+    mark(graph, sender.node, USAGE_CONTENTS, sender.point.span);
   else
-    need_box(usage, sender.datum, &sender.site);
+    need_box(graph, sender.node, &sender.point);
 }
 
 static bool is_wanted(const Layout *layout) {
-  return layout->traffic->is_result || layout->traffic->receivers.items[0].datum->use != USE_NONE;
+  return layout->boundary->is_result ||
+         layout->boundary->receivers.items[0].node->usage != USAGE_ABSENT;
 }
 
-void usage_after_keeping(Usage *usage, Layout *layout) {
-  for (size_t i = 0; is_wanted(layout) && i < layout->traffic->senders.count; i++)
-    charge_sender(usage, layout, layout->traffic->senders.items[i]);
+void usage_after_keeping(UsageGraph *graph, Layout *layout) {
+  for (size_t i = 0; is_wanted(layout) && i < layout->boundary->senders.count; i++)
+    charge_sender(graph, layout, layout->boundary->senders.items[i]);
 }
 
-static void mark(Usage *usage, Datum *datum, Use use, Span span) {
-  if (use <= datum->use)
+static void mark(UsageGraph *graph, ValueNode *node, Usage usage, Span span) {
+  if (usage <= node->usage)
     return;
-  bool is_first = datum->use == USE_NONE;
-  datum->use = use;
-  datum->needed_at = span;
-  for (size_t c = 0; use > USE_CONTENTS && c < datum->contents.count; c++)
-    for (size_t i = 0; i < datum->contents.items[c].count; i++)
-      mark(usage, datum->contents.items[c].fields[i], use, span);
-  if (is_first && datum->layout && !datum->layout->traffic->is_result)
-    usage_after_keeping(usage, datum->layout);
-  if (is_first && datum->pending)
-    walk(usage, datum->pending, datum->site, NULL);
+  bool is_first = node->usage == USAGE_ABSENT;
+  node->usage = usage;
+  node->needed_at = span;
+  for (size_t c = 0; usage > USAGE_CONTENTS && c < node->contents.count; c++)
+    for (size_t i = 0; i < node->contents.items[c].count; i++)
+      mark(graph, node->contents.items[c].fields[i], usage, span);
+  if (is_first && node->layout && !node->layout->boundary->is_result)
+    usage_after_keeping(graph, node->layout);
+  if (is_first && node->pending)
+    walk(graph, node->pending, node->point, NULL);
 }
 
-static Datum **add_contents(Usage *usage, Datum *datum, const Constructor *constructor,
-                            size_t count) {
-  Contents contents = {constructor, NEW_ARRAY(usage->arena, Datum *, count), count};
-  VECTOR_PUSH(usage->arena, &datum->contents, contents);
+static ValueNode **add_contents(UsageGraph *graph, ValueNode *node, const Constructor *constructor,
+                                size_t count) {
+  NodeFields contents = {constructor, NEW_ARRAY(graph->arena, ValueNode *, count), count};
+  VECTOR_PUSH(graph->arena, &node->contents, contents);
   return contents.fields;
 }
 
 // Returns the fields that the value has if it is built with `constructor`.
-static Datum **fields_of(Usage *usage, Datum *datum, const Constructor *constructor, size_t count) {
-  for (size_t c = 0; c < datum->contents.count; c++)
-    if (datum->contents.items[c].constructor == constructor)
-      return datum->contents.items[c].fields;
-  bool is_real = datum->source == SOURCE_HEAP || (datum->layout && !datum->layout->form_count);
-  Datum **fields = add_contents(usage, datum, constructor, count);
+static ValueNode **fields_of(UsageGraph *graph, ValueNode *node, const Constructor *constructor,
+                             size_t count) {
+  for (size_t c = 0; c < node->contents.count; c++)
+    if (node->contents.items[c].constructor == constructor)
+      return node->contents.items[c].fields;
+  bool is_real = node->origin == ORIGIN_HEAP || (node->layout && !node->layout->form_count);
+  ValueNode **fields = add_contents(graph, node, constructor, count);
   for (size_t i = 0; i < count; i++) {
-    fields[i] = datum_new(usage, is_real ? SOURCE_HEAP : SOURCE_CONSTANT, &datum->site);
-    fields[i]->use = datum->use > USE_CONTENTS ? datum->use : USE_NONE;
+    fields[i] = node_new(graph, is_real ? ORIGIN_HEAP : ORIGIN_CONSTANT, &node->point);
+    fields[i]->usage = node->usage > USAGE_CONTENTS ? node->usage : USAGE_ABSENT;
   }
   return fields;
 }
 
-static Datum *receive(Usage *usage, Layout *layout, const Site *site) {
-  Datum *datum = datum_new(usage, SOURCE_LAYOUT, site);
-  datum->layout = layout;
-  VECTOR_PUSH(usage->arena, &layout->traffic->receivers, (Crossing){datum, *site});
+static ValueNode *receive(UsageGraph *graph, Layout *layout, const ProgramPoint *point) {
+  ValueNode *node = node_new(graph, ORIGIN_LAYOUT, point);
+  node->layout = layout;
+  VECTOR_PUSH(graph->arena, &layout->boundary->receivers, (Transfer){node, *point});
   for (size_t f = 0; f < layout->form_count; f++) {
-    const Form *form = &layout->forms[f];
-    Datum **fields = add_contents(usage, datum, form->constructor, form->count);
+    const LayoutForm *form = &layout->forms[f];
+    ValueNode **fields = add_contents(graph, node, form->constructor, form->count);
     for (size_t i = 0; i < form->count; i++)
-      fields[i] = receive(usage, form->fields[i], site);
+      fields[i] = receive(graph, form->fields[i], point);
   }
-  return datum;
+  return node;
 }
 
-static void send(Usage *usage, Datum *datum, Layout *layout, const Site *site) {
+static void send(UsageGraph *graph, ValueNode *node, Layout *layout, const ProgramPoint *point) {
   if (!layout) {
-    need_box(usage, datum, site);
+    need_box(graph, node, point);
     return;
   }
-  Crossing sender = {datum, *site};
-  VECTOR_PUSH(usage->arena, &layout->traffic->senders, sender);
+  Transfer sender = {node, *point};
+  VECTOR_PUSH(graph->arena, &layout->boundary->senders, sender);
   if (is_wanted(layout))
-    charge_sender(usage, layout, sender);
+    charge_sender(graph, layout, sender);
   for (size_t f = 0; f < layout->form_count; f++) {
-    const Form *form = &layout->forms[f];
-    Datum **fields = fields_of(usage, datum, form->constructor, form->count);
+    const LayoutForm *form = &layout->forms[f];
+    ValueNode **fields = fields_of(graph, node, form->constructor, form->count);
     for (size_t i = 0; i < form->count; i++)
-      send(usage, fields[i], form->fields[i], site);
+      send(graph, fields[i], form->fields[i], point);
   }
 }
 
-static Datum *construct(Usage *usage, const Expr *expr, const Site *site) {
-  Datum *datum = datum_new(usage, SOURCE_BUILT, site);
+static ValueNode *construct(UsageGraph *graph, const Expr *expr, const ProgramPoint *point) {
+  ValueNode *node = node_new(graph, ORIGIN_BUILT, point);
   const Call *call = &expr->call;
-  Datum **fields = add_contents(usage, datum, expr->kind == EXPR_TUPLE ? NULL : call->constructor,
-                                call->arg_count);
+  ValueNode **fields = add_contents(
+      graph, node, expr->kind == EXPR_TUPLE ? NULL : call->constructor, call->arg_count);
   for (size_t i = 0; i < call->arg_count; i++)
-    fields[i] = datum_of(usage, call->args[i], site);
-  return datum;
+    fields[i] = node_of(graph, call->args[i], point);
+  return node;
 }
 
 // Walks an operation, and returns its result.
-static Datum *operate(Usage *usage, const Expr *expr, const Site *site) {
+static ValueNode *operate(UsageGraph *graph, const Expr *expr, const ProgramPoint *point) {
   if (expr->kind == EXPR_ATOM)
-    return datum_of(usage, expr->atom, site);
+    return node_of(graph, expr->atom, point);
   if (expr->kind == EXPR_CONSTRUCT || expr->kind == EXPR_TUPLE)
-    return construct(usage, expr, site);
+    return construct(graph, expr, point);
   const Call *call = &expr->call;
-  const Function *callee = known_callee(usage->plan->index, expr);
-  const Convention *convention = callee ? &usage->plan->conventions[callee->number] : NULL;
+  const Function *callee = known_callee(graph->boxity->index, expr);
+  const WorkerLayouts *layouts = callee ? &graph->boxity->workers[callee->number] : NULL;
   if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
-    need_box(usage, datum_of(usage, atom_var(call->function), site), site);
+    need_box(graph, node_of(graph, atom_var(call->function), point), point);
   for (size_t i = 0; i < call->arg_count; i++)
-    send(usage, datum_of(usage, call->args[i], site), callee ? convention->params[i] : NULL, site);
-  if (expr->kind == EXPR_JUMP || never_returns(usage->plan->strictness, expr))
-    return datum_new(usage, SOURCE_CONSTANT, site);
-  return callee ? receive(usage, convention->result, site) : datum_new(usage, SOURCE_HEAP, site);
+    send(graph, node_of(graph, call->args[i], point), callee ? layouts->params[i] : NULL, point);
+  if (expr->kind == EXPR_JUMP || never_returns(graph->boxity->strictness, expr))
+    return node_new(graph, ORIGIN_CONSTANT, point);
+  return callee ? receive(graph, layouts->result, point) : node_new(graph, ORIGIN_HEAP, point);
 }
 
-static Site inside(Site site, const Function *function) {
-  site.function = function;
+static ProgramPoint inside(ProgramPoint point, const Function *function) {
+  point.function = function;
   if (function->recursive || !function->is_join)
-    site.scope = function;
+    point.scope = function;
   if (function->recursive)
-    site.repeating &= ~loop_bit(++site.depth);
-  return site;
+    point.repeating &= ~loop_bit(++point.depth);
+  return point;
 }
 
-static void receive_parameters(Usage *usage, const Function *function, const Site *site) {
-  const Convention *convention = &usage->plan->conventions[function->number];
+static void receive_parameters(UsageGraph *graph, const Function *function,
+                               const ProgramPoint *point) {
+  const WorkerLayouts *layouts = &graph->boxity->workers[function->number];
   for (size_t i = 0; i < function->lambda->param_count; i++) {
     Var *param = function->lambda->params[i];
-    Datum *datum = receive(usage, convention->params[i], site);
-    set_datum(usage, param, datum);
-    if (convention->is_fixed || type_rep(param->type) == REP_VOID)
-      datum->use = USE_BOX;
+    ValueNode *node = receive(graph, layouts->params[i], point);
+    set_node(graph, param, node);
+    if (layouts->is_fixed || type_rep(param->type) == REP_VOID)
+      node->usage = USAGE_BOX;
   }
 }
 
-static Datum *defer(Usage *usage, Expr *code, const Site *site) {
-  Datum *datum = datum_new(usage, SOURCE_HEAP, site);
-  datum->pending = code;
-  return datum;
+static ValueNode *defer(UsageGraph *graph, Expr *code, const ProgramPoint *point) {
+  ValueNode *node = node_new(graph, ORIGIN_HEAP, point);
+  node->pending = code;
+  return node;
 }
 
-static void walk_let(Usage *usage, Expr *expr, Site site, Layout *result) {
+static void walk_let(UsageGraph *graph, Expr *expr, ProgramPoint point, Layout *result) {
   const Binding *first = expr->let.bindings, *end = first + expr->let.count;
-  Site whole = alongside(usage, site, expr);
+  ProgramPoint whole = alongside(graph, point, expr);
   for (const Binding *binding = first; binding < end; binding++) {
-    const Function *function = function_named(usage->plan->index, binding->var);
-    Site own = function ? inside(function->is_join ? site : whole, function) : whole;
+    const Function *function = function_named(graph->boxity->index, binding->var);
+    ProgramPoint own = function ? inside(function->is_join ? point : whole, function) : whole;
     if (function)
-      receive_parameters(usage, function, &own);
+      receive_parameters(graph, function, &own);
     bool is_built = binding->value->kind == EXPR_CONSTRUCT && !expr->let.recursive;
-    set_datum(usage, binding->var,
-              is_built ? construct(usage, binding->value, &own)
-                       : defer(usage, expr->kind == EXPR_JOIN ? NULL : binding->value, &own));
+    set_node(graph, binding->var,
+             is_built ? construct(graph, binding->value, &own)
+                      : defer(graph, expr->kind == EXPR_JOIN ? NULL : binding->value, &own));
   }
   for (const Binding *binding = first; binding < end; binding++) {
     if (expr->kind == EXPR_JOIN)
-      walk(usage, binding->value->lambda.body,
-           inside(site, function_named(usage->plan->index, binding->var)), result);
+      walk(graph, binding->value->lambda.body,
+           inside(point, function_named(graph->boxity->index, binding->var)), result);
     else
-      site = alongside(usage, site, binding->value);
+      point = alongside(graph, point, binding->value);
   }
-  walk(usage, expr->let.body, site, result);
+  walk(graph, expr->let.body, point, result);
 }
 
-static Datum *walk_scrutinee(Usage *usage, Case *match, Site site) {
+static ValueNode *walk_scrutinee(UsageGraph *graph, Case *match, ProgramPoint point) {
   Expr *scrutinee = match->scrutinee;
   if (span_is_users(scrutinee->span))
-    site.span = scrutinee->span;
+    point.span = scrutinee->span;
   if (is_droppable(scrutinee) && match->alt_count == 1 && match->alts[0].kind == ALT_DEFAULT)
-    return defer(usage, scrutinee, &site);
+    return defer(graph, scrutinee, &point);
   if (scrutinee->kind != EXPR_ATOM && !expr_is_call(scrutinee)) {
-    walk(usage, scrutinee, site, NULL);
-    return datum_new(usage, SOURCE_HEAP, &site);
+    walk(graph, scrutinee, point, NULL);
+    return node_new(graph, ORIGIN_HEAP, &point);
   }
-  Datum *datum = operate(usage, scrutinee, &site);
-  mark(usage, datum, USE_CONTENTS, site.span);
-  return datum;
+  ValueNode *node = operate(graph, scrutinee, &point);
+  mark(graph, node, USAGE_CONTENTS, point.span);
+  return node;
 }
 
-static void walk_case(Usage *usage, Expr *expr, Site site, Layout *result) {
+static void walk_case(UsageGraph *graph, Expr *expr, ProgramPoint point, Layout *result) {
   Case *match = &expr->match;
-  Datum *datum = walk_scrutinee(usage, match, alongside(usage, site, expr));
-  set_datum(usage, match->binder, datum);
-  site = alongside(usage, site, match->scrutinee);
+  ValueNode *node = walk_scrutinee(graph, match, alongside(graph, point, expr));
+  set_node(graph, match->binder, node);
+  point = alongside(graph, point, match->scrutinee);
   for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
     const Constructor *constructor = alt->kind == ALT_CONSTRUCTOR ? alt->constructor : NULL;
-    Datum **fields = alt->var_count ? fields_of(usage, datum, constructor, alt->var_count) : NULL;
+    ValueNode **fields =
+        alt->var_count ? fields_of(graph, node, constructor, alt->var_count) : NULL;
     for (size_t i = 0; i < alt->var_count; i++)
-      set_datum(usage, alt->vars[i], fields[i]);
-    walk(usage, alt->body, site, result);
+      set_node(graph, alt->vars[i], fields[i]);
+    walk(graph, alt->body, point, result);
   }
 }
 
-static void walk_lambda(Usage *usage, const Expr *expr, Site site) {
+static void walk_lambda(UsageGraph *graph, const Expr *expr, ProgramPoint point) {
   const Lambda *lambda = &expr->lambda;
-  const Function *function = parameter_owner(usage->plan->index, lambda->params[0]);
+  const Function *function = parameter_owner(graph->boxity->index, lambda->params[0]);
   if (!function)
-    site.scope = lambda;
+    point.scope = lambda;
   for (size_t i = 0; !function && i < lambda->param_count; i++)
-    set_datum(usage, lambda->params[i], datum_new(usage, SOURCE_HEAP, &site));
-  walk(usage, lambda->body, site,
-       function ? usage->plan->conventions[function->number].result : NULL);
+    set_node(graph, lambda->params[i], node_new(graph, ORIGIN_HEAP, &point));
+  walk(graph, lambda->body, point,
+       function ? graph->boxity->workers[function->number].result : NULL);
 }
 
 // A tail call that returns in the caller's own layout hands nothing over.
-static void walk_operation(Usage *usage, const Expr *expr, Site site, Layout *result) {
-  site = alongside(usage, site, expr);
-  const Function *callee = known_callee(usage->plan->index, expr);
-  Datum *datum = operate(usage, expr, &site);
-  if (callee && datum->layout && datum->layout == result)
-    datum->source = SOURCE_CONSTANT;
+static void walk_operation(UsageGraph *graph, const Expr *expr, ProgramPoint point,
+                           Layout *result) {
+  point = alongside(graph, point, expr);
+  const Function *callee = known_callee(graph->boxity->index, expr);
+  ValueNode *node = operate(graph, expr, &point);
+  if (callee && node->layout && node->layout == result)
+    node->origin = ORIGIN_CONSTANT;
   else
-    send(usage, datum, result, &site);
+    send(graph, node, result, &point);
 }
 
-static void walk(Usage *usage, Expr *expr, Site site, Layout *result) {
+static void walk(UsageGraph *graph, Expr *expr, ProgramPoint point, Layout *result) {
   if (span_is_users(expr->span))
-    site.span = expr->span;
-  site.is_failing |= !(summary_of(usage, expr) & MAY_RETURN);
+    point.span = expr->span;
+  point.is_failing |= !(summary_of(graph, expr) & MAY_RETURN);
   if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
-    walk_let(usage, expr, site, result);
+    walk_let(graph, expr, point, result);
   else if (expr->kind == EXPR_CASE)
-    walk_case(usage, expr, site, result);
+    walk_case(graph, expr, point, result);
   else if (expr->kind == EXPR_LAMBDA)
-    walk_lambda(usage, expr, site);
+    walk_lambda(graph, expr, point);
   else
-    walk_operation(usage, expr, site, result);
+    walk_operation(graph, expr, point, result);
 }
 
-static void add_traffic(Arena *arena, Layout *layout, const Function *function, bool is_result) {
-  layout->traffic = NEW(arena, Traffic);
-  *layout->traffic = (Traffic){.function = function, .is_result = is_result};
+static void add_boundary(Arena *arena, Layout *layout, const Function *function, bool is_result) {
+  layout->boundary = NEW(arena, Boundary);
+  *layout->boundary = (Boundary){.function = function, .is_result = is_result};
   for (size_t f = 0; f < layout->form_count; f++)
     for (size_t i = 0; i < layout->forms[f].count; i++)
-      add_traffic(arena, layout->forms[f].fields[i], function, is_result);
+      add_boundary(arena, layout->forms[f].fields[i], function, is_result);
 }
 
-static void prepare_function(Usage *usage, const Function *function) {
-  const Convention *convention = &usage->plan->conventions[function->number];
+static void prepare_function(UsageGraph *graph, const Function *function) {
+  const WorkerLayouts *layouts = &graph->boxity->workers[function->number];
   for (size_t i = 0; i < function->lambda->param_count; i++)
-    add_traffic(usage->arena, convention->params[i], function, false);
-  if (convention->result && !convention->result->traffic)
-    add_traffic(usage->arena, convention->result, function, true);
+    add_boundary(graph->arena, layouts->params[i], function, false);
+  if (layouts->result && !layouts->result->boundary)
+    add_boundary(graph->arena, layouts->result, function, true);
   if (function == function->top) {
-    Site site = inside((Site){0}, function);
-    receive_parameters(usage, function, &site);
+    ProgramPoint point = inside((ProgramPoint){0}, function);
+    receive_parameters(graph, function, &point);
   }
 }
 
 // Callers that cannot be seen pass boxes that exist, and need the box of the result.
-static void add_unknown_caller(Usage *usage, const Function *function) {
-  const Convention *convention = &usage->plan->conventions[function->number];
-  Site nowhere = {0};
+static void add_unknown_caller(UsageGraph *graph, const Function *function) {
+  const WorkerLayouts *layouts = &graph->boxity->workers[function->number];
+  ProgramPoint nowhere = {0};
   for (size_t i = 0; i < function->lambda->param_count; i++)
-    if (convention->params[i]->traffic->receivers.count)
-      send(usage, datum_new(usage, SOURCE_HEAP, &nowhere), convention->params[i], &nowhere);
-  need_box(usage, receive(usage, convention->result, &nowhere), &nowhere);
+    if (layouts->params[i]->boundary->receivers.count)
+      send(graph, node_new(graph, ORIGIN_HEAP, &nowhere), layouts->params[i], &nowhere);
+  need_box(graph, receive(graph, layouts->result, &nowhere), &nowhere);
 }
 
 // The members of a top-level recursive group are the outermost loop, while the group is read.
-static void set_entering(Usage *usage, const Function *member, uint64_t loops) {
+static void set_entering(UsageGraph *graph, const Function *member, uint64_t loops) {
   for (size_t i = member->group_start; member->recursive && i < member->group_end; i++) {
-    const Function *function = usage->plan->index->functions.items[i];
+    const Function *function = graph->boxity->index->functions.items[i];
     if (function == function->top)
-      usage->entering[i] = loops;
+      graph->entering[i] = loops;
   }
 }
 
-static void walk_group(Usage *usage, const Function *first) {
-  Function **functions = usage->plan->index->functions.items;
-  set_entering(usage, first, loop_bit(1));
+static void walk_group(UsageGraph *graph, const Function *first) {
+  Function **functions = graph->boxity->index->functions.items;
+  set_entering(graph, first, loop_bit(1));
   for (size_t i = first->group_start; i < first->group_end; i++)
     if (functions[i] == functions[i]->top)
-      summarise(usage, functions[i]->value, first->recursive);
-  set_entering(usage, first, 0);
+      summarise(graph, functions[i]->value, first->recursive);
+  set_entering(graph, first, 0);
   for (size_t i = first->group_start; i < first->group_end; i++)
     if (functions[i] == functions[i]->top)
-      walk(usage, functions[i]->value, inside((Site){0}, functions[i]), NULL);
+      walk(graph, functions[i]->value, inside((ProgramPoint){0}, functions[i]), NULL);
 }
 
-Usage *analyse_usage(Plan *plan) {
-  Function **functions = plan->index->functions.items;
-  size_t count = plan->index->functions.count;
-  Usage *usage = NEW(plan->arena, Usage);
-  *usage = (Usage){.plan = plan,
-                   .arena = plan->arena,
-                   .data = NEW_ARRAY(plan->arena, Datum *, plan->index->vars.count),
-                   .entering = NEW_ARRAY(plan->arena, uint64_t, count)};
+UsageGraph *analyse_usage(Boxity *boxity) {
+  Function **functions = boxity->index->functions.items;
+  size_t count = boxity->index->functions.count;
+  UsageGraph *graph = NEW(boxity->arena, UsageGraph);
+  *graph = (UsageGraph){.boxity = boxity,
+                        .arena = boxity->arena,
+                        .nodes = NEW_ARRAY(boxity->arena, ValueNode *, boxity->index->vars.count),
+                        .entering = NEW_ARRAY(boxity->arena, uint64_t, count)};
   for (size_t i = 0; i < count; i++)
     if (functions[i]->lambda)
-      prepare_function(usage, functions[i]);
+      prepare_function(graph, functions[i]);
   for (size_t i = 0; i < count; i = functions[i]->group_end)
-    walk_group(usage, functions[i]);
+    walk_group(graph, functions[i]);
   for (size_t i = 0; i < count; i++)
     if (functions[i]->lambda && functions[i]->escapes)
-      add_unknown_caller(usage, functions[i]);
-  return usage;
+      add_unknown_caller(graph, functions[i]);
+  return graph;
 }

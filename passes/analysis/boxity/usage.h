@@ -1,17 +1,21 @@
-// Usage analysis: which values are looked at, and which of those need their box.
+// Usage analysis: which values are looked at, and which of those need their box. The literature
+// calls the first absence and the second boxity.
 #ifndef PASSES_ANALYSIS_BOXITY_USAGE_H
 #define PASSES_ANALYSIS_BOXITY_USAGE_H
 
 #include "passes/analysis/boxity/layout.h"
 
-// From USE_BOX_TO_FAIL up, the value is stored or handed on whole, so its fields are too.
+// From USAGE_BOX_TO_FAIL up, the value is stored or handed on whole, so its fields are too.
+//
+//   f a b c d e = case b of I# i -> if i <# 0# then error (show c)
+//                                   else if i ==# 0# then Just d else g e `seq` f a b' c d e
 typedef enum {
-  USE_NONE,
-  USE_CONTENTS,
-  USE_BOX_TO_FAIL, // Only on the way to an error.
-  USE_BOX_AT_EXIT, // Only once the loop that binds it is over.
-  USE_BOX,
-} Use;
+  USAGE_ABSENT,      // a
+  USAGE_CONTENTS,    // b
+  USAGE_BOX_TO_FAIL, // c: only on the way to an error.
+  USAGE_BOX_AT_EXIT, // d: only once the loop that binds it is over.
+  USAGE_BOX,         // e, if g is unknown.
+} Usage;
 
 // Where a piece of code stands. Each enclosing loop has a bit, chosen by its depth.
 typedef struct {
@@ -21,59 +25,66 @@ typedef struct {
   uint64_t repeating;       // The loops that may go round on a path through here.
   bool is_failing;
   Span span;
-} Site;
+} ProgramPoint;
 
+// Where a value's box comes from.
 typedef enum {
-  SOURCE_HEAP,     // A box that exists whatever is decided.
-  SOURCE_CONSTANT, // A box that costs nothing.
-  SOURCE_BUILT,    // A constructor application in sight.
-  SOURCE_LAYOUT,   // A parameter or the result of a call, or a field of one.
-} Source;
+  ORIGIN_HEAP,     // It exists whatever is decided.
+  ORIGIN_CONSTANT, // It costs nothing.
+  ORIGIN_BUILT,    // A constructor application in sight.
+  ORIGIN_LAYOUT,   // A parameter or the result of a call, or a field of one.
+} BoxOrigin;
 
-// A value. Variables that must be equal share one, as do a field and the variables that name it.
-typedef struct Datum Datum;
+// A node of the graph along which usage spreads. It stands for one value: variables that must be
+// equal share a node, as do a field and the variables that name it.
+typedef struct ValueNode ValueNode;
+
+// The fields that a value has if it is built with this constructor.
 typedef struct {
   const Constructor *constructor;
-  Datum **fields;
+  ValueNode **fields;
   size_t count;
-} Contents;
+} NodeFields;
 
-struct Datum {
-  Use use;
+struct ValueNode {
+  Usage usage;
   Span needed_at;
-  Source source;
-  Layout *layout; // For SOURCE_LAYOUT.
-  VECTOR(Contents) contents;
-  Site site;     // Where it is bound.
-  Expr *pending; // Code that counts only once this is used.
+  BoxOrigin origin;
+  Layout *layout; // For ORIGIN_LAYOUT.
+  VECTOR(NodeFields) contents;
+  ProgramPoint point; // Where it is bound.
+  Expr *pending;      // See Note [Code that waits for a use].
 };
 
 // A value on its way into a layout, or out of one.
 typedef struct {
-  Datum *datum;
-  Site site;
-} Crossing;
+  ValueNode *node;
+  ProgramPoint point;
+} Transfer;
 
-// What kinds of box would be sent into a layout.
+// What kinds of box would be sent into a layout. See Note [Reboxing] in boxes.c.
 typedef struct {
   bool fresh; // One that is built only to be sent.
   bool old;   // One that exists anyway.
   bool bare;  // One that the sender does not have, perhaps because it is unboxed there too.
-} Supply;
+} BoxKinds;
 
-struct Traffic {
+// All that crosses one layout. Callers send an argument and the parameter receives it; the
+// function's exits send a result and each call receives it.
+struct Boundary {
   const Function *function;
   bool is_result;
-  VECTOR(Crossing) senders, receivers; // A parameter has one receiver: itself.
-  Supply supply;
+  VECTOR(Transfer) senders, receivers;
+  BoxKinds kinds;
+  Readers readers; // Of `kinds`.
 };
 
-typedef struct Usage Usage;
+typedef struct UsageGraph UsageGraph;
 
-// Gives every layout its traffic, taking the layouts as they are.
-Usage *analyse_usage(Plan *plan);
+// Gives every layout its boundary, taking the layouts as they are.
+UsageGraph *analyse_usage(Boxity *boxity);
 
 // Brings the analysis up to date after keep_box: the senders now need the box.
-void usage_after_keeping(Usage *usage, Layout *layout);
+void usage_after_keeping(UsageGraph *graph, Layout *layout);
 
 #endif

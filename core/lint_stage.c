@@ -53,8 +53,6 @@ static void check_node(void *context, Expr *expr) {
   require(check, !untagged_operand(expr), "an operand that has to be evaluated is tagged");
   if (expr->kind == EXPR_LAMBDA && expr->lambda.param_count)
     require(check, parameter_owner(check->index, expr->lambda.params[0]), "each lambda has a name");
-  for (size_t i = 0; expr->kind == EXPR_LET && i < expr->let.count; i++)
-    require(check, expr->let.bindings[i].value->kind != EXPR_ATOM, "no `let` only names an atom");
   if (expr_is_call(expr))
     check_call(check, expr);
 }

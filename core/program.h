@@ -34,8 +34,8 @@ typedef enum {
   STAGE_RULES, // Rules may yet fire, and so put a call of whatever they name anywhere.
   STAGE_PLAIN, // There are no rules: the bindings are all the code there is.
 
-  // Every lambda is the value of a binding, and no `let` only names an atom. Var.tagged is set, and
-  // holds of each operand that has to be evaluated.
+  // Every lambda is the value of a binding. Var.tagged is set, and holds of each operand that has
+  // to be evaluated.
   STAGE_PREPARED,
 
   // `main` is a lambda and no function is soft. A call gives a known function no more arguments

@@ -2,7 +2,7 @@
 
 #include "core/properties.h"
 
-enum { BASE_FUNDS = 2000, FUNDS_PER_NODE = 12, FUNDED_COPIES = 4 };
+enum { BASE_FUNDS = 1500, FUNDS_PER_NODE = 6, FUNDED_COPIES = 3 };
 
 typedef struct Budget {
   size_t left;

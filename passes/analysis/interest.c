@@ -10,7 +10,7 @@
 typedef struct {
   bool called, matched;
   bool box_used;
-  bool renewed; // The function passes itself a new closure or constructor here.
+  bool renewed; // Its recursion passes a new closure here, or it passes itself a new constructor.
   Readers readers;
 } Interest;
 
@@ -27,13 +27,13 @@ static void find_renewed(const Interests *all, const Function *function) {
   const UseIndex *index = all->solver.index;
   for (const Use *use = var_info(index, function->var)->uses; use; use = use->next) {
     const Function *caller = use->nesting.function;
-    if (use->kind != USE_CALLED || !caller || caller->number < function->number ||
-        caller->number >= function->inner_end)
+    if (use->kind != USE_CALLED || !caller || !is_within_group(caller, function))
       continue;
+    bool is_own = caller->number >= function->number && caller->number < function->inner_end;
     for (size_t i = 0; i < use->site->call.arg_count && i < function->lambda->param_count; i++) {
       const Var *var = atom_as_var(use->site->call.args[i]);
       const Expr *value = var && !var->top_level ? var_info(index, var)->value : NULL;
-      if (value && (value->kind == EXPR_LAMBDA || value->kind == EXPR_CONSTRUCT))
+      if (value && (value->kind == EXPR_LAMBDA || (is_own && value->kind == EXPR_CONSTRUCT)))
         interest_in(all, function->lambda->params[i])->renewed = true;
     }
   }

@@ -104,6 +104,15 @@ Pat *pat_fields(Arena *arena, Span span, const ConstructorDecl *constructor,
   return pat;
 }
 
+void attach_constructor(Arena *arena, DataDecl *data, ConstructorDecl *constructor,
+                        Entity *entity) {
+  constructor->entity = entity;
+  constructor->tag = data->constructors.count;
+  entity->constructor = constructor;
+  entity->parent = data->entity;
+  VECTOR_PUSH(arena, &data->constructors, constructor);
+}
+
 Definition *definition_new(Arena *arena, Entity *variable) {
   Definition *definition = NEW(arena, Definition);
   definition->span = variable->span;

@@ -45,6 +45,9 @@ Pat *pat_view(Arena *arena, Span span, Term *view, Pat *inner);
 Pat *pat_fields(Arena *arena, Span span, const ConstructorDecl *constructor,
                 Entity *const *variables);
 
+// Makes a constructor the next of its type, under the given entity.
+void attach_constructor(Arena *arena, DataDecl *data, ConstructorDecl *constructor, Entity *entity);
+
 // Makes a definition of `variable` that has no clauses yet.
 Definition *definition_new(Arena *arena, Entity *variable);
 

@@ -58,13 +58,9 @@ static DataDecl *add_data(ModuleSet *set, const char *name, size_t param_count) 
 static Entity *add_constructor(ModuleSet *set, DataDecl *data, const char *name,
                                TypeExprVector fields) {
   ConstructorDecl *constructor = NEW(set->arena, ConstructorDecl);
-  constructor->entity = builtin_entity(set, ENTITY_CONSTRUCTOR, name);
-  constructor->entity->constructor = constructor;
-  constructor->entity->parent = data->entity;
-  constructor->tag = data->constructors.count;
+  attach_constructor(set->arena, data, constructor, builtin_entity(set, ENTITY_CONSTRUCTOR, name));
   for (size_t i = 0; i < fields.count; i++)
     VECTOR_PUSH(set->arena, &constructor->fields, (FieldDecl){.type = fields.items[i]});
-  VECTOR_PUSH(set->arena, &data->constructors, constructor);
   return constructor->entity;
 }
 

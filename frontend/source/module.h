@@ -28,6 +28,7 @@ struct ConstructorDecl {
 
   // A pattern synonym has a matcher, and perhaps a builder: see syntax/parse_synonym.c.
   Entity *matcher, *builder;
+  Entity *success; // The constructor with which the matcher says that it matches, if not the sum's.
 };
 
 typedef struct InstanceDecl InstanceDecl;

@@ -67,10 +67,12 @@ static Shape *check_view(Checker *checker, const Pat *pat, Ty *expected, Bound *
 // P a b  ==>  ($mP -> (# (# a, b #) | #))
 static Shape *check_synonym(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
   Pat tuple = {PAT_UNBOXED_TUPLE, pat->span, .items = pat->constructor.args}, *parts = &tuple;
-  Entity *found = sum_type(checker->modules, 2)->data->constructors.items[0]->entity;
+  const ConstructorDecl *synonym = pat->constructor.entity->constructor;
+  Entity *found = synonym->success
+                      ? synonym->success
+                      : sum_type(checker->modules, 2)->data->constructors.items[0]->entity;
   Pat result = {PAT_CONSTRUCTOR, pat->span, .constructor = {found, {&parts, 1, 1}}};
-  Term *matcher =
-      term_entity(checker->arena, pat->span, pat->constructor.entity->constructor->matcher);
+  Term *matcher = term_entity(checker->arena, pat->span, synonym->matcher);
   return check_view(checker, pat_view(checker->arena, pat->span, matcher, &result), expected,
                     bound);
 }

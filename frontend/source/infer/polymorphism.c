@@ -87,6 +87,12 @@ static Node *use_constructor(Arena *arena, Node *node, const Instantiation *chos
   return node_supply(arena, node, chosen->dictionaries, node->type);
 }
 
+// A pattern synonym's matcher and builder have two characters before its name.
+static const char *written_name(const Symbol *symbol) {
+  return symbol->entity && symbol->entity->generated && *symbol->name == '$' ? symbol->name + 2
+                                                                             : symbol->name;
+}
+
 Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specified) {
   Arena *arena = checker->arena;
   Node *node = node_symbol(arena, symbol, span);
@@ -99,7 +105,7 @@ Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specifie
     return node;
   }
   Instantiation chosen = {0};
-  node->type = instantiate(checker, node->type, span, symbol->name, &chosen);
+  node->type = instantiate(checker, node->type, span, written_name(symbol), &chosen);
   if (!group)
     *specified = chosen.types;
   if (symbol->kind == SYMBOL_CONSTRUCTOR)

@@ -194,33 +194,6 @@ static void attach_early_fixities(const Resolver *resolver, const ParsedBindings
   }
 }
 
-// pattern P :: C a => a -> b -> T   ==>   $mP :: C a => T -> (# (# a, b #) | (# #) #)
-static void sign_pattern_synonym(Resolver *resolver, const Entity *entity) {
-  Arena *arena = resolver->arena;
-  const ConstructorDecl *synonym = entity->constructor;
-  TypeExpr *signature = entity->signature, **body = &synonym->matcher->signature;
-  TypeExpr *sides[] = {type_expr_new(arena, TYPE_EXPR_UNBOXED_TUPLE, signature->span),
-                       type_expr_new(arena, TYPE_EXPR_UNBOXED_TUPLE, signature->span)};
-  TypeExpr *rest = signature->kind == TYPE_EXPR_FORALL ? signature->forall.body : signature;
-  for (size_t i = 0; i < synonym->fields.count; i++, rest = rest->function.result) {
-    if (rest->kind != TYPE_EXPR_FUNCTION) {
-      report_error(resolver->diagnostics, signature->span,
-                   "the pattern synonym '%s' has %zu argument%s, but this type gives it %zu",
-                   entity->name, synonym->fields.count, synonym->fields.count == 1 ? "" : "s", i);
-      return;
-    }
-    VECTOR_PUSH(arena, &sides[0]->components, rest->function.param);
-  }
-  if (signature->kind == TYPE_EXPR_FORALL) {
-    *body = COPY_ARRAY(arena, TypeExpr, signature, 1);
-    body = &(*body)->forall.body;
-  }
-  TypeExpr *sum = type_expr_name(arena, reference_to(signature->span, sum_type(resolver->set, 2)));
-  *body = type_expr_function(arena, rest, type_expr_apply(arena, signature->span, sum, sides, 2));
-  if (synonym->builder)
-    synonym->builder->signature = signature;
-}
-
 void declare_top_level(Resolver *resolver) {
   const ParsedBindings *parsed = resolver->module->bindings.parsed;
   declare_functions(resolver, parsed->definitions, true);

@@ -181,6 +181,11 @@ void resolve_outermost(Resolver *resolver, Definition *definition);
 // Gives an entity the fixity or the pragma.
 void apply_annotation(const Annotation *annotation, Entity *entity);
 
+// Pattern synonyms: synonyms.c.
+
+// Gives the matcher and the builder the signatures that follow from the synonym's.
+void sign_pattern_synonym(Resolver *resolver, const Entity *entity);
+
 // Dependency analysis: dependencies.c.
 typedef struct DependencyGraph DependencyGraph;
 

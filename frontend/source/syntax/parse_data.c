@@ -123,18 +123,16 @@ static Reference parse_constructor(Parser *parser, ConstructorDecl *constructor,
 void add_constructor(Parser *parser, DataDecl *data, ConstructorDecl *constructor, Reference name) {
   if (!name_is_constructor(name.name))
     fail_at(parser, name.span, "expected a constructor, whose name starts with a capital letter");
-  constructor->entity = declare_name(parser, ENTITY_CONSTRUCTOR, name);
-  constructor->entity->constructor = constructor;
-  constructor->entity->parent = data->entity;
-  constructor->tag = data->constructors.count;
-  VECTOR_PUSH(parser->arena, &data->constructors, constructor);
+  attach_constructor(parser->arena, data, constructor,
+                     declare_name(parser, ENTITY_CONSTRUCTOR, name));
 }
 
 // [ forall ] [ context => ] ( { field -> } | { fielddecl , ... } -> ) type
 static ConstructorDecl *parse_constructor_signature(Parser *parser, bool strict) {
   ConstructorDecl *constructor = NEW(parser->arena, ConstructorDecl);
   parse_quantifier(parser, &constructor->variables);
-  parse_context(parser, &constructor->context);
+  while (parse_context(parser, &constructor->context))
+    continue;
   if (peek(parser) == TOKEN_LEFT_BRACE) {
     parse_record_fields(parser, constructor, strict);
     expect(parser, TOKEN_ARROW);

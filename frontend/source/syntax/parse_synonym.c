@@ -9,7 +9,8 @@
 // pattern.
 #include "frontend/source/syntax/parser.h"
 
-// con , ... :: type, from after the first name
+// con , ... :: [ forall ] [ required => ] type, from after the first name
+// The type may start with a quantifier and a context of its own: those that a match provides.
 static void finish_signature(Parser *parser, Reference first) {
   ReferenceVector names = VECTOR_COPY(parser->arena, Reference, &first, 1);
   while (accept(parser, TOKEN_COMMA)) {
@@ -17,7 +18,11 @@ static void finish_signature(Parser *parser, Reference first) {
     VECTOR_PUSH(parser->arena, &names, name);
   }
   expect(parser, TOKEN_DOUBLE_COLON);
-  TypeExpr *type = parse_type(parser);
+  TypeExpr *type = type_expr_new(parser->arena, TYPE_EXPR_FORALL, parser->token.span);
+  type->forall.written = parse_quantifier(parser, &type->forall.variables);
+  parse_context(parser, &type->forall.context);
+  type->forall.body = parse_type(parser);
+  type->span = span_since(parser, type->span);
   for (size_t i = 0; i < names.count; i++)
     VECTOR_PUSH(parser->arena, &parser->module->bindings.parsed->annotations,
                 (Annotation){.kind = ANNOTATION_SIGNATURE, .name = names.items[i], .type = type});

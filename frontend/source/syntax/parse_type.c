@@ -180,11 +180,12 @@ static bool context_follows(Parser *parser) {
   return follows;
 }
 
-void parse_context(Parser *parser, TypeExprVector *context) {
-  while (context_follows(parser)) {
-    add_constraints(parser, context, parse_operator_type(parser));
-    expect(parser, TOKEN_DOUBLE_ARROW);
-  }
+bool parse_context(Parser *parser, TypeExprVector *context) {
+  if (!context_follows(parser))
+    return false;
+  add_constraints(parser, context, parse_operator_type(parser));
+  expect(parser, TOKEN_DOUBLE_ARROW);
+  return true;
 }
 
 Entity *declare_type_variable(Parser *parser, const TypeExpr *binder) {

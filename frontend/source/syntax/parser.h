@@ -132,8 +132,8 @@ TypeExpr *parse_operator_type(Parser *parser);
 // Reads `forall variables.` if that is next, and tells whether.
 bool parse_quantifier(Parser *parser, EntityVector *variables);
 
-// Reads `context =>` if that is next.
-void parse_context(Parser *parser, TypeExprVector *context);
+// Reads `context =>` if that is next, and tells whether.
+bool parse_context(Parser *parser, TypeExprVector *context);
 
 // Makes the type variable that `a` or `(a :: kind)` binds, or returns null if it is neither.
 Entity *declare_type_variable(Parser *parser, const TypeExpr *binder);

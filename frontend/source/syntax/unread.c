@@ -8,7 +8,8 @@
 //   instance Eq a => Eq [a] where ...        the methods, after `where`
 //
 // Inference asks for each such part when it first needs it, and it is parsed and resolved then.
-// `--check-library` reads everything at once.
+// `--check-library` reads everything at once. For this to work, no two of the library's top-level
+// declarations share a line.
 #include "frontend/source/syntax/parser.h"
 
 #include <string.h>

@@ -219,13 +219,12 @@ static void check_match(Checker *checker, const NotedMatch *noted) {
       text_append(&missing, missing.length ? " " : "");
       print_example(&missing, example->first, match->scrutinees.count > 1);
     }
-    if (missing.length)
-      report_warning(checker->modules->diagnostics, noted->node->span,
-                     "the patterns of %s are incomplete: '%s' is not always matched",
-                     noted->subject, text_string(&missing));
-    else
-      report_warning(checker->modules->diagnostics, noted->node->span,
-                     "the guards of %s are incomplete: they may all fail", noted->subject);
+    const char *text = text_string(&missing);
+    report_warning(checker->modules->diagnostics, noted->node->span,
+                   "the patterns of %s are incomplete: %s", noted->subject,
+                   text[strspn(text, "_ ")]
+                       ? arena_format(&scratch, "'%s' can get past them all", text)
+                       : "some values can get past them all");
   }
   arena_release(&scratch);
 }

@@ -12,14 +12,16 @@ static bool is_numeric(Checker *checker, const TyCon *class_tycon) {
   return class_tycon->entity == find_known(checker, KNOWN_NUM);
 }
 
-// All the classes must be the library's, and one of them numeric.
+// All the classes must be the library's, and one of them numeric, or the class of overloaded
+// strings.
 static bool may_default(Checker *checker, const Map *classes) {
   bool numeric = false;
   for (size_t i = 0; i < classes->entries.count; i++) {
     const TyCon *class_tycon = classes->entries.items[i].value;
     if (!class_tycon->entity->module->in_library)
       return false;
-    numeric |= is_numeric(checker, class_tycon);
+    numeric |= is_numeric(checker, class_tycon) ||
+               class_tycon->entity == find_known(checker, KNOWN_IS_STRING);
   }
   return numeric;
 }
@@ -40,6 +42,8 @@ static TyVector default_types(Checker *checker) {
   if (!module->has_default) {
     VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_INTEGER));
     VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_DOUBLE));
+    if (module->extensions & EXTENSION_OVERLOADED_STRINGS)
+      VECTOR_PUSH(checker->arena, &types, string_type(checker));
   }
   for (size_t i = 0; i < module->default_types.count; i++)
     VECTOR_PUSH(checker->arena, &types,

@@ -46,7 +46,7 @@ static void explain_difference(Checker *checker, Text *message, TyPrinter *print
   else if (variable->kind == TY_VARIABLE && variable->hidden_by)
     text_format(message,
                 "\n'%s' is hidden by the constructor '%s', so it stands for any type at all",
-                variable->name, variable->hidden_by);
+                show_ty(printer, variable), variable->hidden_by);
   else if (variable->kind == TY_VARIABLE)
     text_format(message, "\n'%s' comes from a signature, so it stands for any type at all",
                 show_ty(printer, variable));

@@ -30,6 +30,20 @@ static void print_unknown(TyPrinter *printer, Text *out, const Ty *unknown) {
   text_append(out, map_get(&printer->unknowns, unknown));
 }
 
+// Two matches on one constructor give two variables of one name; the second is shown as a2.
+static void print_variable(TyPrinter *printer, Text *out, const Ty *variable) {
+  text_append(out, variable->name);
+  size_t place = 0, namesakes = 0;
+  for (; place < printer->variables.count && printer->variables.items[place] != variable; place++) {
+    const Ty *other = printer->variables.items[place];
+    namesakes += other->name == variable->name && (other->hidden_by || variable->hidden_by);
+  }
+  if (namesakes)
+    text_format(out, "%zu", namesakes + 1);
+  if (place == printer->variables.count)
+    VECTOR_PUSH(printer->arena, &printer->variables, variable);
+}
+
 // `Equal` and `Both` are what `a ~ b` and `(c, d)` stand for.
 static bool is_constraint_form(const Ty *type, const char *name) {
   const Entity *entity = type->head->entity;
@@ -97,7 +111,7 @@ static void print(TyPrinter *printer, Text *out, Ty *type, Place place) {
     print_unknown(printer, out, type);
     break;
   case TY_VARIABLE:
-    text_append(out, type->name);
+    print_variable(printer, out, type);
     break;
   case TY_CONSTRUCTOR:
     if (!print_bracketed(printer, out, type))

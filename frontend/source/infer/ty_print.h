@@ -9,6 +9,7 @@
 typedef struct {
   Arena *arena;
   Map unknowns;
+  VECTOR(const Ty *) variables; // Those that it has shown.
 } TyPrinter;
 
 // Returns the type as the user would write it, with their synonyms.

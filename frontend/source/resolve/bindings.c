@@ -1,4 +1,5 @@
 // Resolves the definitions of a `let`, a `where` or a module, and attaches their annotations.
+#include "frontend/source/resolve/resolve.h"
 #include "frontend/source/resolve/resolver.h"
 
 static const char *const ANNOTATION_NAMES[ANNOTATION_KIND_COUNT] = {
@@ -141,8 +142,11 @@ static void attach_annotations(Resolver *resolver, const ParsedBindings *parsed,
 
 static void resolve_definition(Resolver *resolver, Definition *definition) {
   Scope scope = open_scope(resolver);
-  if (!definition->pattern)
-    bind_signature_variables(resolver, definition->variables.items[0]->signature);
+  TypeExpr *signature = definition->pattern ? NULL : definition->variables.items[0]->signature;
+  if (signature) {
+    complete_signature(resolver->set, resolver->module, signature);
+    bind_signature_variables(resolver, signature);
+  }
   for (size_t i = 0; i < definition->views.count; i++)
     resolve_term(resolver, definition->views.items[i]);
   resolve_clauses(resolver, definition->clauses);

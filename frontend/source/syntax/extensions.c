@@ -124,6 +124,7 @@ static const char *const HARMLESS[] = {
     "TypeOperators",
     "TypeSynonymInstances",
     "UndecidableInstances",
+    "MonadFailDesugaring",
     "UnliftedFFITypes",
     "Unsafe",
     "ViewPatterns",

@@ -245,7 +245,9 @@ static Definition *finish_equation(Parser *parser, ParsedBindings *bindings, Spa
                                    Definition *open) {
   check_is_definition(parser, left);
   PatVector params = {0};
-  const Reference *name = split_left_side(parser, left, NULL, &params);
+  bool is_successor = as_parsed(left, PARSED_OPERATORS) && left->span.start > start.start &&
+                      has_extension(parser, EXTENSION_N_PLUS_K);
+  const Reference *name = is_successor ? NULL : split_left_side(parser, left, NULL, &params);
   bool continues = open && name && !name->qualifier && name->name == open->variables.items[0]->name;
   Definition *definition = continues ? open : start_definition(parser, bindings, left, name);
   if (name && name->name == parser->last_unread && may_skip(parser))

@@ -24,7 +24,6 @@ typedef struct {
 } PrintedPlaces;
 
 typedef struct {
-  const char *only;
   const Selection *selection; // If set, just these functions, their workers and specialisations.
   bool users_only;            // Leaves out what came from the library.
   PrintedPlaces *places;      // Is filled in, if set.

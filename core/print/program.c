@@ -198,8 +198,6 @@ static void release(Printer *printer) {
 void print_program(Text *text, const Program *program, PrintOptions options) {
   Arena arena = {0};
   Printer printer = {.out = text, .arena = &arena, .places = options.places};
-  if (options.only)
-    options.selection = select_functions(&arena, program, &options.only, 1);
   Sections sections = sort_bindings(&arena, program);
   name_bindings(&printer, program, sections);
 

@@ -1,187 +1,321 @@
+// The driver is halfway through the function when a rewrite fires. In the code that it has not yet
+// reached, such as the alternatives of a `case`, a variable may stand for another or for a value
+// whose `let` is already gone, so each is looked up as the driver would.
 #include "passes/canonicalize/rules/describe.h"
 
 #include "core/print.h"
+#include "core/spelling.h"
+#include "core/traverse.h"
+#include "passes/canonicalize/facts.h"
 #include "support/map.h"
 
-#include <string.h>
-
-enum { MAX_DEPTH = 4, MAX_ALTERNATIVES = 3, MAX_FIELDS = 3, MAX_BINDINGS = 32 };
+// How many definitions from outside the term are written within one another. Beyond that a variable
+// keeps its name.
+enum { DEEPEST_DEFINITION = 5 };
 
 typedef struct {
-  Text text;
-  const Rewriter
-      *rw;   // Null inside code that the driver has not reached, and cannot be asked about.
-  Map bound; // Variable -> its value, or null, for binders within what is described.
+  const Rewriter *rw;
+  Arena *arena;
+  Text text, context;
+  Map names, taken; // From variables to their spellings, and the set of those.
+  Map uses;         // How often the terms use each variable.
+  Map inner;        // The variables that the terms bind, to the value to write for each, or null.
+  int depth;
 } Description;
 
-static void write_expr(Description *out, const Expr *expr, int depth, bool nested);
+static void write_expr(Description *out, const Expr *expr, bool nested);
 
-// The user's own `let`s are written out too, since rewrites see through them.
-static const Expr *expansion(const Description *out, Atom atom) {
-  if (atom.kind != ATOM_VAR)
-    return NULL;
-  if (map_has(&out->bound, atom.var))
-    return map_get(&out->bound, atom.var);
-  if (atom.var->stands_for)
-    return atom.var->stands_for;
-  if (!out->rw || (atom.var->top_level && atom.var->role != ROLE_GENERATED))
-    return NULL;
-  const Expr *definition = definition_of(out->rw, atom);
-  if (type_is_class(atom.var->type) && definition && definition->kind != EXPR_APPLY)
-    return NULL;
-  bool is_temporary = atom.var->role == ROLE_GENERATED && !atom.var->top_level;
-  return definition && (is_temporary || expr_is_call(definition)) ? definition : NULL;
+static void put(Description *out, const char *text) {
+  text_append(&out->text, text);
 }
 
-static bool is_operator(const char *name) {
-  size_t symbols = strspn(name, "!#$%&*+./<=>?@\\^|-~:");
-  return symbols > 0 && name[symbols] == '\0';
+static void count_use(void *context, Var *var) {
+  Description *out = context;
+  map_put(out->arena, &out->uses, var, (void *)((size_t)map_get(&out->uses, var) + 1));
+}
+
+static void forget_uses(void *context, Var *var) {
+  Description *out = context;
+  map_put(out->arena, &out->uses, var, NULL);
+}
+
+// The two terms of a rewrite may share code, which must not count twice.
+static void write_term(Description *out, const Expr *expr, bool nested) {
+  for_each_use(expr, forget_uses, out);
+  for_each_use(expr, count_use, out);
+  write_expr(out, expr, nested);
+}
+
+static Name local_name(Description *out, const Var *var) {
+  Name name = map_get(&out->names, var);
+  if (name)
+    return name;
+  name = var->name == intern("_") ? intern("x") : var->name;
+  Name plain = name;
+  for (size_t suffix = 1; !map_add(out->arena, &out->taken, name); suffix++)
+    name = intern_format("%s_%zu", plain, suffix);
+  map_put(out->arena, &out->names, var, name);
+  return name;
 }
 
 static void write_name(Description *out, const char *name) {
-  text_format(&out->text, is_operator(name) ? "(%s)" : "%s", name);
+  text_format(&out->text, is_operator_name(name) ? "(%s)" : "%s", name);
 }
 
-static void write_atom(Description *out, Atom atom, int depth, bool nested) {
-  const Expr *value = depth < MAX_DEPTH ? expansion(out, atom) : NULL;
-  if (value)
-    write_expr(out, value, depth, nested);
-  else if (atom.kind == ATOM_VAR)
-    write_name(out, atom.var->name);
-  else
-    print_expr(&out->text, &(Expr){.kind = EXPR_ATOM, .atom = atom});
+static void write_binder(Description *out, const Var *var, bool must_name) {
+  map_put(out->arena, &out->inner, var, NULL);
+  write_name(out, must_name || map_get(&out->uses, var) ? local_name(out, var) : "_");
 }
 
-static const char *head_name(const Expr *call) {
-  switch (call->kind) {
-  case EXPR_PRIMOP:
-    return primop_info(call->call.primop)->name;
-  case EXPR_FOREIGN:
-    return call->call.foreign->symbol;
-  case EXPR_CONSTRUCT:
-    return call->call.constructor->name;
-  case EXPR_TUPLE:
-    return "(#,#)";
-  default:
-    return call->call.function->name;
-  }
-}
-
-static void write_call(Description *out, const Expr *expr, int depth) {
-  const Call *call = &expr->call;
-  const char *name = head_name(expr);
-  if (is_operator(name) && call->arg_count == 2) {
-    write_atom(out, call->args[0], depth + 1, true);
-    text_format(&out->text, " %s ", name);
-    write_atom(out, call->args[1], depth + 1, true);
-    return;
-  }
-  const Expr *function = expr->kind == EXPR_APPLY && depth < MAX_DEPTH
-                             ? expansion(out, atom_var(call->function))
-                             : NULL;
-  if (function)
-    write_expr(out, function, depth + 1, function->kind != EXPR_APPLY);
-  else
-    write_name(out, name);
-  for (size_t i = 0; i < call->arg_count; i++) {
-    text_append(&out->text, " ");
-    write_atom(out, call->args[i], depth + 1, true);
-  }
-}
-
-static void write_binders(Description *out, const char *opener, Var *const *vars, size_t count) {
+static void write_binders(Description *out, Var *const *vars, size_t count, const char *separator) {
   for (size_t i = 0; i < count; i++) {
-    map_put(out->text.arena, &out->bound, vars[i], NULL);
-    text_format(&out->text, "%s%s", i ? " " : opener, vars[i]->name);
+    put(out, i ? separator : "");
+    write_binder(out, vars[i], false);
   }
 }
 
-static void write_alternative(Description *out, const Alt *alt) {
-  if (alt->kind == ALT_LITERAL)
-    write_atom(out, alt->literal, MAX_DEPTH, false);
-  else if (alt->kind == ALT_CONSTRUCTOR)
-    write_name(out, alt->constructor->name);
-  else
-    text_append(&out->text, alt->kind == ALT_TUPLE ? "(#,#)" : "_");
-  if (alt->var_count <= MAX_FIELDS)
-    write_binders(out, " ", alt->vars, alt->var_count);
-  else
-    text_append(&out->text, " ..");
-  text_append(&out->text, " -> ");
-  write_expr(out, alt->body, MAX_DEPTH - 1, false);
-}
-
-static void write_case(Description *out, const Case *match, int depth) {
-  text_append(&out->text, "case ");
-  write_expr(out, match->scrutinee, depth + 1, false);
-  text_append(&out->text, " of { ");
-  const Rewriter *rw = out->rw;
-  out->rw = NULL;
-  for (size_t i = 0; i < match->alt_count && i < MAX_ALTERNATIVES; i++) {
-    text_append(&out->text, i ? "; " : "");
-    write_alternative(out, &match->alts[i]);
-  }
-  out->rw = rw;
-  text_append(&out->text, match->alt_count > MAX_ALTERNATIVES ? "; ... }" : " }");
-}
-
-// Steps over bindings that only name a value, and notes them to be written where they are used.
-static const Expr *past_bindings(Description *out, const Expr *expr) {
-  for (int i = 0; i < MAX_BINDINGS; i++) {
-    if (expr->kind == EXPR_LET && !expr->let.recursive) {
-      map_put(out->text.arena, &out->bound, expr->let.bindings->var, expr->let.bindings->value);
-      expr = expr->let.body;
-    } else if (expr->kind == EXPR_CASE && expr->match.alt_count == 1 &&
-               expr->match.alts->kind == ALT_DEFAULT && !type_is_lifted(expr->match.binder->type) &&
-               type_rep(expr->match.binder->type) != REP_VOID) {
-      map_put(out->text.arena, &out->bound, expr->match.binder, expr->match.scrutinee);
-      expr = expr->match.alts->body;
-    } else {
-      break;
+// A specialisation goes by the name of what it specialises, which is what the user wrote.
+static Name variable_name(Description *out, const Var *var) {
+  if (var->top_level)
+    return var->role == ROLE_SPECIALISATION ? var_source(var)->name : var->name;
+  if (!map_has(&out->inner, var) && !map_has(&out->names, var)) {
+    text_format(&out->context, "%s%s", out->context.length ? ", " : "", local_name(out, var));
+    if (var->type->kind != TYPE_NEVER && var->type->kind != TYPE_VARIABLE) {
+      text_append(&out->context, " :: ");
+      print_type(&out->context, var->type);
     }
   }
-  return expr;
+  return local_name(out, var);
 }
 
-static void write_expr(Description *out, const Expr *expr, int depth, bool nested) {
-  expr = past_bindings(out, expr);
-  if (expr->kind == EXPR_ATOM) {
-    write_atom(out, expr->atom, depth + (depth < MAX_DEPTH - 1), nested);
+// The user's own `let`s are written out too, since rewrites see through them.
+static const Expr *outer_definition(const Description *out, Var *var) {
+  if (var->stands_for)
+    return var->stands_for;
+  if ((var->top_level && var->role != ROLE_GENERATED) || map_has(&out->names, var) ||
+      out->depth >= DEEPEST_DEFINITION)
+    return NULL;
+  const Expr *definition = definition_of(out->rw, atom_var(var));
+  if (!definition || (type_is_class(var->type) && definition->kind != EXPR_APPLY))
+    return NULL;
+  bool is_temporary = var->role == ROLE_GENERATED && !var->top_level;
+  return is_temporary || expr_is_call(definition) ? definition : NULL;
+}
+
+static Atom meaning(const Description *out, Atom atom) {
+  return atom.kind == ATOM_VAR && !map_has(&out->inner, atom.var) ? resolve(out->rw, atom) : atom;
+}
+
+// Returns the expression to write in place of a variable, or null.
+static const Expr *expansion(const Description *out, Atom atom) {
+  if (atom.kind != ATOM_VAR)
+    return NULL;
+  if (map_has(&out->inner, atom.var))
+    return map_get(&out->inner, atom.var);
+  const Expr *postponed = facts_of(out->rw, atom.var)->postponed;
+  return postponed ? postponed : outer_definition(out, atom.var);
+}
+
+static void write_atom(Description *out, Atom atom, bool nested) {
+  atom = meaning(out, atom);
+  const Expr *value = expansion(out, atom);
+  if (value && map_has(&out->inner, atom.var)) {
+    write_expr(out, value, nested);
+  } else if (value) {
+    out->depth++;
+    write_term(out, value, nested);
+    out->depth--;
+  } else if (atom.kind == ATOM_VAR) {
+    write_name(out, variable_name(out, atom.var));
+  } else {
+    print_expr(&out->text, &(Expr){.kind = EXPR_ATOM, .atom = atom});
+  }
+}
+
+static void write_operands(Description *out, const Call *call, const char *open,
+                           const char *separator, const char *close) {
+  put(out, open);
+  for (size_t i = 0; i < call->arg_count; i++) {
+    put(out, i ? separator : "");
+    write_atom(out, call->args[i], separator[0] != ',');
+  }
+  put(out, close);
+}
+
+static void write_operation(Description *out, const char *name, const Call *call) {
+  if (is_operator_name(name) && call->arg_count == 2) {
+    write_operands(out, call, "", arena_format(out->arena, " %s ", name), "");
+  } else {
+    write_name(out, name);
+    write_operands(out, call, call->arg_count ? " " : "", " ", "");
+  }
+}
+
+static void write_application(Description *out, const Call *call) {
+  Atom function = meaning(out, atom_var(call->function));
+  const Expr *value = expansion(out, function);
+  if (function.kind == ATOM_VAR && !value) {
+    write_operation(out, variable_name(out, function.var), call);
     return;
   }
-  text_append(&out->text, nested ? "(" : "");
-  if (expr_is_call(expr)) {
-    write_call(out, expr, depth);
-  } else if (expr->kind == EXPR_LAMBDA && depth < MAX_DEPTH - 1) {
-    write_binders(out, "\\", expr->lambda.params, expr->lambda.param_count);
-    text_append(&out->text, " -> ");
-    write_expr(out, expr->lambda.body, depth + 1, false);
-  } else if (expr->kind == EXPR_CASE && depth < MAX_DEPTH - 1) {
-    write_case(out, &expr->match, depth);
+  write_atom(out, function, !value || value->kind != EXPR_APPLY);
+  write_operands(out, call, " ", " ", "");
+}
+
+static void write_pattern(Description *out, const Alt *alt) {
+  if (alt->kind == ALT_LITERAL) {
+    write_atom(out, alt->literal, false);
+  } else if (alt->kind == ALT_DEFAULT) {
+    put(out, "_");
+  } else if (alt->kind == ALT_TUPLE || tuple_name_arity(alt->constructor->name) > 0) {
+    put(out, alt->kind == ALT_TUPLE ? "(# " : "(");
+    write_binders(out, alt->vars, alt->var_count, ", ");
+    put(out, alt->kind == ALT_TUPLE ? " #)" : ")");
+  } else if (alt->var_count == 2 && is_operator_name(alt->constructor->name)) {
+    write_binders(out, alt->vars, 2, arena_format(out->arena, " %s ", alt->constructor->name));
   } else {
-    text_append(&out->text, "...");
+    write_name(out, alt->constructor->name);
+    put(out, alt->var_count ? " " : "");
+    write_binders(out, alt->vars, alt->var_count, " ");
   }
-  text_append(&out->text, nested ? ")" : "");
+}
+
+static void write_case(Description *out, const Case *match) {
+  put(out, "case ");
+  write_expr(out, match->scrutinee, false);
+  put(out, " of ");
+  if (map_get(&out->uses, match->binder)) {
+    write_binder(out, match->binder, true);
+    put(out, " ");
+  }
+  put(out, "{ ");
+  for (size_t i = 0; i < match->alt_count; i++) {
+    put(out, i ? "; " : "");
+    write_pattern(out, &match->alts[i]);
+    put(out, " -> ");
+    write_expr(out, match->alts[i].body, false);
+  }
+  put(out, " }");
+}
+
+static void write_let(Description *out, const Expr *expr) {
+  const Let *let = &expr->let;
+  for (size_t i = 0; i < let->count; i++)
+    map_put(out->arena, &out->inner, let->bindings[i].var, NULL);
+  put(out, expr->kind == EXPR_JOIN ? "join { " : "let { ");
+  for (size_t i = 0; i < let->count; i++) {
+    const Expr *value = let->bindings[i].value;
+    put(out, i ? "; " : "");
+    write_binder(out, let->bindings[i].var, true);
+    if (value->kind == EXPR_LAMBDA) {
+      put(out, value->lambda.param_count ? " " : "");
+      write_binders(out, value->lambda.params, value->lambda.param_count, " ");
+      value = value->lambda.body;
+    }
+    put(out, " = ");
+    write_expr(out, value, false);
+  }
+  put(out, " } in ");
+  write_expr(out, let->body, false);
+}
+
+// Returns the binding if the expression only names a value for at most one use, or else no binding.
+static Binding single_use(const Description *out, const Expr *expr) {
+  Binding binding = {0};
+  if (expr->kind == EXPR_LET && !expr->let.recursive)
+    binding = expr->let.bindings[0];
+  else if (expr->kind == EXPR_CASE && expr->match.alt_count == 1 &&
+           expr->match.alts->kind == ALT_DEFAULT && !type_is_lifted(expr->match.binder->type) &&
+           type_rep(expr->match.binder->type) != REP_VOID)
+    binding = (Binding){expr->match.binder, expr->match.scrutinee};
+  return binding.var && (size_t)map_get(&out->uses, binding.var) <= 1 ? binding : (Binding){0};
+}
+
+static void write_form(Description *out, const Expr *expr) {
+  const Call *call = &expr->call;
+  switch (expr->kind) {
+  case EXPR_ATOM:
+    write_atom(out, expr->atom, false);
+    break;
+  case EXPR_APPLY:
+    write_application(out, call);
+    break;
+  case EXPR_JUMP:
+    put(out, "jump ");
+    write_operation(out, variable_name(out, call->function), call);
+    break;
+  case EXPR_PRIMOP:
+    write_operation(out, primop_info(call->primop)->name, call);
+    break;
+  case EXPR_FOREIGN:
+    write_operation(out, call->foreign->symbol, call);
+    break;
+  case EXPR_CONSTRUCT:
+    if (tuple_name_arity(call->constructor->name) > 0)
+      write_operands(out, call, "(", ", ", ")");
+    else
+      write_operation(out, call->constructor->name, call);
+    break;
+  case EXPR_TUPLE:
+    write_operands(out, call, "(# ", ", ", " #)");
+    break;
+  case EXPR_LAMBDA:
+    put(out, "\\");
+    write_binders(out, expr->lambda.params, expr->lambda.param_count, " ");
+    put(out, " -> ");
+    write_expr(out, expr->lambda.body, false);
+    break;
+  case EXPR_LET:
+  case EXPR_JOIN:
+    write_let(out, expr);
+    break;
+  case EXPR_CASE:
+    write_case(out, &expr->match);
+    break;
+  }
+}
+
+static void write_expr(Description *out, const Expr *expr, bool nested) {
+  for (Binding binding; (binding = single_use(out, expr)).var; expr = *expr_tail(expr, 0))
+    map_put(out->arena, &out->inner, binding.var, binding.value);
+  if (expr->kind == EXPR_ATOM) {
+    write_atom(out, expr->atom, nested);
+    return;
+  }
+  nested &= expr->kind != EXPR_TUPLE &&
+            (expr->kind != EXPR_CONSTRUCT || tuple_name_arity(expr->call.constructor->name) < 0);
+  put(out, nested ? "(" : "");
+  write_form(out, expr);
+  put(out, nested ? ")" : "");
+}
+
+static Description start_description(const Rewriter *rw) {
+  Arena *arena = rw->context->scratch;
+  return (Description){rw, arena, .text = {.arena = arena}, .context = {.arena = arena}};
+}
+
+// The node itself is written as it stands, even if it only names a value.
+static const char *node_text(Description *out, const Expr *node) {
+  for_each_use(node, count_use, out);
+  write_form(out, node);
+  return text_string(&out->text);
+}
+
+RewriteText describe_rewrite(const Rewriter *rw, const Expr *node, const Expr *result) {
+  Description out = start_description(rw);
+  const char *before = node_text(&out, node);
+  out.text = (Text){.arena = out.arena};
+  write_term(&out, result, false);
+  return (RewriteText){before, text_string(&out.text), text_string(&out.context)};
 }
 
 const char *describe_node(const Rewriter *rw, const Expr *node) {
-  Description out = {.text = {.arena = rw->context->scratch}, .rw = rw};
-  if (node->kind == EXPR_CASE)
-    write_case(&out, &node->match, 0);
-  else
-    write_call(&out, node, 0);
-  return text_string(&out.text);
-}
-
-const char *describe_result(const Rewriter *rw, const Expr *node, const Expr *result) {
-  Description out = {.text = {.arena = rw->context->scratch},
-                     .rw = node->kind == EXPR_CASE ? NULL : rw};
-  write_expr(&out, result, 0, false);
-  return text_string(&out.text);
+  Description out = start_description(rw);
+  return node_text(&out, node);
 }
 
 const char *describe_operand(const Rewriter *rw, Atom operand) {
-  Description out = {.text = {.arena = rw->context->scratch}, .rw = rw};
-  write_atom(&out, operand, 1, false);
+  Description out = start_description(rw);
+  write_atom(&out, operand, false);
   return text_string(&out.text);
 }

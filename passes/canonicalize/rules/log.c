@@ -6,11 +6,14 @@
 // for each inlined copy of it, so they have only a far larger allowance for the whole program.
 #include "passes/canonicalize/rules/log.h"
 
+#include "core/inlined.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/patterns/registry.h"
 #include "passes/canonicalize/rules/describe.h"
 #include "passes/canonicalize/rules/index.h"
 #include "passes/canonicalize/rules/rules.h"
+#include "passes/explain/journal.h"
 
 #include <string.h>
 
@@ -35,6 +38,20 @@ bool is_users_rule(const Tally *tally) {
   return tally->rule && span_is_users(tally->rule->span);
 }
 
+static bool is_traced(const PassContext *context) {
+  return context->options->trace_rewrites || context->options->journal;
+}
+
+static Name place_key(Span span) {
+  return intern_format("%p %u %u", (const void *)span.file, span.start, span.end);
+}
+
+static void note_case(void *context, Expr *expr) {
+  RewriteLog *log = context;
+  if (expr->kind == EXPR_CASE && span_is_users(expr->span))
+    map_add(log->arena, &log->users_cases, place_key(expr->span));
+}
+
 RewriteLog *rewrite_log_new(PassContext *context) {
   const Program *program = context->program;
   RewriteLog *log = NEW(program->arena, RewriteLog);
@@ -44,6 +61,8 @@ RewriteLog *rewrite_log_new(PassContext *context) {
     Binding binding = program->bindings.items[i];
     size_t size = expr_size(binding.value, SIZE_MAX / 2);
     log->program_size += size;
+    if (is_traced(context))
+      for_each_expr(binding.value, note_case, log);
     if (span_is_users(binding.var->span))
       map_put(log->arena, &log->source_sizes, binding.var,
               COPY_ARRAY(log->arena, size_t, &size, 1));
@@ -118,24 +137,79 @@ static void spend_at_place(const Rewriter *rw, Tally *tally, const Expr *node) {
 
 static void trace_firing(const Rewriter *rw, const Tally *tally, const Expr *before,
                          const Expr *after) {
-  Arena *scratch = rw->context->scratch;
+  RewriteText text = describe_rewrite(rw, before, after);
+  Span place = place_of(rw, before);
+  Journal *journal = rw->context->options->journal;
+  if (journal)
+    VECTOR_PUSH(rw->arena, &journal->firings,
+                (Firing){tally->name, tally->rule != NULL, place, rw->function,
+                         arena_format(rw->arena, "%s", text.before),
+                         arena_format(rw->arena, "%s", text.after),
+                         arena_format(rw->arena, "%s", text.context)});
+  if (!rw->context->options->trace_rewrites)
+    return;
   fprintf(stderr, "%s: %s \"%s\" fired in %s\n    before: %s\n    after:  %s\n",
-          span_describe(scratch, place_of(rw, before)), tally->rule ? "rule" : "pattern",
-          tally->name, rw->function->name, describe_node(rw, before),
-          describe_result(rw, before, after));
+          span_describe(rw->context->scratch, place), tally->rule ? "rule" : "pattern", tally->name,
+          rw->function->name, text.before, text.after);
+  if (text.context[0])
+    fprintf(stderr, "    given:  %s\n", text.context);
 }
 
-// Inlining brings such cases by the dozen, and they would bury what the user wants to see.
-static bool is_librarys_case(const Expr *node) {
-  return node->kind == EXPR_CASE && !span_is_users(node->match.binder->span);
+// Tells whether inlined code is part of arithmetic that the user wrote, such as x `div` 8.
+static bool is_users_arithmetic(const Expr *node) {
+  const InlineFrame *frame = node->inlined;
+  while (frame && frame->caller && !span_is_users(frame->caller->place))
+    frame = frame->caller;
+  if (!frame || !frame->caller || node->kind != EXPR_PRIMOP)
+    return false;
+  const Type *type = frame->function->type;
+  for (; type->kind == TYPE_FUNCTION; type = type->function.result) {
+    const Type *param = type->function.param;
+    if (param->kind == TYPE_FUNCTION ||
+        (param->kind == TYPE_DATA && !type_is_class(param) && !type_is_small(param)))
+      return false;
+  }
+  return true;
+}
+
+static bool has_users_operand(const Rewriter *rw, const Expr *node, int depth) {
+  for (size_t i = 0; expr_is_call(node) && i < node->call.arg_count; i++) {
+    const Var *var = atom_as_var(node->call.args[i]);
+    const Expr *definition = definition_of(rw, node->call.args[i]);
+    if (var && var_source(var)->role == ROLE_WRITTEN && span_is_users(var_source(var)->span))
+      return true;
+    if (definition && (span_is_users(written_place(definition)) ||
+                       (depth > 0 && has_users_operand(rw, definition, depth - 1))))
+      return true;
+  }
+  return false;
+}
+
+// Inlining brings the library's code into the user's functions, where rewrites of it would bury the
+// few that the user can recognise: those of what they wrote, and rules about the values that they
+// pass to the library.
+static bool concerns_user(const Rewriter *rw, const Tally *tally, const Expr *node) {
+  if (is_users_rule(tally))
+    return in_users_code(rw) || span_is_users(node->span);
+  if (!in_users_code(rw) && !span_is_users(written_place(node)))
+    return false;
+  if (node->kind == EXPR_CASE)
+    return span_is_users(written_place(node)) &&
+           map_has(&rw->context->rewrites->users_cases, place_key(node->span));
+  if (span_is_users(written_place(node)))
+    return true;
+  if (!tally->rule)
+    return is_users_arithmetic(node);
+  // In `f . g`, the calls of f and g are the library's code, one inlining away from the user's.
+  return (node->inlined && span_is_users(node->inlined->caller->place)) ||
+         has_users_operand(rw, node, 2);
 }
 
 void log_firing(const Rewriter *rw, Tally *tally, const Expr *before, const Expr *after) {
   tally->firings++;
-  if (in_users_code(rw) && !is_librarys_case(before)) {
+  if (is_traced(rw->context) && concerns_user(rw, tally, before)) {
     tally->firings_for_user++;
-    if (rw->context->options->trace_rewrites)
-      trace_firing(rw, tally, before, after);
+    trace_firing(rw, tally, before, after);
   }
   if (is_users_rule(tally))
     spend_at_place(rw, tally, before);

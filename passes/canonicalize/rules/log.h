@@ -36,6 +36,7 @@ struct RewriteLog {
   RuleIndex *rules;
   VECTOR(Tally *) tallies;
   Map source_sizes; // Of the user's functions, as the frontend made them.
+  Map users_cases;  // Where they have a `case`; passes put theirs at the places of calls.
   size_t program_size;
   size_t clock; // Counts the firings of the user's rules.
 };

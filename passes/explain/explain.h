@@ -4,8 +4,8 @@
 
 #include "passes/pass.h"
 
-// Notes the user's functions as written, before any pass has run. Without --explain it leaves
-// context->remarks null, and the other functions that take remarks do nothing.
+// Notes the user's functions as written, before any pass has run. If no report needs them it
+// leaves context->remarks null, and the other functions that take remarks do nothing.
 void begin_remarks(PassContext *context);
 
 // Notes that a copy of a function was made for a known value of this parameter.
@@ -14,7 +14,8 @@ void remark_specialised(Remarks *remarks, const Var *param);
 // Notes that a call of the function was replaced by its body.
 void remark_inlined(Remarks *remarks, const Var *function);
 
-// Prints the report to standard output. The program has been prepared.
+// Prints the report, fills in the journal, and places the code for a profile, as the options ask.
+// The program has been prepared.
 void print_explanation(PassContext *context);
 
 // Reports an error for each NOALLOC function that can allocate. The program has been prepared.

@@ -1,9 +1,11 @@
 // NOALLOC: checks in the prepared program that a function, and all that it calls, builds nothing on
 // the heap. Code on the way to a failure does not count, and neither does the work inside a thunk
 // that the function is given.
-#include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
+#include "passes/explain/allocations.h"
 #include "passes/explain/explain.h"
+#include "passes/explain/record.h"
 #include "support/map.h"
 
 typedef struct {
@@ -18,7 +20,8 @@ typedef struct {
 typedef struct Route Route;
 struct Route {
   const Var *function;
-  Span span; // The last place in the user's code on the way.
+  Span span; // The place in the user's code that is blamed for it.
+  Span call; // That of the call, if the function is not the user's.
   const Route *caller;
 };
 
@@ -45,27 +48,10 @@ static bool report(const Checker *checker, Route route, const char *deed) {
   else
     report_error(diagnostics, route.span, "'%s' is marked NOALLOC, but it %s", root, deed);
   for (const Route *step = &route; step->caller; step = step->caller)
-    if (span_is_users(var_source(step->caller->function)->span))
+    if (!step->caller->call.file && span_is_users(var_source(step->caller->function)->span))
       report_note(diagnostics, step->caller->span, "'%s' uses '%s' here",
                   var_source(step->caller->function)->name, var_source(step->function)->name);
   return true;
-}
-
-static const char *deed_of_value(const Checker *checker, const Expr *value) {
-  if (value->kind == EXPR_CONSTRUCT)
-    return arena_format(checker->context->scratch, "allocates a box for '%s'",
-                        value->call.constructor->name);
-  return value->kind == EXPR_LAMBDA ? "allocates a closure" : "allocates a thunk";
-}
-
-// A constructor of constants is static, and a character fits in its reference.
-static bool takes_room(const Expr *value) {
-  if (value->kind != EXPR_CONSTRUCT)
-    return true;
-  for (size_t i = 0; i < value->call.arg_count; i++)
-    if (value->call.args[i].kind == ATOM_VAR && !value->call.args[i].var->top_level)
-      return !is_character_box(value->call.constructor);
-  return false;
 }
 
 static bool search(Checker *checker, const Expr *expr, Route route);
@@ -74,7 +60,9 @@ static bool search_definition(Checker *checker, const Var *var, const Route *cal
   const Expr *value = map_get(&checker->definitions, var);
   if (!value || !map_add(checker->context->scratch, &checker->visited, var))
     return false;
-  Route route = {var, caller && !span_is_users(var->span) ? caller->span : var->span, caller};
+  Route route = {var, var->span, .caller = caller};
+  if (caller && !home_of(&checker->context->remarks->blame, var).file)
+    route.span = route.call = caller->span;
   return search(checker, value->kind == EXPR_LAMBDA ? value->lambda.body : value, route);
 }
 
@@ -87,24 +75,21 @@ static bool search_call(Checker *checker, const Call *call, Route route) {
   return search_definition(checker, call->function, &route);
 }
 
-static bool makes_object(Primop primop) {
-  return primop == PRIM_MUT_VAR_NEW || primop == PRIM_ARRAY_NEW || primop == PRIM_BYTES_NEW;
-}
-
 // Reports the first allocation, and tells whether there was one.
 static bool search(Checker *checker, const Expr *expr, Route route) {
   if (is_dead_end(expr))
     return false;
+  const Blame *blame = &checker->context->remarks->blame;
+  route.span = blamed_place(blame, expr, route.span, route.call);
   const Expr *subject = expr->kind == EXPR_LET ? expr->let.bindings[0].value : expr;
-  if (span_is_users(subject->span) || span_is_users(expr->span))
-    route.span = span_is_users(subject->span) ? subject->span : expr->span;
-  if ((expr->kind == EXPR_LET || expr->kind == EXPR_CONSTRUCT) && takes_room(subject))
-    return report(checker, route, deed_of_value(checker, subject));
-  if (expr->kind == EXPR_PRIMOP && makes_object(expr->call.primop))
-    return report(checker, route, "allocates an array or a mutable variable");
+  Name kind = allocation_in(subject, subject != expr);
+  if (kind) {
+    route.span = blamed_place(blame, subject, route.span, route.call);
+    return report(checker, route, arena_format(checker->context->scratch, "allocates %s", kind));
+  }
   if (expr->kind == EXPR_APPLY)
     return search_call(checker, &expr->call, route);
-  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR && !expr->atom.var->evaluated)
+  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR && !expr->atom.var->tagged)
     return search_definition(checker, expr->atom.var, &route);
   for (size_t i = 0; i < expr_child_count(expr); i++)
     if (search(checker, *expr_child(expr, i), route))
@@ -114,7 +99,7 @@ static bool search(Checker *checker, const Expr *expr, Route route) {
 
 // A build with passes switched off is made for comparison, and is not held to the promise.
 void check_no_alloc(PassContext *context) {
-  if (context->options->disabled.count || context->options->only_passes.count)
+  if (!context->remarks || context->options->disabled.count || context->options->only_passes.count)
     return;
   Checker checker = {.context = context};
   BindingVector bindings = context->program->bindings;

@@ -5,7 +5,9 @@
 #include <string.h>
 
 // In the texts, @ stands for " at line N" if the cause has a place, and $n for the value's name.
-static const Wording WORDINGS[] = {
+static const struct {
+  const char *code, *cause, *advice;
+} WORDINGS[] = {
     [REASON_UNUSED_ON_PATH] = {"unused-on-a-path", "the branch@ does not use it",
                                "write !$n to evaluate it"},
     [REASON_PASSED_LAZILY] = {"passed-lazily", "the code@ stores it or passes it on unevaluated",
@@ -46,9 +48,10 @@ static const char *fill_in(Arena *arena, const char *pattern, const ValueRecord 
   Text text = {.arena = arena};
   for (const char *next = pattern; *next; next++) {
     if (*next == '@' && span_is_users(where)) {
-      text_format(&text, " at line %u", span_position(where).line);
-      if (where.file != value->span.file)
-        text_format(&text, " of %s", where.file->path);
+      Position position = span_position(where);
+      text_format(&text, " at line %u", position.line);
+      if (strcmp(position.path, span_position(value->span).path) != 0)
+        text_format(&text, " of %s", position.path);
     } else if (strncmp(next, "!$n", 3) == 0) {
       text_format(&text, value->is_named ? "!%s" : "! before the pattern for %s", value->name);
       next += 2;
@@ -68,8 +71,10 @@ static ReasonKind kind_for_user(const ValueRecord *value) {
 }
 
 Wording word_reason(Arena *arena, const ValueRecord *value) {
-  Wording wording = WORDINGS[kind_for_user(value)];
-  wording.cause = fill_in(arena, wording.cause, value);
-  wording.advice = wording.advice ? fill_in(arena, wording.advice, value) : NULL;
-  return wording;
+  ReasonKind kind = kind_for_user(value);
+  const char *advice = WORDINGS[kind].advice;
+  return (Wording){WORDINGS[kind].code, fill_in(arena, WORDINGS[kind].cause, value),
+                   advice ? fill_in(arena, advice, value) : NULL,
+                   kind == REASON_SEVERAL_CONSTRUCTORS || kind == REASON_FUNCTION ||
+                       kind == REASON_ALREADY_BOXED || kind == REASON_NEVER_RETURNS};
 }

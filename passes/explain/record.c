@@ -15,8 +15,7 @@ static ValueRecord *value_record(const Remarks *remarks, const Var *param) {
   return value && value->owner == remarks->current ? value : NULL;
 }
 
-// An instance's method is `$cshow` in Core, and a class's default is `$dmshow`.
-static const char *written_name(const Var *var) {
+Name written_name(const Var *var) {
   static const char *const PREFIXES[] = {"$c", "$dm"};
   for (size_t i = 0; i < LENGTH(PREFIXES); i++)
     if (strncmp(var->name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
@@ -92,12 +91,36 @@ static void note_use(void *context, Var *var) {
     function->used = true;
 }
 
+static void note_promise(void *found, Var *var) {
+  *(bool *)found |= var->no_alloc;
+}
+
+static void note_promises(void *found, Expr *expr) {
+  for_each_binder(expr, note_promise, found);
+}
+
+static bool has_no_alloc_pragma(const Program *program) {
+  bool found = false;
+  for (size_t i = 0; i < program->bindings.count; i++) {
+    Binding binding = program->bindings.items[i];
+    note_promise(&found, binding.var);
+    if (span_is_users(binding.var->span))
+      for_each_expr(binding.value, note_promises, &found);
+  }
+  return found;
+}
+
 void begin_remarks(PassContext *context) {
-  if (context->options->explain == EXPLAIN_NOTHING)
+  const PassOptions *options = context->options;
+  bool is_wanted = options->explain != EXPLAIN_NOTHING || options->journal ||
+                   options->blame_callers || has_no_alloc_pragma(context->program);
+  context->note_inlining |= is_wanted || options->trace_rewrites;
+  if (!is_wanted)
     return;
   BindingVector bindings = context->program->bindings;
   Remarks *remarks = context->remarks = NEW(context->program->arena, Remarks);
   remarks->arena = context->program->arena;
+  remarks->blame = blame_new(remarks->arena, context->program);
   for (size_t i = 0; i < bindings.count; i++) {
     if (bindings.items[i].value->kind == EXPR_LAMBDA ||
         bindings.items[i].var != context->program->main)

@@ -3,6 +3,7 @@
 #ifndef PASSES_EXPLAIN_RECORD_H
 #define PASSES_EXPLAIN_RECORD_H
 
+#include "passes/explain/blame.h"
 #include "passes/explain/remarks.h"
 #include "support/map.h"
 
@@ -42,11 +43,15 @@ struct FunctionRecord {
 
 struct Remarks {
   Arena *arena;
+  Blame blame;
   VECTOR(FunctionRecord *) functions; // In the order of the source, once finished.
   Map by_function, by_value;
   FunctionRecord *current;
   unsigned round;
 };
+
+// Returns `show` for an instance's method `$cshow`, and for a class's default `$dmshow`.
+Name written_name(const Var *var);
 
 // Finds what is left of each function in the final program.
 void finish_record(Remarks *remarks, const Program *program);
@@ -56,6 +61,7 @@ typedef struct {
   const char *code; // For programs; it never changes.
   const char *cause;
   const char *advice; // Null if there is nothing to change.
+  bool minor;         // It is in the nature of the value, and says nothing about the program.
 } Wording;
 
 // Words the reason why a value keeps its box.

@@ -1,7 +1,9 @@
-// Prints the record, as lines in the manner of diagnostics or as JSON. docs/unboxing.md describes
+// Prints the record, as lines in the manner of diagnostics or as JSON. docs/explain.md describes
 // both.
 #include "core/print.h"
+#include "passes/explain/allocations.h"
 #include "passes/explain/explain.h"
+#include "passes/explain/journal.h"
 #include "passes/explain/record.h"
 #include "support/json.h"
 
@@ -33,6 +35,9 @@ static const Phrase LOOP = {"loop", "becomes a jump within its caller, passing"}
 static const Phrase WORKER = {"worker", "has the worker"};
 static const Phrase SPECIALISATION = {"specialisation", "is specialised as"};
 static const Phrase UNCHANGED = {"unchanged", "is compiled as"};
+
+static const char SHARED[] = "this is the same in every call, so its result is shared; if that "
+                             "grows large, the collector drops it and it is computed again";
 
 static bool is_result(const ValueRecord *value) {
   return value == &value->owner->result;
@@ -82,48 +87,104 @@ static const char *type_text(Arena *arena, const Instance *instance) {
   return text_string(&text);
 }
 
-static void write_value(Text *out, const ValueRecord *value) {
-  text_format(out, "%s: %s %s", span_describe(out->arena, value->span), value->name,
-              OUTCOMES[outcome_of(value)].words);
-  if (has_reason(value)) {
-    Wording wording = word_reason(out->arena, value);
-    text_format(out, ": %s", wording.cause);
-    if (wording.advice)
-      text_format(out, "; %s", wording.advice);
-  }
-  text_append(out, "\n");
+static void note_value(Arena *arena, Notes *notes, const ValueRecord *value) {
+  Text text = {.arena = arena};
+  text_format(&text, "%s %s", value->name, OUTCOMES[outcome_of(value)].words);
+  Wording wording = has_reason(value) ? word_reason(arena, value) : (Wording){0};
+  if (wording.cause)
+    text_format(&text, ": %s", wording.cause);
+  if (wording.advice)
+    text_format(&text, "; %s", wording.advice);
+  VECTOR_PUSH(arena, notes,
+              (Note){wording.cause ? NOTE_BOXED : NOTE_UNBOXED, value->span, text_string(&text),
+                     wording.minor});
 }
 
 // Of the fields, only those that keep a box are worth a line.
-static void write_boxed_fields(Text *out, const ValueRecord *value) {
+static void note_boxed_fields(Arena *arena, Notes *notes, const ValueRecord *value) {
   for (size_t i = 0; i < value->fields.count; i++) {
     if (has_reason(value->fields.items[i]))
-      write_value(out, value->fields.items[i]);
-    write_boxed_fields(out, value->fields.items[i]);
+      note_value(arena, notes, value->fields.items[i]);
+    note_boxed_fields(arena, notes, value->fields.items[i]);
   }
 }
 
-static void write_function(Text *out, const FunctionRecord *function) {
-  const char *place = span_describe(out->arena, function->span);
+static void note_function(Arena *arena, Notes *notes, const FunctionRecord *function) {
+  Note note = {.kind = NOTE_FUNCTION, .place = function->span};
   if (function->instances.count == 0) {
-    text_format(out, "%s: %s %s\n", place, function->name, fate_without_code(function).words);
+    note.text = arena_format(arena, "%s %s", function->name, fate_without_code(function).words);
+    VECTOR_PUSH(arena, notes, note);
     return;
   }
   Map written = {0};
   for (size_t i = 0; i < function->instances.count; i++) {
     const Instance *instance = &function->instances.items[i];
-    const char *type = type_text(out->arena, instance);
+    const char *type = type_text(arena, instance);
     Name code =
         instance->is_join ? intern(type) : intern_format("%s :: %s", instance->var->name, type);
-    if (map_add(out->arena, &written, code))
-      text_format(out, "%s: %s %s %s\n", place, function->name, kind_of(instance).words, code);
+    note.text = arena_format(arena, "%s %s %s", function->name, kind_of(instance).words, code);
+    if (map_add(arena, &written, code))
+      VECTOR_PUSH(arena, notes, note);
   }
   for (size_t i = 0; i < function->params.count; i++) {
-    write_value(out, function->params.items[i]);
-    write_boxed_fields(out, function->params.items[i]);
+    note_value(arena, notes, function->params.items[i]);
+    note_boxed_fields(arena, notes, function->params.items[i]);
   }
   if (function->result.type)
-    write_value(out, &function->result);
+    note_value(arena, notes, &function->result);
+}
+
+static Note allocation_note(Arena *arena, const LineAllocation *line) {
+  enum { MOST_KINDS = 4 };
+  Text text = {.arena = arena};
+  text_append(&text, "this line allocates");
+  size_t count = line->kinds.entries.count, shown = count > MOST_KINDS ? MOST_KINDS - 1 : count;
+  for (size_t i = 0; i < shown; i++)
+    text_format(&text, "%s %s",
+                i == 0           ? ""
+                : i + 1 == count ? " and"
+                                 : ",",
+                (Name)line->kinds.entries.items[i].key);
+  if (shown < count)
+    text_format(&text, " and %zu other kinds of object", count - shown);
+  if (line->callees.entries.count)
+    text_format(&text, ", %sin %s", line->directly ? "partly " : "",
+                line->callees.entries.count > 1 ? "the functions that it calls"
+                                                : (Name)line->callees.entries.items[0].key);
+  text_append(&text, line->repeats ? "" : ", once");
+  return (Note){NOTE_ALLOCATION, line->place, text_string(&text), !line->repeats};
+}
+
+// Each function that has code makes a paragraph, and so do the allocations.
+static void write_notes(Text *out, Notes notes, size_t first, bool set_apart, bool with_minor) {
+  for (size_t i = first; i < notes.count; i++) {
+    if (notes.items[i].minor && !with_minor)
+      continue;
+    text_format(out, "%s%s: %s\n", set_apart && out->length ? "\n" : "",
+                span_describe(out->arena, notes.items[i].place), notes.items[i].text);
+    set_apart = false;
+  }
+}
+
+static Notes write_report(Text *out, const Remarks *remarks, const Allocations *allocations,
+                          bool with_minor) {
+  Notes notes = {0};
+  for (size_t i = 0; i < remarks->functions.count; i++) {
+    FunctionRecord **function = &remarks->functions.items[i];
+    size_t first = notes.count;
+    note_function(remarks->arena, &notes, *function);
+    write_notes(out, notes, first,
+                i && (function[-1]->instances.count || function[0]->instances.count), with_minor);
+  }
+  size_t first = notes.count;
+  for (size_t i = 0; i < allocations->shared.count; i++)
+    VECTOR_PUSH(remarks->arena, &notes,
+                (Note){NOTE_SHARED, allocations->shared.items[i], SHARED, false});
+  for (size_t i = 0; i < allocations->lines.count; i++)
+    VECTOR_PUSH(remarks->arena, &notes,
+                allocation_note(remarks->arena, allocations->lines.items[i]));
+  write_notes(out, notes, first, true, with_minor);
+  return notes;
 }
 
 static void json_member(Text *out, const char *before, const char *key, const char *string) {
@@ -141,7 +202,7 @@ static void json_place(Text *out, const char *key, Span span) {
     return;
   }
   Position position = span_position(span);
-  json_member(out, "{", "file", span.file->path);
+  json_member(out, "{", "file", position.path);
   text_format(out, ", \"line\": %u, \"column\": %u}", position.line, position.column);
 }
 
@@ -190,22 +251,66 @@ static void json_function(Text *out, const FunctionRecord *function) {
   text_append(out, "}");
 }
 
-void print_explanation(PassContext *context) {
-  Remarks *remarks = context->remarks;
-  if (!remarks)
-    return;
-  finish_record(remarks, context->program);
-  bool as_json = context->options->explain == EXPLAIN_AS_JSON;
-  Text out = {.arena = context->scratch};
-  text_append(&out, as_json ? "{\"version\": 1, \"functions\": [" : "");
-  for (size_t i = 0; i < remarks->functions.count; i++) {
-    FunctionRecord **function = &remarks->functions.items[i];
-    if (as_json)
-      text_append(&out, i ? ",\n" : "\n");
-    else if (i && (function[-1]->instances.count || function[0]->instances.count))
-      text_append(&out, "\n");
-    (as_json ? json_function : write_function)(&out, *function);
+static void json_names(Text *out, const char *key, const Map *names) {
+  text_format(out, ", \"%s\": [", key);
+  for (size_t i = 0; i < names->entries.count; i++) {
+    text_append(out, i ? ", " : "");
+    text_append_json(out, names->entries.items[i].key);
   }
-  text_append(&out, as_json ? "\n]}\n" : "");
-  fputs(text_string(&out), stdout);
+  text_append(out, "]");
+}
+
+static void json_allocation(Text *out, const LineAllocation *line) {
+  text_format(out, "{\"repeats\": %s", line->repeats ? "true" : "false");
+  json_place(out, "position", line->place);
+  json_names(out, "objects", &line->kinds);
+  json_names(out, "callees", &line->callees);
+  text_append(out, "}");
+}
+
+static void write_json(Text *out, const Remarks *remarks, const Allocations *allocations) {
+  text_append(out, "{\"version\": 1, \"functions\": [");
+  for (size_t i = 0; i < remarks->functions.count; i++) {
+    text_append(out, i ? ",\n" : "\n");
+    json_function(out, remarks->functions.items[i]);
+  }
+  text_append(out, "\n], \"allocations\": [");
+  for (size_t i = 0; i < allocations->lines.count; i++) {
+    text_append(out, i ? ",\n" : "\n");
+    json_allocation(out, allocations->lines.items[i]);
+  }
+  text_append(out, "\n], \"shared\": [");
+  for (size_t i = 0; i < allocations->shared.count; i++) {
+    text_append(out, i ? ",\n{\"soft\": true" : "\n{\"soft\": true");
+    json_place(out, "position", allocations->shared.items[i]);
+    text_append(out, "}");
+  }
+  text_append(out, "\n]}\n");
+}
+
+static void explain(PassContext *context) {
+  Remarks *remarks = context->remarks;
+  ExplainFormat format = context->options->explain;
+  finish_record(remarks, context->program);
+  Allocations allocations = find_allocations(remarks->arena, &remarks->blame, context->program);
+  Text report = {.arena = context->scratch}, json = report;
+  Notes notes = write_report(&report, remarks, &allocations, format == EXPLAIN_ALL_AS_TEXT);
+  if (format == EXPLAIN_AS_JSON)
+    write_json(&json, remarks, &allocations);
+  if (format != EXPLAIN_NOTHING)
+    fputs(text_string(format == EXPLAIN_AS_JSON ? &json : &report), stdout);
+  Journal *journal = context->options->journal;
+  if (journal) {
+    journal->notes = notes;
+    journal->allocations = allocations.kinds;
+    journal->places = allocations.places;
+  }
+}
+
+void print_explanation(PassContext *context) {
+  const PassOptions *options = context->options;
+  if (options->explain != EXPLAIN_NOTHING || options->journal)
+    explain(context);
+  if (options->blame_callers)
+    blame_callers(&context->remarks->blame, context->program);
 }

@@ -11,9 +11,9 @@
 //
 // A partial application is a closure like any other, whose code puts the arguments that it holds
 // before those that it gets.
-#include "codegen/frame.h"
 #include "codegen/note.h"
 #include "codegen/object.h"
+#include "codegen/spill.h"
 #include "codegen/stubs.h"
 #include <string.h>
 
@@ -172,7 +172,7 @@ Callee apply_stub_for(IrModule *module, const char *shape) {
 }
 
 Callee apply_stub(IrModule *module, const Atom *args, size_t count) {
-  char shape[MOST_UNKNOWN_ARGUMENTS + 1] = "";
+  char shape[MOST_ARGUMENTS_PER_TAG + 1] = "";
   for (size_t i = 0; i < count; i++) {
     IrValues parts = placeholders(module, atom_type(args[i]));
     shape[i] = !parts.count ? 'v' : parts.items->traced ? 'p' : 'w';

@@ -67,13 +67,16 @@ static bool emit_only(IrModule *module, LLVMTargetMachineRef machine, Diagnostic
   return true;
 }
 
-bool generate_code(Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
+bool generate_code(const Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
                    Bytes *output) {
   LLVMTargetMachineRef machine = open_target(options, diagnostics);
   if (!machine)
     return false;
-  CodePlan plan = {.arena = program->arena, .program = program};
-  reshape_program(program);
+  Arena *arena = program->arena;
+  CodePlan plan = {.arena = arena,
+                   .program = program,
+                   .uses = index_uses(arena, program),
+                   .vars = VAR_TABLE(arena, VarPlan)};
   find_srts(&plan);
   find_codes(&plan);
 

@@ -22,9 +22,9 @@ typedef struct {
   const char *source_name;    // Names the module.
 } CodegenOptions;
 
-// Translates a program that `prepare` has run on, into bytes in the program's arena.
-// Returns false after reporting an error.
-bool generate_code(Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
+// Translates a program at STAGE_LOWERED, which it does not change, into bytes in the program's
+// arena. Returns false after reporting an error.
+bool generate_code(const Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
                    Bytes *output);
 
 // Returns the version of LLVM in use, such as "19.1.7".

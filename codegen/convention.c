@@ -9,7 +9,8 @@
 
 enum {
   PRESERVE_NONE = 21, // LLVM's number for it; the C interface has no name.
-  MOST_WORDS = 9,     // With one more, an indirect call on x86-64 runs out of registers.
+  MOST_WORDS =
+      REGISTER_ARGUMENTS, // With one more, an indirect call on x86-64 runs out of registers.
   MOST_DOUBLES = 8,
   RESULT_WORDS = 2, // With more results than these, LLVM cannot make a tail call.
   MOST_RESULT_DOUBLES = 2,

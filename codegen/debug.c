@@ -143,7 +143,7 @@ void describe_parameters(Emitter *emitter) {
   LLVMMetadataRef scope = LLVMGetSubprogram(emitter->llvm);
   for (unsigned i = 0; i < lambda->param_count; i++) {
     const Var *param = lambda->params[i];
-    if (type_rep(param->type) == REP_VOID || !facts_of(param)->used)
+    if (type_rep(param->type) == REP_VOID || !is_used(emitter->plan, param))
       continue;
     LLVMMetadataRef variable = LLVMDIBuilderCreateParameterVariable(
         debug->builder, scope, param->name, strlen(param->name), i + 1, LLVMDIScopeGetFile(scope),

@@ -7,6 +7,7 @@ static Emitter begin(IrModule *module, LLVMValueRef llvm, const CallConv *conven
                      const Code *code) {
   Emitter emitter = {
       .module = module,
+      .plan = module->plan,
       .arena = module->arena,
       .llvm = llvm,
       .builder = LLVMCreateBuilderInContext(module->context),

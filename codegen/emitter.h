@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
   IrModule *module;
+  CodePlan *plan;
   Arena *arena;
   LLVMValueRef llvm;
   LLVMBuilderRef builder;

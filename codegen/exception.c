@@ -55,7 +55,7 @@ void fail_if(Emitter *emitter, LLVMValueRef condition, FailureKind kind, const c
 }
 
 void emit_throw(Emitter *emitter, LLVMValueRef exception) {
-  if (!emitter->module->plan->has_handlers)
+  if (!emitter->plan->has_handlers)
     return;
   save_registers(emitter);
   call_runtime(emitter, "corec_throw", emitter->module->void_type, &exception, 1);

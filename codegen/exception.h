@@ -2,7 +2,7 @@
 #ifndef CODEGEN_EXCEPTION_H
 #define CODEGEN_EXCEPTION_H
 
-#include "codegen/frame.h"
+#include "codegen/spill.h"
 
 // Lets the unwinder find the heap and the roots. It must precede each call of C or of a leaf.
 void save_registers(Emitter *emitter);

@@ -115,7 +115,7 @@ static LLVMValueRef run_thunk(Emitter *emitter, int64_t top, LLVMValueRef thunk,
   blackhole(emitter, thunk);
   note(emitter, "push an update frame, and run the thunk's code");
   LLVMBuildStore(emitter->builder, thunk, slot_address(emitter, top));
-  if (emitter->module->plan->has_handlers)
+  if (emitter->plan->has_handlers)
     LLVMBuildStore(emitter->builder, constant_word(emitter->module, UPDATE_MARK),
                    slot_address(emitter, top + 1));
   int64_t above = top + update_frame_size(emitter->module);

@@ -167,7 +167,7 @@ static void return_to_c(Emitter *emitter, CType type, LLVMValueRef array) {
 }
 
 static void emit_export(IrModule *module, const Var *var, const Foreign *signature) {
-  LLVMValueRef entry = add_entry(module, facts_of(var)->code, signature->symbol);
+  LLVMValueRef entry = add_entry(module, plan_of(module->plan, var)->code, signature->symbol);
   LLVMValueRef exported =
       c_function(module, signature->symbol, signature_type(module, signature, false));
   add_unwind_table(module, exported);
@@ -189,7 +189,7 @@ void emit_exports(IrModule *module) {
   const Program *program = module->plan->program;
   for (size_t i = 0; i < program->exports.count; i++) {
     const Export *export = &program->exports.items[i];
-    pin(module, facts_of(export->function)->srt);
+    pin(module, plan_of(module->plan, export->function)->srt);
     emit_export(module, export->function, &export->signature);
   }
   if (program->main)

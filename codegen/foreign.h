@@ -2,7 +2,7 @@
 #ifndef CODEGEN_FOREIGN_H
 #define CODEGEN_FOREIGN_H
 
-#include "codegen/frame.h"
+#include "codegen/spill.h"
 
 // Calls a C function, and returns its result if it has one. `after` is what is live then.
 IrValues emit_foreign_call(Emitter *emitter, const Foreign *foreign, IrValues args,

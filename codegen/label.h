@@ -2,7 +2,7 @@
 #ifndef CODEGEN_LABEL_H
 #define CODEGEN_LABEL_H
 
-#include "codegen/frame.h"
+#include "codegen/spill.h"
 
 // A path that has arrived. Its block stays open until all the others are known.
 typedef struct {

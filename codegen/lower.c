@@ -65,9 +65,11 @@ typedef struct {
   bool returns, is_direct, leaves_users_code;
 } Invocation;
 
-static Invocation prepare_call(Emitter *emitter, const Call *call) {
+static Invocation prepare_call(Emitter *emitter, const Expr *expr) {
+  const Call *call = &expr->call;
   IrModule *module = emitter->module;
-  Code *code = is_direct_call(call) ? facts_of(call->function)->code : NULL;
+  Code *code =
+      known_callee(emitter->plan->uses, expr) ? plan_of(emitter->plan, call->function)->code : NULL;
   Invocation invocation = {.returns = call->result->kind != TYPE_NEVER, .is_direct = code != NULL};
   invocation.leaves_users_code =
       span_is_users(emitter->code->owner->span) && !(code && span_is_users(code->owner->span));
@@ -163,7 +165,7 @@ static bool compute(Emitter *emitter, const Expr *expr, const LiveSet *after, Ir
       (expr->kind == EXPR_CONSTRUCT && !is_character_box(call->constructor)))
     note(emitter, "%s", core_text(emitter->module, expr));
   if (expr->kind == EXPR_APPLY)
-    return finish_call(emitter, prepare_call(emitter, call), after, results);
+    return finish_call(emitter, prepare_call(emitter, expr), after, results);
   *results = read_atoms(emitter, call->args, call->arg_count);
   if (expr->kind == EXPR_PRIMOP)
     *results = emit_primop(emitter, call->primop, *results, after);
@@ -180,7 +182,7 @@ static void lower_simple(Emitter *emitter, const Expr *expr, Label *next) {
   IrValues results = {0};
   if (!next && expr->kind == EXPR_APPLY) {
     note(emitter, "tail call: %s", core_text(module, expr));
-    finish_tail_call(emitter, prepare_call(emitter, &expr->call));
+    finish_tail_call(emitter, prepare_call(emitter, expr));
   } else if (!next && expr->kind == EXPR_ATOM && needs_evaluation(expr->atom) &&
              emitter->convention == module->generic) {
     note(emitter, "evaluate %s, whose value is the result", expr->atom.var->name);
@@ -192,24 +194,24 @@ static void lower_simple(Emitter *emitter, const Expr *expr, Label *next) {
 
 // Returns the object that a binding allocates. It has no Info if there is none.
 static Blueprint blueprint_of(IrModule *module, Binding binding) {
-  const VarPlan *facts = facts_of(binding.var);
-  if (!allocates(binding.var))
+  const VarPlan *planned = plan_of(module->plan, binding.var);
+  if (!allocates(module->plan, binding.var))
     return (Blueprint){0};
-  return facts->code ? closure_blueprint(module, facts->code)
-                     : constructor_blueprint(module, binding.value->call.constructor);
+  return planned->code ? closure_blueprint(module, planned->code)
+                       : constructor_blueprint(module, binding.value->call.constructor);
 }
 
 static IrValues contents_of(Emitter *emitter, Binding binding) {
-  const VarPlan *facts = facts_of(binding.var);
-  if (!facts->code)
+  const VarPlan *planned = plan_of(emitter->plan, binding.var);
+  if (!planned->code)
     return read_atoms(emitter, binding.value->call.args, binding.value->call.arg_count);
-  Atom *captured = atoms_of_vars(emitter->arena, facts->uses.vars, facts->uses.count);
-  return read_atoms(emitter, captured, facts->uses.count);
+  Atom *captured = atoms_of_vars(emitter->arena, planned->free.vars, planned->free.count);
+  return read_atoms(emitter, captured, planned->free.count);
 }
 
 static LLVMValueRef value_without_object(Emitter *emitter, Binding binding) {
-  if (facts_of(binding.var)->code)
-    return static_closure(emitter->module, facts_of(binding.var)->code);
+  if (plan_of(emitter->plan, binding.var)->code)
+    return static_closure(emitter->module, plan_of(emitter->plan, binding.var)->code);
   if (binding.value->kind == EXPR_ATOM)
     return constant_atom(emitter->module, binding.value->atom).llvm;
   return build_constructor(emitter, binding.value->call.constructor, contents_of(emitter, binding));
@@ -238,11 +240,12 @@ static void allocate_group(Emitter *emitter, const Let *let) {
 
 static void lower_join(Emitter *emitter, const Let *join, Label *next) {
   const Binding *end = join->bindings + join->count;
-  LiveSet live = live_with(emitter, &facts_of(join->bindings->var)->uses, live_at(next));
+  LiveSet live =
+      live_with(emitter, &plan_of(emitter->plan, join->bindings->var)->free, live_at(next));
   for (const Binding *binding = join->bindings; binding < end; binding++) {
     const Lambda *code = &binding->value->lambda;
     IrValues params = placeholders_for(emitter->module, code->params, code->param_count);
-    facts_of(binding->var)->label =
+    plan_of(emitter->plan, binding->var)->label =
         (join->recursive ? loop_new : label_new)(emitter, binding->var->name, live, params);
   }
   Span place = emitter->place;
@@ -251,7 +254,7 @@ static void lower_join(Emitter *emitter, const Let *join, Label *next) {
   for (const Binding *binding = join->bindings; binding < end; binding++) {
     const Lambda *code = &binding->value->lambda;
     IrValues params = {0};
-    if (!enter_label(emitter, facts_of(binding->var)->label, &params))
+    if (!enter_label(emitter, plan_of(emitter->plan, binding->var)->label, &params))
       continue;
     emitter->place = place;
     LLVMSetCurrentDebugLocation2(emitter->builder, location);
@@ -279,7 +282,8 @@ static bool passes_one_value(const Expr *expr, const Var *target) {
 // Lowers a choice between two values, such as a maximum, without a branch to mispredict. Returns
 // false if the `case` is not one.
 static bool lower_selection(Emitter *emitter, const Case *match, LLVMValueRef value, Label *next) {
-  if (match->alt_count != 2 || match->alts->kind != ALT_LITERAL || facts_of(match->binder)->used)
+  if (match->alt_count != 2 || match->alts->kind != ALT_LITERAL ||
+      is_used(emitter->plan, match->binder))
     return false;
   const Expr *first = match->alts[0].body, *second = match->alts[1].body;
   const Var *target = first->kind == EXPR_JUMP ? first->call.function : NULL;
@@ -293,7 +297,7 @@ static bool lower_selection(Emitter *emitter, const Case *match, LLVMValueRef va
   yes.items->llvm =
       LLVMBuildSelect(emitter->builder, condition, yes.items->llvm, no.items->llvm, "");
   yes.items->traced |= no.items->traced;
-  deliver(emitter, yes, target ? facts_of(target)->label : next);
+  deliver(emitter, yes, target ? plan_of(emitter->plan, target)->label : next);
   return true;
 }
 
@@ -320,7 +324,7 @@ static void lower_alternatives(Emitter *emitter, const Case *match, IrValues val
 }
 
 static void lower_case(Emitter *emitter, const Case *match, Label *next) {
-  const FreeVars *uses = map_get(&emitter->module->plan->after_case, match);
+  const FreeVars *uses = map_get(&emitter->plan->after_case, match);
   LiveSet live = uses ? live_with(emitter, uses, live_at(next)) : (LiveSet){0};
   IrValues expected = placeholders(emitter->module, match->binder->type), values = {0};
   if (is_simple(match->scrutinee)) {
@@ -349,7 +353,7 @@ static void lower(Emitter *emitter, const Expr *expr, Label *next) {
     break;
   case EXPR_JUMP:
     deliver(emitter, read_atoms(emitter, expr->call.args, expr->call.arg_count),
-            facts_of(expr->call.function)->label);
+            plan_of(emitter->plan, expr->call.function)->label);
     break;
   case EXPR_LET:
     allocate_group(emitter, &expr->let);
@@ -370,7 +374,7 @@ static void lower(Emitter *emitter, const Expr *expr, Label *next) {
 static void open_closure(Emitter *emitter, Code *code, LLVMValueRef closure) {
   if (code->var->top_level)
     return;
-  if (!allocates(code->var)) {
+  if (!allocates(emitter->plan, code->var)) {
     bind_value(emitter, code->var, static_closure(emitter->module, code));
     return;
   }

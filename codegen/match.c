@@ -128,7 +128,7 @@ void bind_fields(Emitter *emitter, LLVMValueRef reference, Blueprint blueprint, 
     if (type_rep(vars[i]->type) == REP_VOID)
       continue;
     size_t index = *indices++;
-    if (!facts_of(vars[i])->used)
+    if (!is_used(emitter->plan, vars[i]))
       continue;
     if (!object)
       object = reference_address(emitter, reference);

@@ -4,6 +4,7 @@
 #include "codegen/optimise.h"
 #include "codegen/convention.h"
 #include "codegen/lower.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>

@@ -32,12 +32,12 @@ static bool is_always_immediate(const Type *type) {
 
 bool is_root(const Var *var) {
   if (type_is_lifted(var->type))
-    return !var->evaluated || !is_always_immediate(var->type);
+    return !var->tagged || !is_always_immediate(var->type);
   return type_rep(var->type) == REP_POINTER;
 }
 
 bool needs_evaluation(Atom atom) {
-  return atom.kind == ATOM_VAR && type_is_lifted(atom.var->type) && !atom.var->evaluated;
+  return atom.kind == ATOM_VAR && type_is_lifted(atom.var->type) && !atom.var->tagged;
 }
 
 bool may_call_back(const CodePlan *plan, const Foreign *foreign) {
@@ -52,10 +52,10 @@ static Height height(const Walker *walker) {
 static FreeVars free_since(Walker *walker, Height start) {
   size_t stamp = ++walker->plan->stamp, end = start.vars;
   for (size_t i = start.vars; i < walker->vars.count; i++) {
-    VarPlan *facts = facts_of(walker->vars.items[i]);
-    if (facts->in_scope && facts->stamp != stamp)
+    VarPlan *planned = plan_of(walker->plan, walker->vars.items[i]);
+    if (planned->in_scope && planned->stamp != stamp)
       walker->vars.items[end++] = walker->vars.items[i];
-    facts->stamp = stamp;
+    planned->stamp = stamp;
   }
   walker->vars.count = end;
 
@@ -70,47 +70,35 @@ static FreeVars free_since(Walker *walker, Height start) {
   return uses;
 }
 
-static void use(Walker *walker, Var *var) {
-  VarPlan *facts = facts_of(var);
-  facts->used = true;
-  if (facts->srt)
-    VECTOR_PUSH(walker->plan->arena, &walker->srts, facts->srt);
+static void add_use(void *context, Var *var) {
+  Walker *walker = context;
+  if (plan_of(walker->plan, var)->srt)
+    VECTOR_PUSH(walker->plan->arena, &walker->srts, plan_of(walker->plan, var)->srt);
   if (!var->top_level && type_rep(var->type) != REP_VOID)
     VECTOR_PUSH(walker->plan->arena, &walker->vars, var);
 }
 
-static void use_as_value(Walker *walker, Var *var) {
-  if (!var)
-    return;
-  use(walker, var);
-  if (facts_of(var)->code)
-    facts_of(var)->code->escapes = true;
+static void open_scope(void *plan, Var *var) {
+  plan_of(plan, var)->in_scope = true;
 }
 
-static void use_arguments(Walker *walker, const Call *call) {
-  for (size_t i = 0; i < call->arg_count; i++)
-    use_as_value(walker, atom_as_var(call->args[i]));
-}
-
-static void open_scope(void *context, Var *var) {
-  (void)context;
-  facts_of(var)->in_scope = true;
-}
-
-static void close_scope(void *context, Var *var) {
-  (void)context;
-  facts_of(var)->in_scope = false;
+static void close_scope(void *plan, Var *var) {
+  plan_of(plan, var)->in_scope = false;
 }
 
 static void declare_code(Walker *walker, Binding binding, Var *owner) {
   if (is_value(binding.value) && binding.value->kind != EXPR_LAMBDA)
     return;
-  Code *code = facts_of(binding.var)->code = NEW(walker->plan->arena, Code);
+  Code *code = plan_of(walker->plan, binding.var)->code = NEW(walker->plan->arena, Code);
   code->var = binding.var;
   code->owner = owner;
-  code->lambda = bound_lambda(binding.var);
+  code->lambda = binding.value->kind == EXPR_LAMBDA ? &binding.value->lambda : NULL;
   code->body = code->lambda ? code->lambda->body : binding.value;
   code->escapes = code->collects = !code->lambda;
+  // This is not Function.escapes, since C calls an export by its name and needs no closure.
+  const UseIndex *index = walker->plan->uses;
+  for (const Use *use = var_info(index, binding.var)->uses; use && !code->escapes; use = use->next)
+    code->escapes = use->kind != USE_CALLED || !known_callee(index, use->site);
 }
 
 // Returns the field that a thunk selects from a local variable that may be a thunk, or null.
@@ -126,18 +114,18 @@ static const Field *selected_field(const Code *code) {
     index++;
   // What is known of the field here need not hold wherever else the code is used.
   const Field *field = &match->alts->constructor->fields[index];
-  return match->alts->vars[index]->evaluated == field->strict ? field : NULL;
+  return match->alts->vars[index]->tagged == field->strict ? field : NULL;
 }
 
 static void walk(Walker *walker, const Expr *expr, bool tail);
 
 static void walk_code(Walker *walker, Code *code) {
   CodePlan *plan = walker->plan;
-  VarPlan *facts = facts_of(code->var);
+  VarPlan *planned = plan_of(plan, code->var);
   const Field *field = selected_field(code);
   Code *twin = field ? map_get(&walker->selections, field) : NULL;
   if (twin) {
-    facts->code = twin;
+    planned->code = twin;
   } else {
     code->index = plan->codes.count;
     VECTOR_PUSH(plan->arena, &plan->codes, code);
@@ -148,25 +136,26 @@ static void walk_code(Walker *walker, Code *code) {
   Code *outer = walker->code;
   Height start = height(walker);
   walker->code = code;
-  walk(walker, facts->value, true);
+  walk(walker, var_info(plan->uses, code->var)->value, true);
   walker->code = outer;
-  facts->in_scope = false;
-  facts->uses = code->captured = free_since(walker, start);
-  facts->in_scope = true;
+  planned->in_scope = false;
+  planned->free = code->captured = free_since(walker, start);
+  planned->in_scope = true;
 }
 
 static void walk_binding(Walker *walker, Binding binding) {
-  if (facts_of(binding.var)->code)
-    walk_code(walker, facts_of(binding.var)->code);
+  if (plan_of(walker->plan, binding.var)->code)
+    walk_code(walker, plan_of(walker->plan, binding.var)->code);
   else if (binding.value->kind == EXPR_CONSTRUCT)
-    use_arguments(walker, &binding.value->call);
+    for_each_operand(binding.value, add_use, walker);
 }
 
-bool allocates(const Var *var) {
-  const VarPlan *facts = facts_of(var);
-  if (facts->code)
-    return !facts->code->lambda || facts->uses.count;
-  return facts->value->kind == EXPR_CONSTRUCT && !is_character_box(facts->value->call.constructor);
+bool allocates(CodePlan *plan, const Var *var) {
+  const VarPlan *planned = plan_of(plan, var);
+  const Expr *value = var_info(plan->uses, var)->value;
+  if (planned->code)
+    return !planned->code->lambda || planned->free.count;
+  return value->kind == EXPR_CONSTRUCT && !is_character_box(value->call.constructor);
 }
 
 static void walk_let(Walker *walker, const Let *let, bool tail) {
@@ -174,7 +163,7 @@ static void walk_let(Walker *walker, const Let *let, bool tail) {
     declare_code(walker, let->bindings[i], walker->code->owner);
   for (size_t i = 0; i < let->count; i++) {
     walk_binding(walker, let->bindings[i]);
-    walker->code->collects |= allocates(let->bindings[i].var);
+    walker->code->collects |= allocates(walker->plan, let->bindings[i].var);
   }
   walk(walker, let->body, tail);
 }
@@ -185,11 +174,11 @@ static void walk_join(Walker *walker, const Let *join, bool tail) {
   for (size_t i = 0; i < join->count; i++)
     walk(walker, join->bindings[i].value, tail);
   for (size_t i = 0; i < join->count; i++)
-    facts_of(join->bindings[i].var)->in_scope = false;
+    plan_of(walker->plan, join->bindings[i].var)->in_scope = false;
   FreeVars uses = free_since(walker, start);
   for (size_t i = 0; i < join->count; i++) {
-    facts_of(join->bindings[i].var)->in_scope = true;
-    facts_of(join->bindings[i].var)->uses = uses;
+    plan_of(walker->plan, join->bindings[i].var)->in_scope = true;
+    plan_of(walker->plan, join->bindings[i].var)->free = uses;
   }
   walk(walker, join->body, tail);
 }
@@ -213,7 +202,7 @@ static void walk_case(Walker *walker, const Expr *expr, bool tail) {
   Height start = height(walker);
   for (size_t i = 0; i < match->alt_count; i++)
     walk(walker, match->alts[i].body, tail);
-  for_each_binder(expr, close_scope, NULL);
+  for_each_binder(expr, close_scope, walker->plan);
   if (wants_live_set(walker->plan, match)) {
     FreeVars uses = free_since(walker, start);
     Arena *arena = walker->plan->arena;
@@ -227,33 +216,30 @@ static void note_unknown(Code *code, bool tail) {
   code->ends_unknown |= tail;
 }
 
-static void walk_apply(Walker *walker, const Call *call, bool tail) {
-  if (!is_direct_call(call)) {
-    use_as_value(walker, call->function);
+static void walk_apply(Walker *walker, const Expr *expr, bool tail) {
+  const Call *call = &expr->call;
+  if (!known_callee(walker->plan->uses, expr)) {
     note_unknown(walker->code, tail);
     if (call->arg_count > walker->plan->widest_unknown_call)
       walker->plan->widest_unknown_call = call->arg_count;
     return;
   }
-  use(walker, call->function);
-  Code *callee = facts_of(call->function)->code;
+  Code *callee = plan_of(walker->plan, call->function)->code;
   VECTOR_PUSH(walker->plan->arena, &walker->code->callees, callee);
   if (tail)
     VECTOR_PUSH(walker->plan->arena, &walker->code->tail_callees, callee);
 }
 
 static void walk(Walker *walker, const Expr *expr, bool tail) {
-  for_each_binder(expr, open_scope, NULL);
-  if (expr_is_call(expr))
-    use_arguments(walker, &expr->call);
+  for_each_binder(expr, open_scope, walker->plan);
+  for_each_operand(expr, add_use, walker);
   switch (expr->kind) {
   case EXPR_ATOM:
-    use_as_value(walker, atom_as_var(expr->atom));
     if (needs_evaluation(expr->atom))
       note_unknown(walker->code, tail);
     break;
   case EXPR_APPLY:
-    walk_apply(walker, &expr->call, tail);
+    walk_apply(walker, expr, tail);
     break;
   case EXPR_PRIMOP:
     walker->code->collects |= (primop_info(expr->call.primop)->effects & EFFECT_ALLOCATES) != 0;
@@ -266,9 +252,7 @@ static void walk(Walker *walker, const Expr *expr, bool tail) {
     walker->code->collects |= may_call_back(walker->plan, expr->call.foreign);
     break;
   case EXPR_TUPLE:
-    break;
   case EXPR_JUMP:
-    use(walker, expr->call.function);
     break;
   case EXPR_LAMBDA:
     walk(walker, expr->lambda.body, tail);
@@ -283,7 +267,7 @@ static void walk(Walker *walker, const Expr *expr, bool tail) {
     walk_case(walker, expr, tail);
     break;
   }
-  for_each_binder(expr, close_scope, NULL);
+  for_each_binder(expr, close_scope, walker->plan);
 }
 
 static void walk_top_level(Walker *walker, bool users) {

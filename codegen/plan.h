@@ -2,7 +2,7 @@
 #ifndef CODEGEN_PLAN_H
 #define CODEGEN_PLAN_H
 
-#include "core/program.h"
+#include "core/uses.h"
 #include "support/map.h"
 #include <llvm-c/Types.h>
 
@@ -51,14 +51,13 @@ struct Code {
   LLVMValueRef object; // The static closure of a local function that captures nothing.
 };
 
-// What is known of a variable. Var.scratch points to it.
+// What code generation keeps for a variable.
 typedef struct {
-  const Expr *value; // What a `let`, a join or the top level binds it to; or null.
-  Code *code;        // If that is a lambda or a thunk. Selections of the same field share one.
-  FreeVars uses;     // What that closure captures, or what that join point's group needs.
-  Srt *srt;          // What a mention of a top-level variable keeps alive.
-  bool used, in_scope;
-  size_t stamp;
+  Code *code;    // If it is bound to a lambda or a thunk. Selections of the same field share one.
+  FreeVars free; // What that closure captures, or what that join point's group needs.
+  Srt *srt;      // What a mention of a top-level variable keeps alive.
+  bool in_scope;
+  size_t stamp; // It is in the set that is being built if this is CodePlan.stamp.
 
   LLVMValueRef llvm; // A static object's reference, or the value of a local that is not a root.
   size_t position;   // A root's place in the current RootFrame.
@@ -67,19 +66,15 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  Program *program;
+  const Program *program;
+  const UseIndex *uses;
+  VarTable vars;              // Of VarPlan.
   CodeVector codes;           // The user's first; nested ones follow their owner.
   Map after_case;             // From a Case to the FreeVars of its alternatives, if it needs them.
   size_t widest_unknown_call; // In arguments.
   bool has_handlers;          // Some code has a `try#`.
-  size_t stamp;               // The last mark handed out.
+  size_t stamp;               // Counts the sets of variables or tables that have been built.
 } CodePlan;
-
-// An unknown call has at most this many arguments, so that a function's tag can match them.
-enum { MOST_UNKNOWN_ARGUMENTS = 5 };
-
-// Reshapes the program for code generation, and gives each variable its VarPlan. See reshape.c.
-void reshape_program(Program *program);
 
 // Works out VarPlan.srt for every top-level variable.
 void find_srts(CodePlan *plan);
@@ -90,21 +85,19 @@ Srt *srt_union(CodePlan *plan, Srt *const *srts, size_t count);
 // Finds each Code, what it captures and calls, and what is in use after each `case`.
 void find_codes(CodePlan *plan);
 
-static inline VarPlan *facts_of(const Var *var) {
-  return var->scratch;
+static inline VarPlan *plan_of(CodePlan *plan, const Var *var) {
+  return table_entry(&plan->vars, var);
 }
 
-// Returns the lambda that a variable is bound to, or null.
-const Lambda *bound_lambda(const Var *var);
-
-// Tells whether a call is of a known function, with exactly its number of arguments.
-bool is_direct_call(const Call *call);
+static inline bool is_used(const CodePlan *plan, const Var *var) {
+  return var_info(plan->uses, var)->use_count > 0;
+}
 
 // Tells whether a variable holds something that the collector may have to move.
 bool is_root(const Var *var);
 
 // Tells whether the `let` that binds a variable takes room on the heap.
-bool allocates(const Var *var);
+bool allocates(CodePlan *plan, const Var *var);
 
 // Tells whether C may run the program's own code, and so collect, before the call returns.
 bool may_call_back(const CodePlan *plan, const Foreign *foreign);

@@ -2,7 +2,7 @@
 #ifndef CODEGEN_PRIMOP_H
 #define CODEGEN_PRIMOP_H
 
-#include "codegen/frame.h"
+#include "codegen/spill.h"
 
 // Emits a primop and returns its results. `after` is what is live if it collects. One that never
 // returns ends the block.

@@ -8,6 +8,7 @@
 // A thunk whose value is surely small is not worth that root: it is pinned, and lives for ever.
 #include "codegen/plan.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"
 
@@ -36,45 +37,27 @@ Srt *srt_union(CodePlan *plan, Srt *const *srts, size_t count) {
   return all;
 }
 
-static bool holds_no_references(const Type *type) {
-  if (type->kind != TYPE_DATA || !type->data->constructors.count)
-    return false;
-  for (size_t i = 0; i < type->data->constructors.count; i++) {
-    const Constructor *constructor = type->data->constructors.items[i];
-    for (size_t j = 0; j < constructor->field_count; j++)
-      if (type_rep(constructor->fields[j].type) == REP_LIFTED ||
-          type_rep(constructor->fields[j].type) == REP_POINTER)
-        return false;
-  }
-  return true;
-}
-
-static bool is_string_literal(const Expr *expr) {
-  return expr->kind == EXPR_APPLY && expr->call.arg_count == 1 &&
-         expr->call.args[0].kind == ATOM_STRING;
-}
-
 static bool stays_small(Binding thunk) {
-  return holds_no_references(thunk.var->type) || is_string_literal(thunk.value) ||
+  return type_is_small(thunk.var->type) || is_string_literal_call(thunk.value) ||
          is_dead_end(thunk.value);
 }
 
 typedef struct {
-  Arena *arena;
+  CodePlan *plan;
   SrtVector srts;
 } SrtList;
 
 static void note_mention(void *context, Var *var) {
   SrtList *mentions = context;
-  if (var->top_level && facts_of(var)->srt)
-    VECTOR_PUSH(mentions->arena, &mentions->srts, facts_of(var)->srt);
+  if (var->top_level && plan_of(mentions->plan, var)->srt)
+    VECTOR_PUSH(mentions->plan->arena, &mentions->srts, plan_of(mentions->plan, var)->srt);
 }
 
 // Tells whether a group holds a thunk that may grow, or leads to one in an earlier group.
-static bool leads_to_growth(Arena *arena, BindingGroup group) {
-  SrtList mentions = {arena, {0}};
+static bool leads_to_growth(CodePlan *plan, BindingGroup group) {
+  SrtList mentions = {plan, {0}};
   for (const Binding *binding = group.bindings; binding < group.bindings + group.count; binding++) {
-    if (!binding->var->evaluated && !stays_small(*binding))
+    if (!binding->var->tagged && !stays_small(*binding))
       return true;
     for_each_use(binding->value, note_mention, &mentions);
   }
@@ -85,25 +68,25 @@ static bool leads_to_growth(Arena *arena, BindingGroup group) {
 static void assign_srts(CodePlan *plan, BindingGroup group) {
   const Binding *end = group.bindings + group.count;
   for (const Binding *binding = group.bindings; binding < end; binding++) {
-    if (!binding->var->evaluated) {
-      facts_of(binding->var)->srt = NEW(plan->arena, Srt);
-      facts_of(binding->var)->srt->thunk = binding->var;
+    if (!binding->var->tagged) {
+      plan_of(plan, binding->var)->srt = NEW(plan->arena, Srt);
+      plan_of(plan, binding->var)->srt->thunk = binding->var;
     }
   }
-  SrtList mentions = {plan->arena, {0}};
+  SrtList mentions = {plan, {0}};
   for (const Binding *binding = group.bindings; binding < end; binding++)
-    if (binding->var->evaluated)
+    if (binding->var->tagged)
       for_each_use(binding->value, note_mention, &mentions);
   Srt *shared = srt_union(plan, mentions.srts.items, mentions.srts.count);
   for (const Binding *binding = group.bindings; binding < end; binding++)
-    if (binding->var->evaluated)
-      facts_of(binding->var)->srt = shared;
+    if (binding->var->tagged)
+      plan_of(plan, binding->var)->srt = shared;
 }
 
 void find_srts(CodePlan *plan) {
   const BindingVector *bindings = &plan->program->bindings;
   BindingGroups groups = group_bindings(plan->arena, bindings->items, bindings->count);
   for (size_t i = 0; i < groups.count; i++)
-    if (leads_to_growth(plan->arena, groups.items[i]))
+    if (leads_to_growth(plan, groups.items[i]))
       assign_srts(plan, groups.items[i]);
 }

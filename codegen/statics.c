@@ -83,7 +83,7 @@ LLVMValueRef add_empty_object(IrModule *module, const char *name, Blueprint blue
 // A union of tables is an array of their references.
 LLVMValueRef srt_reference(IrModule *module, Srt *srt) {
   if (srt->thunk)
-    return facts_of(srt->thunk)->llvm;
+    return plan_of(module->plan, srt->thunk)->llvm;
   if (srt->reference)
     return srt->reference;
   IrValues words = single_value(module->arena, constant_word(module, srt->part_count), false);
@@ -121,52 +121,52 @@ LLVMValueRef static_closure(IrModule *module, Code *code) {
 }
 
 static IrValue static_atom(IrModule *module, Atom atom) {
-  return atom.kind == ATOM_VAR ? (IrValue){facts_of(atom.var)->llvm, true}
+  return atom.kind == ATOM_VAR ? (IrValue){plan_of(module->plan, atom.var)->llvm, true}
                                : constant_atom(module, atom);
 }
 
 // Gives a top-level variable its reference. Returns its object, still empty, if it needs one.
 static LLVMValueRef declare_static(IrModule *module, Binding binding) {
   work_for(module, binding.var);
-  VarPlan *facts = facts_of(binding.var);
+  VarPlan *planned = plan_of(module->plan, binding.var);
   const Expr *value = binding.value;
   size_t size = THUNK_MIN_SIZE;
   Word tag = TAG_THUNK;
   if (value->kind == EXPR_CONSTRUCT && is_character_box(value->call.constructor)) {
     uint64_t character = value->call.args[0].kind == ATOM_CHAR ? value->call.args[0].integer : 0;
-    facts->llvm = constant_immediate(module, CHARACTER_BASE | character % CHARACTER_BASE);
+    planned->llvm = constant_immediate(module, CHARACTER_BASE | character % CHARACTER_BASE);
     return NULL;
   }
   if (value->kind == EXPR_CONSTRUCT) {
     size = constructor_layout(module, value->call.constructor)->layout.size;
     tag = constructor_layout(module, value->call.constructor)->tag;
-  } else if (!facts->code) {
-    facts->llvm = constant_atom(module, value->atom).llvm;
+  } else if (!planned->code) {
+    planned->llvm = constant_atom(module, value->atom).llvm;
     return NULL;
-  } else if (!facts->code->escapes) {
+  } else if (!planned->code->escapes) {
     return NULL;
-  } else if (facts->code->lambda) {
+  } else if (planned->code->lambda) {
     size = 1;
-    tag = function_tag(facts->code->lambda->param_count);
+    tag = function_tag(planned->code->lambda->param_count);
   }
   LLVMValueRef global =
       declare_object(module, object_name(module, top_level_symbol(module, binding.var)), size);
-  facts->llvm = static_reference(module, global, tag);
+  planned->llvm = static_reference(module, global, tag);
   return global;
 }
 
 static void define_static(IrModule *module, Binding binding, LLVMValueRef global) {
-  const VarPlan *facts = facts_of(binding.var);
+  const VarPlan *planned = plan_of(module->plan, binding.var);
   work_for(module, binding.var);
   note_global(module, global, "%s is a %s", top_level_symbol(module, binding.var),
-              !facts->code          ? binding.value->call.constructor->name
-              : facts->code->lambda ? "function; this is its closure"
-                                    : "thunk");
-  const char *section = facts->srt ? TRACED_SECTION : NULL;
-  if (facts->code) {
-    if (!section && !facts->code->lambda)
+              !planned->code          ? binding.value->call.constructor->name
+              : planned->code->lambda ? "function; this is its closure"
+                                      : "thunk");
+  const char *section = planned->srt ? TRACED_SECTION : NULL;
+  if (planned->code) {
+    if (!section && !planned->code->lambda)
       section = PINNED_SECTION;
-    define_object(module, global, closure_blueprint(module, facts->code), (IrValues){0}, section);
+    define_object(module, global, closure_blueprint(module, planned->code), (IrValues){0}, section);
     return;
   }
   const Call *call = &binding.value->call;

@@ -31,6 +31,7 @@ typedef struct {
   SymbolVector constructors; // A class has one, which builds its dictionaries.
   Primitive primitive;
   struct Class *class_info;
+  Symbol *select_by_number; // See Note [Wide records].
 
   // These belong to desugaring.
   DataType *core;

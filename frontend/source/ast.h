@@ -245,7 +245,7 @@ struct Definition {
   bool strict;      // `x = ...` is evaluated before the body, as the Strict extension has it.
   TermVector views; // Parsed only: the terms in `pattern`, which are resolved with the right side.
 
-  bool faulty; // An error was reported in it, so its one clause is just a TERM_FAILURE.
+  bool erroneous; // An error was reported in it, so its one clause is just a TERM_FAILURE.
   struct DependencyNode *node; // Parsed only.
 };
 

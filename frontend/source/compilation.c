@@ -1,6 +1,7 @@
 #include "frontend/source/compilation.h"
 
 #include "frontend/source/infer/entry.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/load.h"
 
 Desugarer *start_compilation(Program *program, const FrontendOptions *options,
@@ -22,7 +23,7 @@ Module *import_module(Checker *checker, Name name, Span wanted_at) {
   Diagnostics *diagnostics = checker->modules->diagnostics;
   unsigned error_count = diagnostics->error_count;
   check_new_modules(checker);
-  report_faults(checker);
+  report_type_errors(checker);
   return diagnostics->error_count == error_count ? module : NULL;
 }
 
@@ -42,7 +43,7 @@ bool define_entry(Desugarer *desugarer, Symbol *entry) {
   checker->module = entry->module;
   Node *action = entry_action(checker, entry);
   checker->wanted.count = 0;
-  if (checker->faults.count > 0)
+  if (checker->errors.count > 0)
     return false;
   action->span = (Span){0}; // The user did not write it.
   define_main(desugarer, entry->module, action);
@@ -65,5 +66,5 @@ bool finish_compilation(Desugarer *desugarer) {
   }
   desugar_reached(desugarer);
   desugarer->program->type_checked &= !checker->has_refined_outer;
-  return report_faults(desugarer->checker);
+  return report_type_errors(desugarer->checker);
 }

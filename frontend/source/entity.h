@@ -17,7 +17,8 @@ typedef VECTOR(Entity *) EntityVector;
 
 typedef enum {
   // Values.
-  ENTITY_VARIABLE, // Bound by a definition or a pattern. A field selector is one, with a `parent`.
+  ENTITY_VARIABLE, // PatternBinders by a definition or a pattern. A field selector is one, with a
+                   // `parent`.
   ENTITY_CONSTRUCTOR,
   ENTITY_METHOD,
   ENTITY_FOREIGN,

@@ -1,6 +1,8 @@
 #include "frontend/source/library.h"
 
 #include "frontend/source/compilation.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/load.h"
 #include <string.h>
 
@@ -142,7 +144,7 @@ bool library_define_entry(Library *library, Var *entry) {
   symbol->var = entry;
   symbol->reached = true;
   define_entry(library->desugarer, symbol);
-  return report_faults(checker);
+  return report_type_errors(checker);
 }
 
 bool library_finish(Library *library) {

@@ -2,6 +2,7 @@
 #include "frontend/source/source.h"
 
 #include "frontend/source/compilation.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/load.h"
 #include "frontend/source/suggest.h"
 #include <string.h>
@@ -18,8 +19,9 @@ static Entity *named_entry(Checker *checker, const Module *root, const char *nam
   NearMiss near = near_miss_start(name);
   for (size_t i = 0; i < root->defined_values.entries.count; i++)
     near_miss_consider(&near, root->defined_values.entries.items[i].key);
-  fault(checker, (Span){root->file, 0, 0}, "the entry '%s' is not a function of this file%s", name,
-        near.best ? arena_format(checker->arena, "\ndid you mean '%s'?", near.best) : "");
+  type_error(checker, (Span){root->file, 0, 0}, "the entry '%s' is not a function of this file%s",
+             name,
+             near.best ? arena_format(checker->arena, "\ndid you mean '%s'?", near.best) : "");
   return NULL;
 }
 
@@ -77,14 +79,14 @@ static void run_without_main(Desugarer *desugarer, const Module *root) {
   if (run_entry(desugarer, entry))
     return;
   if (optional) {
-    checker->faults.count = 0;
+    checker->errors.count = 0;
     export_all(desugarer, root);
   } else if (needs_main) {
-    fault(checker, (Span){root->file, 0, 0}, "module 'Main' does not define 'main'");
+    type_error(checker, (Span){root->file, 0, 0}, "module 'Main' does not define 'main'");
   } else if (!entry) {
-    fault(checker, (Span){root->file, 0, 0},
-          "there is no 'main', and no one function to run instead\n"
-          "hint: define 'main', or choose a function with --entry NAME");
+    type_error(checker, (Span){root->file, 0, 0},
+               "there is no 'main', and no one function to run instead\n"
+               "hint: define 'main', or choose a function with --entry NAME");
   }
 }
 
@@ -100,7 +102,7 @@ static Program *compile_source(Arena *arena, const SourceFile *file, const Front
   set_current_stage("type inference");
   checker->main_module = root->main && !options->entry ? root : NULL;
   check_new_modules(checker);
-  if (!report_faults(checker))
+  if (!report_type_errors(checker))
     return NULL;
   if (options->entry)
     run_entry(desugarer, named_entry(checker, root, options->entry));
@@ -108,7 +110,7 @@ static Program *compile_source(Arena *arena, const SourceFile *file, const Front
     define_main(desugarer, root, checker->main);
   else
     run_without_main(desugarer, root);
-  return report_faults(checker) && finish_compilation(desugarer) ? program : NULL;
+  return report_type_errors(checker) && finish_compilation(desugarer) ? program : NULL;
 }
 
 // The messages of all stages are printed together, in the order of their lines.

@@ -9,6 +9,9 @@
 #include "frontend/source/claims/domains.h"
 #include "frontend/source/claims/subject.h"
 #include "frontend/source/compilation.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/ty_print.h"
 #include "support/text.h"
 
@@ -172,12 +175,12 @@ static Node *side_function(const RuleInstance *at, const Interface *interface, N
   for (size_t i = 0; i < interface->params.count; i++) {
     if (!(box = boxed_type(glue->checker, params[i]->type)))
       continue;
-    Shape *field = shape_variable(arena, params[i]);
+    TypedPat *field = typed_pat_variable(arena, params[i]);
     params[i] = symbol_new(arena, intern("boxed"), NOWHERE, box);
     Node *match =
         node_match(arena, node_symbol(arena, params[i], NOWHERE), NULL, NOWHERE, body->type);
-    match_add(arena, match, shape_constructor(arena, box_constructor(box), &field, NOWHERE, box),
-              body);
+    match_add(arena, match,
+              typed_pat_constructor(arena, box_constructor(box), &field, NOWHERE, box), body);
     body = match;
   }
   return interface->params.count ? node_lambda(arena, params, interface->params.count, body) : body;
@@ -290,7 +293,8 @@ Program *read_claims(Arena *arena, const FrontendOptions *options, Diagnostics *
     return NULL;
   checker->main_module = root->main && !root->in_library ? root : NULL;
   check_new_modules(checker);
-  if (!report_faults(checker) || !import_module(checker, intern("Corec.Check.Search"), NOWHERE) ||
+  if (!report_type_errors(checker) ||
+      !import_module(checker, intern("Corec.Check.Search"), NOWHERE) ||
       !import_module(checker, intern("Corec.Check.Library"), NOWHERE))
     return NULL;
   define_main(desugarer, root, claims_action(checker, root, rules));

@@ -1,6 +1,9 @@
 #include "frontend/source/claims/domains.h"
 
 #include "frontend/source/claims/subject.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include <string.h>
 
 // A nested type such as `data T a = T a (T [a])` would need ever more.
@@ -33,9 +36,9 @@ Node *glue_string(const Glue *glue, const char *text) {
 
 bool solves_quietly(Checker *checker) {
   simplify_wanted(checker, 0);
-  bool solved = checker->faults.count == 0 && checker->wanted.count == 0;
-  checker->faults.count = checker->wanted.count = 0;
-  checker->tainted = false;
+  bool solved = checker->errors.count == 0 && checker->wanted.count == 0;
+  checker->errors.count = checker->wanted.count = 0;
+  checker->depends_on_error = false;
   return solved;
 }
 
@@ -106,11 +109,11 @@ static Node *matcher(const Glue *glue, Symbol *constructor, TyVector fields, Ty 
   Symbol *params[] = {symbol_new(arena, intern("value"), NOWHERE, type),
                       symbol_new(arena, intern("yes"), NOWHERE, glue->any),
                       symbol_new(arena, intern("no"), NOWHERE, glue->any)};
-  ShapeVector parts = {0};
+  TypedPatVector parts = {0};
   NodeVector items = {0};
   for (size_t i = 0; i < fields.count; i++) {
     Symbol *field = symbol_new(arena, intern("field"), NOWHERE, fields.items[i]);
-    VECTOR_PUSH(arena, &parts, shape_variable(arena, field));
+    VECTOR_PUSH(arena, &parts, typed_pat_variable(arena, field));
     VECTOR_PUSH(arena, &items, node_symbol(arena, field, NOWHERE));
   }
   Node *list = glue_list(glue, items);
@@ -118,9 +121,9 @@ static Node *matcher(const Glue *glue, Symbol *constructor, TyVector fields, Ty 
   bool is_newtype = constructor->owner->sort == TYCON_NEWTYPE && parts.count;
   match_add(arena, match,
             is_newtype ? parts.items[0]
-                       : shape_constructor(arena, constructor, parts.items, NOWHERE, type),
+                       : typed_pat_constructor(arena, constructor, parts.items, NOWHERE, type),
             node_apply(arena, node_symbol(arena, params[1], NOWHERE), &list, 1, glue->any));
-  match_add(arena, match, shape_new(arena, SHAPE_ANY, NOWHERE, type),
+  match_add(arena, match, typed_pat_new(arena, TYPED_PAT_ANY, NOWHERE, type),
             node_symbol(arena, params[2], NOWHERE));
   return node_lambda(arena, params, LENGTH(params), match);
 }
@@ -133,7 +136,7 @@ static bool append_constructor(Glue *glue, Symbol *constructor, Ty *type, NodeVe
                                    constructor->fields.count - constructor->dictionary_count,
                                    &fields, &result);
   expect_type(glue->checker, NOWHERE, type, result);
-  bool fits = glue->checker->faults.count == 0;
+  bool fits = glue->checker->errors.count == 0;
   solves_quietly(glue->checker);
   if (!fits)
     return true;

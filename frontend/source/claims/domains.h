@@ -23,7 +23,7 @@ Node *domain_of(Glue *glue, Ty *type);
 // Returns the `a` of `forall b. (a -> b -> b) -> b -> b`, or null for any other type.
 Ty *produced_element(Arena *arena, Ty *type);
 
-// Solves all that is wanted, and tells whether that went without a fault; none is kept.
+// Solves all that is wanted, and tells whether that went without an error; none is kept.
 bool solves_quietly(Checker *checker);
 
 // Each of these makes a node. `module` is the last part of a name in Corec.Check.

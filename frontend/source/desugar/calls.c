@@ -4,24 +4,26 @@
 // Where they have fewer, a lambda supplies the rest:   (:) x   ==>   \xs -> (:) x xs
 #include "frontend/source/desugar/desugar.h"
 
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/ty_print.h"
 
 typedef struct {
   const Node *head;
   Symbol *symbol; // Null if the head is none.
   NodeVector args;
-} Application;
+} NodeCall;
 
-static Application application_of(const Node *node) {
-  Application call = {.head = node};
+static NodeCall application_of(const Node *node) {
+  NodeCall call = {.head = node};
   if (node->kind == NODE_APPLY)
-    call = (Application){.head = node->apply.function, .args = node->apply.args};
+    call = (NodeCall){.head = node->apply.function, .args = node->apply.args};
   call.symbol = call.head->kind == NODE_SYMBOL ? call.head->symbol : NULL;
   return call;
 }
 
 // `error` and its kin are ordinary functions, except where they are used at an unlifted type.
-static bool diverges_unlifted(Arena *arena, Application call, Ty *type, size_t *arity) {
+static bool diverges_unlifted(Arena *arena, NodeCall call, Ty *type, size_t *arity) {
   *arity = 0;
   for (const Ty *function = ty_as_function(arena, call.symbol->type->body); function;
        function = ty_as_function(arena, function->args[1]))
@@ -32,7 +34,7 @@ static bool diverges_unlifted(Arena *arena, Application call, Ty *type, size_t *
 }
 
 // Tells whether the head must have an exact number of arguments, and stores that number.
-static bool has_fixed_arity(Arena *arena, Application call, Ty *type, size_t *arity) {
+static bool has_fixed_arity(Arena *arena, NodeCall call, Ty *type, size_t *arity) {
   const Symbol *symbol = call.symbol;
   if (!symbol)
     return false;
@@ -55,7 +57,7 @@ bool only_allocates(Desugarer *desugarer, const Node *node) {
     return true;
   if (node->kind == NODE_LIST)
     return is_short_list(node);
-  Application call = application_of(node);
+  NodeCall call = application_of(node);
   if (!call.symbol || call.symbol->kind != SYMBOL_CONSTRUCTOR ||
       call.args.count != call.symbol->fields.count)
     return node->kind == NODE_DICTIONARY;
@@ -77,7 +79,7 @@ static Atom evaluate(Desugarer *desugarer, Block *block, const Node *node) {
   return block_evaluate(desugarer, block, intern("t"), core_type(desugarer, node->type), value);
 }
 
-static Expr *build_constructor(Desugarer *desugarer, Block *block, Application call, Ty *type) {
+static Expr *build_constructor(Desugarer *desugarer, Block *block, NodeCall call, Ty *type) {
   if (call.symbol->owner->sort == TYCON_NEWTYPE)
     return desugar_into(desugarer, block, call.args.items[0], NULL);
   AtomVector fields = {0};
@@ -92,7 +94,7 @@ static Expr *build_constructor(Desugarer *desugarer, Block *block, Application c
                         fields.items);
 }
 
-static Expr *call_primop(Desugarer *desugarer, Block *block, Application call) {
+static Expr *call_primop(Desugarer *desugarer, Block *block, NodeCall call) {
   Primop primop = call.symbol->entity->primop;
   AtomVector operands = {0};
   for (size_t i = 0; i < call.args.count; i++)
@@ -117,8 +119,8 @@ static Expr *tag_to_enum(Desugarer *desugarer, Block *block, const Node *tag, co
   Arena *arena = desugarer->arena;
   TyCon *tycon = ty_head(arena, node->type);
   if (!is_enumeration(tycon)) {
-    fault(desugarer->checker, node->span, "'tagToEnum#' must give an enumeration, not '%s'",
-          show_one_ty(arena, node->type));
+    type_error(desugarer->checker, node->span, "'tagToEnum#' must give an enumeration, not '%s'",
+               show_one_ty(arena, node->type));
     return expr_unreachable(arena);
   }
   const DataType *data = core_data_type(desugarer, tycon);
@@ -162,7 +164,7 @@ static Expr *call_atom(Desugarer *desugarer, Atom function, AtomVector args, con
   return expr_apply(desugarer->arena, function.var, args.items, args.count, result);
 }
 
-static Expr *call_symbol(Desugarer *desugarer, Block *block, Application call, const Type *result) {
+static Expr *call_symbol(Desugarer *desugarer, Block *block, NodeCall call, const Type *result) {
   AtomVector args = {0};
   Atom function = callee_of(desugarer, block, call.head, &args);
   for (size_t i = 0; i < call.args.count; i++)
@@ -172,8 +174,7 @@ static Expr *call_symbol(Desugarer *desugarer, Block *block, Application call, c
   return call_atom(desugarer, function, args, result);
 }
 
-static Expr *call_computed(Desugarer *desugarer, Block *block, Application call,
-                           const Type *result) {
+static Expr *call_computed(Desugarer *desugarer, Block *block, NodeCall call, const Type *result) {
   AtomVector args = {0}, function = {0};
   for (size_t i = 0; i < call.args.count; i++)
     desugar_operand(desugarer, block, call.args.items[i], &args);
@@ -184,8 +185,7 @@ static Expr *call_computed(Desugarer *desugarer, Block *block, Application call,
   return call_atom(desugarer, function.items[0], args, result);
 }
 
-static Expr *call_saturated(Desugarer *desugarer, Block *block, Application call,
-                            const Node *node) {
+static Expr *call_saturated(Desugarer *desugarer, Block *block, NodeCall call, const Node *node) {
   Arena *arena = desugarer->arena;
   if (call.symbol->kind == SYMBOL_CONSTRUCTOR)
     return build_constructor(desugarer, block, call, node->type);
@@ -203,8 +203,8 @@ static Expr *call_saturated(Desugarer *desugarer, Block *block, Application call
   return expr_case(arena, divergent, var_new(arena, intern("t"), type_any(), node->span), NULL, 0);
 }
 
-static Expr *call_with_too_few(Desugarer *desugarer, Block *block, Application call,
-                               const Node *node, size_t arity) {
+static Expr *call_with_too_few(Desugarer *desugarer, Block *block, NodeCall call, const Node *node,
+                               size_t arity) {
   Arena *arena = desugarer->arena;
   Node **args = NEW_ARRAY(arena, Node *, arity);
   SymbolVector params = {0};
@@ -228,18 +228,18 @@ static Expr *call_with_too_few(Desugarer *desugarer, Block *block, Application c
   return desugar_into(desugarer, block, node_lambda(arena, params.items, params.count, body), NULL);
 }
 
-static Application split_after(Desugarer *desugarer, Application call, size_t arity) {
+static NodeCall split_after(Desugarer *desugarer, NodeCall call, size_t arity) {
   Node *head = node_apply(desugarer->arena, COPY_ARRAY(desugarer->arena, Node, call.head, 1),
                           call.args.items, arity, unknown_type(desugarer->checker));
   size_t rest = call.args.count - arity;
-  return (Application){.head = head, .args = {call.args.items + arity, rest, rest}};
+  return (NodeCall){.head = head, .args = {call.args.items + arity, rest, rest}};
 }
 
 Expr *desugar_call(Desugarer *desugarer, Block *block, const Node *node) {
   Boxed boxed;
   if (as_boxed_number(desugarer, node, &boxed))
     return desugar_number(desugarer, block, node);
-  Application call = application_of(node);
+  NodeCall call = application_of(node);
   size_t arity = 0;
   if (has_fixed_arity(desugarer->arena, call, node->type, &arity)) {
     if (call.args.count == arity)

@@ -9,6 +9,7 @@
 // They go by Core's types, in which newtypes and IO are already expanded.
 #include "frontend/source/desugar/desugar.h"
 
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/ty_print.h"
 #include <string.h>
 
@@ -70,11 +71,12 @@ static Signature split_type(Arena *arena, const Type *type, Name symbol) {
 }
 
 static bool refuse(Desugarer *desugarer, const ForeignDecl *decl, Ty *type, const char *part) {
-  fault(desugarer->checker, decl->type->span,
-        "%s of '%s' cannot cross to or from C\n"
-        "C knows Int, Word, Int8 to Word64, Double, Float, Char, Bool, Ptr, FunPtr and StablePtr,\n"
-        "and newtypes of them; a result may also be () or an IO action",
-        part, show_one_ty(desugarer->arena, type));
+  type_error(
+      desugarer->checker, decl->type->span,
+      "%s of '%s' cannot cross to or from C\n"
+      "C knows Int, Word, Int8 to Word64, Double, Float, Char, Bool, Ptr, FunPtr and StablePtr,\n"
+      "and newtypes of them; a result may also be () or an IO action",
+      part, show_one_ty(desugarer->arena, type));
   return false;
 }
 
@@ -267,11 +269,11 @@ void desugar_foreign_export(Desugarer *desugarer, ForeignExport exported) {
                global_variable(desugarer, exported.symbol));
 }
 
-static Expr *refuse_shape(Desugarer *desugarer, const Symbol *symbol, const char *entity,
-                          const char *shape) {
-  fault(desugarer->checker, symbol->entity->foreign->type->span,
-        "the type of a \"%s\" import must have the form '%s', but it is '%s'", entity, shape,
-        show_one_ty(desugarer->arena, symbol->type));
+static Expr *refuse_pattern(Desugarer *desugarer, const Symbol *symbol, const char *entity,
+                            const char *pattern) {
+  type_error(desugarer->checker, symbol->entity->foreign->type->span,
+             "the type of a \"%s\" import must have the form '%s', but it is '%s'", entity, pattern,
+             show_one_ty(desugarer->arena, symbol->type));
   return expr_unreachable(desugarer->arena);
 }
 
@@ -282,7 +284,7 @@ static Expr *desugar_wrapper_import(Desugarer *desugarer, const Symbol *symbol) 
   CType result = C_VOID;
   if (outer.params.count != 1 || !outer.foreign.has_effects || !type_is_lifted(outer.result) ||
       !find_c_type(desugarer, outer.result, &result) || result != C_POINTER)
-    return refuse_shape(desugarer, symbol, "wrapper", "f -> IO (FunPtr f)");
+    return refuse_pattern(desugarer, symbol, "wrapper", "f -> IO (FunPtr f)");
   if (read_c_signature(desugarer, decl, symbol->type, outer.params.items[0], &inner)) {
     Foreign *address = NEW(arena, Foreign);
     *address = (Foreign){.kind = FOREIGN_ADDRESS, .result = C_POINTER};
@@ -310,11 +312,11 @@ Expr *desugar_foreign_import(Desugarer *desugarer, const Symbol *symbol) {
   if (decl->kind == IMPORT_ADDRESS) {
     foreign->kind = FOREIGN_ADDRESS;
     if (foreign->param_count || foreign->has_effects || foreign->result != C_POINTER)
-      return refuse_shape(desugarer, symbol, "&", "Ptr a' or 'FunPtr f");
+      return refuse_pattern(desugarer, symbol, "&", "Ptr a' or 'FunPtr f");
   } else if (decl->kind == IMPORT_DYNAMIC) {
     foreign->kind = FOREIGN_DYNAMIC;
     if (!foreign->param_count || foreign->params[0] != C_POINTER)
-      return refuse_shape(desugarer, symbol, "dynamic", "FunPtr f -> f");
+      return refuse_pattern(desugarer, symbol, "dynamic", "FunPtr f -> f");
   }
   return call_c(desugarer, signature, symbol->span);
 }

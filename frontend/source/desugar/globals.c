@@ -33,7 +33,7 @@ static void define_symbol(Desugarer *desugarer, Symbol *symbol) {
     return;
   }
   const Node *value = symbol_value(checker, symbol);
-  if (checker->faults.count == 0) // Otherwise the tree may have holes.
+  if (checker->errors.count == 0) // Otherwise the tree may have holes.
     program_define(desugarer->program, symbol->var, desugar(desugarer, value, NULL));
 }
 

@@ -1,6 +1,8 @@
 // Desugars numbers and lists.
 #include "frontend/source/desugar/desugar.h"
 
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,9 +88,10 @@ static Node *fraction_node(Desugarer *desugarer, const Node *number) {
   Arena *arena = desugarer->arena;
   int64_t exponent = number->literal->exponent;
   if (exponent > LARGEST_EXPONENT || exponent < -LARGEST_EXPONENT) {
-    fault(desugarer->checker, number->span,
-          "an exponent beyond %d is allowed only where the type is known to be Double or Float",
-          LARGEST_EXPONENT);
+    type_error(
+        desugarer->checker, number->span,
+        "an exponent beyond %d is allowed only where the type is known to be Double or Float",
+        LARGEST_EXPONENT);
     exponent = 0;
   }
   char *numerator = times_power_of_ten(arena, number->literal->digits, exponent);

@@ -21,24 +21,24 @@ struct Fallback {
   size_t jump_count;
 };
 
-typedef struct Cell {
-  const Shape *shape;
-  const struct Cell *next;
-} Cell;
+typedef struct RowCell {
+  const TypedPat *pattern;
+  const struct RowCell *next;
+} RowCell;
 
 typedef struct Column {
   Operand value;
   const struct Column *next;
 } Column;
 
-// A row of the table. While a column is being matched, its shape is in `head`.
+// A row of the table. While a column is being matched, its pattern is in `head`.
 typedef struct {
-  const Shape *head;
+  const TypedPat *head;
   bool banged;
-  const Cell *cells;
+  const RowCell *cells;
   const Node *body;
-} Line;
-typedef VECTOR(Line) Lines;
+} TableRow;
+typedef VECTOR(TableRow) TableRows;
 
 typedef struct {
   Desugarer *desugarer;
@@ -47,9 +47,9 @@ typedef struct {
   Fallback *enclosing;
 } Matcher;
 
-static const Shape ANYTHING = {.kind = SHAPE_ANY};
+static const TypedPat ANYTHING = {.kind = TYPED_PAT_ANY};
 
-static Expr *match_table(const Matcher *matcher, const Column *columns, Lines lines,
+static Expr *match_table(const Matcher *matcher, const Column *columns, TableRows lines,
                          Fallback *fallback);
 
 static Expr *fall_back(const Matcher *matcher, Fallback *fallback) {
@@ -63,8 +63,8 @@ static Expr *fall_back(const Matcher *matcher, Fallback *fallback) {
   return fallback->last_jump = expr_jump(matcher->arena, fallback->label, NULL, 0);
 }
 
-static const Cell *cell_new(Arena *arena, const Shape *shape, const Cell *next) {
-  return COPY_ARRAY(arena, Cell, (&(Cell){shape, next}), 1);
+static const RowCell *cell_new(Arena *arena, const TypedPat *pattern, const RowCell *next) {
+  return COPY_ARRAY(arena, RowCell, (&(RowCell){pattern, next}), 1);
 }
 
 static const Column *column_new(Arena *arena, Operand value, const Column *next) {
@@ -72,46 +72,48 @@ static const Column *column_new(Arena *arena, Operand value, const Column *next)
 }
 
 // A whole number at a known type is a constructor around a primitive, and needs no comparison.
-static const Shape *resolve_number(const Matcher *matcher, const Shape *shape) {
+static const TypedPat *resolve_number(const Matcher *matcher, const TypedPat *pattern) {
   Boxed boxed;
-  if (shape->kind != SHAPE_TEST || !shape->number ||
-      !as_boxed_number(matcher->desugarer, shape->number, &boxed) ||
+  if (pattern->kind != TYPED_PAT_TEST || !pattern->number ||
+      !as_boxed_number(matcher->desugarer, pattern->number, &boxed) ||
       type_rep(atom_type(boxed.field)) != REP_WORD)
-    return shape;
-  Shape *field =
-      shape_new(matcher->arena, SHAPE_ATOM, shape->span, boxed.constructor->fields.items[0]);
+    return pattern;
+  TypedPat *field = typed_pat_new(matcher->arena, TYPED_PAT_ATOM, pattern->span,
+                                  boxed.constructor->fields.items[0]);
   field->atom = boxed.field;
-  return shape_constructor(matcher->arena, boxed.constructor, &field, shape->span, shape->type);
+  return typed_pat_constructor(matcher->arena, boxed.constructor, &field, pattern->span,
+                               pattern->type);
 }
 
-// Moves the line's first shape to its head, binding the variables and noting the bang around it.
-static void open_line(const Matcher *matcher, Line *line, Operand value) {
-  const Shape *shape = line->cells->shape;
+// Moves the line's first pattern to its head, binding the variables and noting the bang around it.
+static void open_line(const Matcher *matcher, TableRow *line, Operand value) {
+  const TypedPat *pattern = line->cells->pattern;
   line->banged = false;
-  for (; shape->kind == SHAPE_NAMED || shape->kind == SHAPE_BANG; shape = shape->inner)
-    if (shape->kind == SHAPE_NAMED)
-      bind_operand(shape->symbol, value);
+  for (; pattern->kind == TYPED_PAT_NAMED || pattern->kind == TYPED_PAT_BANG;
+       pattern = pattern->inner)
+    if (pattern->kind == TYPED_PAT_NAMED)
+      bind_operand(pattern->symbol, value);
     else
-      line->banged = !ty_is_unlifted(matcher->arena, shape->type);
-  line->head = resolve_number(matcher, shape);
-  line->banged &= line->head->kind != SHAPE_CONSTRUCTOR;
+      line->banged = !ty_is_unlifted(matcher->arena, pattern->type);
+  line->head = resolve_number(matcher, pattern);
+  line->banged &= line->head->kind != TYPED_PAT_CONSTRUCTOR;
   line->cells = line->cells->next;
 }
 
-static Expr *case_on(const Matcher *matcher, Atom value, const Shape *shape, const Alt *alts,
+static Expr *case_on(const Matcher *matcher, Atom value, const TypedPat *pattern, const Alt *alts,
                      size_t count) {
   Arena *arena = matcher->arena;
   Name name = value.kind == ATOM_VAR ? value.var->name : intern("t");
-  Var *binder = var_new(arena, name, core_type(matcher->desugarer, shape->type), shape->span);
-  Expr *scrutinee = expr_at(shape->span, expr_atom(arena, value));
-  return expr_at(shape->span, expr_case(arena, scrutinee, binder, alts, count));
+  Var *binder = var_new(arena, name, core_type(matcher->desugarer, pattern->type), pattern->span);
+  Expr *scrutinee = expr_at(pattern->span, expr_atom(arena, value));
+  return expr_at(pattern->span, expr_case(arena, scrutinee, binder, alts, count));
 }
 
 // Matches the parts of a constructor or a tuple, which `atoms` hold, and then the other columns.
 static Expr *match_parts(const Matcher *matcher, const Atom *atoms, const Column *columns,
-                         Lines lines, Fallback *fallback) {
+                         TableRows lines, Fallback *fallback) {
   Arena *arena = matcher->arena;
-  const Shape *model = lines.items[0].head;
+  const TypedPat *model = lines.items[0].head;
   size_t count = model->parts.count;
   Operand *parts = NEW_ARRAY(arena, Operand, count);
   for (size_t i = 0; i < count; i++) {
@@ -121,27 +123,27 @@ static Expr *match_parts(const Matcher *matcher, const Atom *atoms, const Column
   for (size_t i = count; i-- > 0;) {
     size_t index = model->order ? model->order[i] : i;
     columns = column_new(arena, parts[index], columns);
-    for (Line *line = lines.items; line < lines.items + lines.count; line++)
+    for (TableRow *line = lines.items; line < lines.items + lines.count; line++)
       line->cells = cell_new(
-          arena, line->head->kind == SHAPE_ANY ? &ANYTHING : line->head->parts.items[index],
+          arena, line->head->kind == TYPED_PAT_ANY ? &ANYTHING : line->head->parts.items[index],
           line->cells);
   }
   return match_table(matcher, columns, lines, fallback);
 }
 
 // The content of a box `n` is called `n#`, until a pattern names it.
-static Name field_name(Atom whole, const Shape *shape) {
-  bool is_box = shape->parts.count == 1 && shape->parts.items[0]->kind == SHAPE_ATOM;
+static Name field_name(Atom whole, const TypedPat *pattern) {
+  bool is_box = pattern->parts.count == 1 && pattern->parts.items[0]->kind == TYPED_PAT_ATOM;
   if (is_box && whole.kind == ATOM_VAR && isalpha((unsigned char)whole.var->name[0]))
     return intern_format("%s#", whole.var->name);
   return intern("field");
 }
 
-static Alt match_alternative(const Matcher *matcher, const Column *columns, Lines lines,
+static Alt match_alternative(const Matcher *matcher, const Column *columns, TableRows lines,
                              Fallback *fallback) {
   Arena *arena = matcher->arena;
-  const Shape *model = lines.items[0].head;
-  if (model->kind == SHAPE_ATOM)
+  const TypedPat *model = lines.items[0].head;
+  if (model->kind == TYPED_PAT_ATOM)
     return alt_literal(model->atom, match_table(matcher, columns->next, lines, fallback));
   VarVector fields = {0};
   Name name = field_name(columns->value.atoms[0], model);
@@ -155,39 +157,40 @@ static Alt match_alternative(const Matcher *matcher, const Column *columns, Line
 }
 
 // Returns what the lines that go to the same alternative have in common.
-static const void *key_of(const Shape *shape) {
-  if (shape->kind == SHAPE_ATOM)
-    return (const void *)(uintptr_t)shape->atom.integer; // NOLINT(performance-no-int-to-ptr)
-  return shape->symbol;
+static const void *key_of(const TypedPat *pattern) {
+  if (pattern->kind == TYPED_PAT_ATOM)
+    return (const void *)(uintptr_t)pattern->atom.integer; // NOLINT(performance-no-int-to-ptr)
+  return pattern->symbol;
 }
 
-static Expr *match_alternatives(const Matcher *matcher, const Column *columns, Lines lines,
+static Expr *match_alternatives(const Matcher *matcher, const Column *columns, TableRows lines,
                                 Fallback *fallback) {
   Arena *arena = matcher->arena;
-  const Shape *first = lines.items[0].head;
+  const TypedPat *first = lines.items[0].head;
   Map groups = {0};
   for (size_t i = 0; i < lines.count; i++) {
-    const void *key = key_of(lines.items[i].head->kind == SHAPE_ANY ? first : lines.items[i].head);
+    const void *key =
+        key_of(lines.items[i].head->kind == TYPED_PAT_ANY ? first : lines.items[i].head);
     if (!map_has(&groups, key))
-      map_put(arena, &groups, key, NEW(arena, Lines));
-    Lines *group = map_get(&groups, key);
+      map_put(arena, &groups, key, NEW(arena, TableRows));
+    TableRows *group = map_get(&groups, key);
     VECTOR_PUSH(arena, group, lines.items[i]);
   }
   AltVector alts = {0};
   for (size_t i = 0; i < groups.entries.count; i++) {
-    const Lines *group = groups.entries.items[i].value;
+    const TableRows *group = groups.entries.items[i].value;
     VECTOR_PUSH(arena, &alts, match_alternative(matcher, columns, *group, fallback));
   }
-  if (first->kind == SHAPE_ATOM || alts.count < first->symbol->owner->constructors.count)
+  if (first->kind == TYPED_PAT_ATOM || alts.count < first->symbol->owner->constructors.count)
     VECTOR_PUSH(arena, &alts, alt_default(fall_back(matcher, fallback)));
   return case_on(matcher, columns->value.atoms[0], first, alts.items, alts.count);
 }
 
-static Expr *match_test(const Matcher *matcher, const Column *columns, Lines line,
+static Expr *match_test(const Matcher *matcher, const Column *columns, TableRows line,
                         Fallback *fallback) {
   Arena *arena = matcher->arena;
   Desugarer *desugarer = matcher->desugarer;
-  const Shape *test = line.items[0].head;
+  const TypedPat *test = line.items[0].head;
   bind_operand(test->symbol, columns->value);
   Block block = {0};
   Expr *condition = desugar_into(desugarer, &block, test->condition, NULL);
@@ -202,9 +205,9 @@ static Expr *match_test(const Matcher *matcher, const Column *columns, Lines lin
 }
 
 // The result of the view takes the place of the column.
-static Expr *match_view(const Matcher *matcher, const Column *columns, Lines line,
+static Expr *match_view(const Matcher *matcher, const Column *columns, TableRows line,
                         Fallback *fallback) {
-  const Shape *view = line.items[0].head;
+  const TypedPat *view = line.items[0].head;
   bind_operand(view->symbol, columns->value);
   Block block = {0};
   AtomVector atoms = {0};
@@ -215,41 +218,41 @@ static Expr *match_view(const Matcher *matcher, const Column *columns, Lines lin
 }
 
 // Tells whether a line can share the test of the first line of a run.
-static bool joins_run(const Line *first, const Line *line) {
-  const Shape *ours = first->head, *theirs = line->head;
+static bool joins_run(const TableRow *first, const TableRow *line) {
+  const TypedPat *ours = first->head, *theirs = line->head;
   switch (ours->kind) {
-  case SHAPE_ANY:
-    return theirs->kind == SHAPE_ANY && !line->banged;
-  case SHAPE_ATOM:
-    return theirs->kind == SHAPE_ATOM;
-  case SHAPE_UNBOXED_TUPLE:
+  case TYPED_PAT_ANY:
+    return theirs->kind == TYPED_PAT_ANY && !line->banged;
+  case TYPED_PAT_ATOM:
+    return theirs->kind == TYPED_PAT_ATOM;
+  case TYPED_PAT_UNBOXED_TUPLE:
     return true;
-  case SHAPE_CONSTRUCTOR:
-    if (theirs->kind == SHAPE_ANY)
+  case TYPED_PAT_CONSTRUCTOR:
+    if (theirs->kind == TYPED_PAT_ANY)
       return ours->symbol->owner->constructors.count == 1;
-    return theirs->kind == SHAPE_CONSTRUCTOR && !ours->order && !theirs->order;
-  case SHAPE_TEST:
-  case SHAPE_VIEW:
-  case SHAPE_NAMED:
-  case SHAPE_BANG:
+    return theirs->kind == TYPED_PAT_CONSTRUCTOR && !ours->order && !theirs->order;
+  case TYPED_PAT_TEST:
+  case TYPED_PAT_VIEW:
+  case TYPED_PAT_NAMED:
+  case TYPED_PAT_BANG:
     break;
   }
   return false;
 }
 
-static Expr *match_run(const Matcher *matcher, const Column *columns, Lines run,
+static Expr *match_run(const Matcher *matcher, const Column *columns, TableRows run,
                        Fallback *fallback) {
   if (!columns)
     return desugar(matcher->desugarer, run.items[0].body,
                    matcher->node->match.only_binds ? matcher->enclosing : fallback);
-  ShapeKind kind = run.items[0].head->kind;
-  if (kind == SHAPE_ANY)
+  TypedPatKind kind = run.items[0].head->kind;
+  if (kind == TYPED_PAT_ANY)
     return match_table(matcher, columns->next, run, fallback);
-  if (kind == SHAPE_UNBOXED_TUPLE)
+  if (kind == TYPED_PAT_UNBOXED_TUPLE)
     return match_parts(matcher, columns->value.atoms, columns->next, run, fallback);
-  if (kind == SHAPE_VIEW)
+  if (kind == TYPED_PAT_VIEW)
     return match_view(matcher, columns, run, fallback);
-  if (kind == SHAPE_TEST)
+  if (kind == TYPED_PAT_TEST)
     return match_test(matcher, columns, run, fallback);
   return match_alternatives(matcher, columns, run, fallback);
 }
@@ -265,14 +268,14 @@ static Expr *chain(const Matcher *matcher, Expr *first, const Fallback *next, Ex
   return first;
 }
 
-static Expr *match_runs(const Matcher *matcher, const Column *columns, Lines lines,
+static Expr *match_runs(const Matcher *matcher, const Column *columns, TableRows lines,
                         Fallback *fallback) {
   if (columns && lines.items[0].banged) {
     for (size_t i = 0; i < lines.count; i++)
       lines.items[i].banged = false;
-    const Shape *shape = lines.items[0].head;
+    const TypedPat *pattern = lines.items[0].head;
     Alt alt = alt_default(match_runs(matcher, columns, lines, fallback));
-    return case_on(matcher, columns->value.atoms[0], shape, &alt, 1);
+    return case_on(matcher, columns->value.atoms[0], pattern, &alt, 1);
   }
   size_t length = 1;
   while (columns && length < lines.count && joins_run(&lines.items[0], &lines.items[length]))
@@ -280,14 +283,14 @@ static Expr *match_runs(const Matcher *matcher, const Column *columns, Lines lin
   if (length == lines.count)
     return match_run(matcher, columns, lines, fallback);
   Fallback next = {.span = matcher->node->span};
-  Expr *first = match_run(matcher, columns, (Lines){lines.items, length, length}, &next);
+  Expr *first = match_run(matcher, columns, (TableRows){lines.items, length, length}, &next);
   if (next.jump_count == 0)
     return first;
-  Lines rest = {lines.items + length, lines.count - length, lines.count - length};
+  TableRows rest = {lines.items + length, lines.count - length, lines.count - length};
   return chain(matcher, first, &next, match_runs(matcher, columns, rest, fallback), fallback);
 }
 
-static Expr *match_table(const Matcher *matcher, const Column *columns, Lines lines,
+static Expr *match_table(const Matcher *matcher, const Column *columns, TableRows lines,
                          Fallback *fallback) {
   for (size_t i = 0; columns && i < lines.count; i++)
     open_line(matcher, &lines.items[i], columns->value);
@@ -295,13 +298,13 @@ static Expr *match_table(const Matcher *matcher, const Column *columns, Lines li
 }
 
 static Expr *match_rows(const Matcher *matcher, const Column *columns) {
-  const Match *match = &matcher->node->match;
-  Lines lines = {0};
+  const TypedMatch *match = &matcher->node->match;
+  TableRows lines = {0};
   for (size_t i = 0; i < match->rows.count; i++) {
-    Line line = {.body = match->rows.items[i].body};
-    ShapeVector shapes = match->rows.items[i].shapes;
-    for (size_t j = shapes.count; j-- > 0;)
-      line.cells = cell_new(matcher->arena, shapes.items[j], line.cells);
+    TableRow line = {.body = match->rows.items[i].body};
+    TypedPatVector patterns = match->rows.items[i].patterns;
+    for (size_t j = patterns.count; j-- > 0;)
+      line.cells = cell_new(matcher->arena, patterns.items[j], line.cells);
     VECTOR_PUSH(matcher->arena, &lines, line);
   }
   Fallback failure = {.failure = match->failure, .span = matcher->node->span};
@@ -310,16 +313,16 @@ static Expr *match_rows(const Matcher *matcher, const Column *columns) {
 
 // Tells whether the match is on one value, not a tuple, that it evaluates before anything else.
 static bool evaluates_at_once(const Matcher *matcher) {
-  const Match *match = &matcher->node->match;
+  const TypedMatch *match = &matcher->node->match;
   if (match->scrutinees.count != 1)
     return false;
   const Type *type = core_type(matcher->desugarer, match->scrutinees.items[0]->type);
-  const Shape *shape = match->rows.items[0].shapes.items[0];
-  while (shape->kind == SHAPE_NAMED)
-    shape = shape->inner;
-  ShapeKind kind = resolve_number(matcher, shape)->kind;
+  const TypedPat *pattern = match->rows.items[0].patterns.items[0];
+  while (pattern->kind == TYPED_PAT_NAMED)
+    pattern = pattern->inner;
+  TypedPatKind kind = resolve_number(matcher, pattern)->kind;
   return type->kind != TYPE_TUPLE &&
-         (kind == SHAPE_BANG || kind == SHAPE_CONSTRUCTOR || kind == SHAPE_ATOM);
+         (kind == TYPED_PAT_BANG || kind == TYPED_PAT_CONSTRUCTOR || kind == TYPED_PAT_ATOM);
 }
 
 // Matches on the result of an expression directly, with no thunk in between.

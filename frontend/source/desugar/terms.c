@@ -82,7 +82,7 @@ static Expr *desugar_lambda(Desugarer *desugarer, const Node *node) {
 
 static void add_recursive(Desugarer *desugarer, Block *block, const Node *node) {
   Arena *arena = desugarer->arena;
-  EquationVector equations = node->let.equations;
+  LetBindingVector equations = node->let.equations;
   Binding *bindings = NEW_ARRAY(arena, Binding, equations.count);
   for (size_t i = 0; i < equations.count; i++) {
     Symbol *symbol = equations.items[i].symbol;
@@ -95,7 +95,7 @@ static void add_recursive(Desugarer *desugarer, Block *block, const Node *node) 
   block_add(block, expr_at(node->span, expr_letrec(arena, bindings, equations.count, NULL)));
 }
 
-static void add_equations(Desugarer *desugarer, Block *block, EquationVector equations) {
+static void add_equations(Desugarer *desugarer, Block *block, LetBindingVector equations) {
   for (size_t i = 0; i < equations.count; i++) {
     Symbol *symbol = equations.items[i].symbol;
     AtomVector atoms = {0};

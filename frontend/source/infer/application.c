@@ -3,8 +3,10 @@
 // The function's type is taken apart first and its result unified with what is expected. Only then
 // are the arguments checked, each against a type that is as well known as it can be. That is what
 // lets an argument be polymorphic, and what puts an error at the argument that is wrong.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 
 // A function with the places of its arguments.
@@ -23,17 +25,17 @@ Ty *expect_function(Checker *checker, Span span, Ty *type) {
   if (function)
     return function;
   function = ty_function(arena, unknown_type(checker), unknown_type(checker));
-  Clash clash;
-  return equate(checker, span, type, function, &clash) ? function : NULL;
+  Mismatch mismatch;
+  return equate(checker, span, type, function, &mismatch) ? function : NULL;
 }
 
 static Node *infer_name(Checker *checker, const Term *term, TyVector *specified) {
   Entity *entity = term->name.entity;
   if (entity->kind == ENTITY_CONSTRUCTOR && entity->constructor->matcher) {
     if (!entity->constructor->builder) {
-      fault(checker, term->span,
-            "the pattern synonym '%s' only matches, so it cannot stand in an expression",
-            entity->name);
+      type_error(checker, term->span,
+                 "the pattern synonym '%s' only matches, so it cannot stand in an expression",
+                 entity->name);
       return node_failure(checker->arena, "", term->span, unknown_type(checker));
     }
     entity = entity->constructor->builder;
@@ -49,13 +51,13 @@ static Spine infer_annotated(Checker *checker, const Term *term) {
   Arena *arena = checker->arena;
   Ty *type = read_signature(checker, term->typed.type);
   if (checker->rule_notes && type->kind != TY_FORALL) {
-    Annotation annotation = {term->span, type, unknown_type(checker)};
+    PendingAnnotation annotation = {term->span, type, unknown_type(checker)};
     VECTOR_PUSH(arena, &checker->rule_notes->annotations, annotation);
     type = annotation.actual;
   }
   if (type->kind != TY_FORALL)
     return (Spine){.function = check_term(checker, term->typed.term, type), .type = type};
-  Enclosing enclosing = enter_scope(checker);
+  SavedScope enclosing = enter_scope(checker);
   EvidenceVector params = {0};
   Node *body =
       check_term(checker, term->typed.term, open_signature(checker, type, term->span, &params));
@@ -91,24 +93,25 @@ static void pass_type(Checker *checker, Spine *spine, const Term *argument) {
   Ty *type = read_type(checker, argument->typed.type, unknown_kind(checker));
   default_kinds(checker);
   if (spine->specified.count == 0) {
-    fault(checker, argument->span,
-          "'%s' takes no type argument here\nonly the variables of a signature can be given",
-          spine->name ? spine->name : "this term");
+    type_error(checker, argument->span,
+               "'%s' takes no type argument here\nonly the variables of a signature can be given",
+               spine->name ? spine->name : "this term");
     return;
   }
   expect_type(checker, argument->span, spine->specified.items[0], type);
   spine->specified = (TyVector){spine->specified.items + 1, spine->specified.count - 1, 0};
 }
 
-static void fault_too_many(Checker *checker, const Spine *spine, size_t count, Span span) {
+static void too_many_arguments_error(Checker *checker, const Spine *spine, size_t count,
+                                     Span span) {
   Arena *arena = checker->arena;
   size_t allowed = spine->params.count;
   const Node *function = spine->function;
   Ty *type = function->kind == NODE_SYMBOL && allowed > 0 ? function->symbol->type : function->type;
-  fault(checker, span, "%s is given %zu argument%s, but its type '%s' takes %s",
-        spine->name ? arena_format(arena, "'%s'", spine->name) : "this term", count,
-        count == 1 ? "" : "s", show_one_ty(arena, type),
-        allowed ? arena_format(arena, "only %zu", allowed) : "none");
+  type_error(checker, span, "%s is given %zu argument%s, but its type '%s' takes %s",
+             spine->name ? arena_format(arena, "'%s'", spine->name) : "this term", count,
+             count == 1 ? "" : "s", show_one_ty(arena, type),
+             allowed ? arena_format(arena, "only %zu", allowed) : "none");
 }
 
 // Makes a place for one more of `count` arguments, and tells whether the function takes it.
@@ -116,7 +119,7 @@ static bool make_place(Checker *checker, Spine *spine, size_t count, Span span) 
   pass_dictionaries(checker, spine);
   const Ty *function = expect_function(checker, span, spine->type);
   if (!function) {
-    fault_too_many(checker, spine, count, span);
+    too_many_arguments_error(checker, spine, count, span);
     return false;
   }
   VECTOR_PUSH(checker->arena, &spine->args, NULL);
@@ -171,7 +174,7 @@ static Node **evaluate_first(Arena *arena, Node **arg, Node **hole, Ty *result) 
   Symbol *value = symbol_new(arena, intern("value"), (*arg)->span, (*arg)->type);
   *hole = node_match(arena, *arg, NULL, value->span, result);
   *arg = node_symbol(arena, value, value->span);
-  return match_add(arena, *hole, shape_bang(arena, shape_variable(arena, value)), NULL);
+  return match_add(arena, *hole, typed_pat_bang(arena, typed_pat_variable(arena, value)), NULL);
 }
 
 // Passes the types, and makes places for the terms. Tells whether the function takes so many.
@@ -191,9 +194,9 @@ Node *check_application(Checker *checker, const Term *term, Ty *expected) {
   Spine spine = start_spine(checker, unwind(checker, term, &stack));
   if (!make_places(checker, &spine, &stack, term->span))
     return node_failure(arena, "", term->span, expected);
-  Clash clash;
-  bool agrees = equate(checker, term->span, expected, spine.type, &clash);
-  size_t fault_count = checker->faults.count;
+  Mismatch mismatch;
+  bool agrees = equate(checker, term->span, expected, spine.type, &mismatch);
+  size_t error_count = checker->errors.count;
   Node *node = NULL, **hole = &node;
   for (size_t i = stack.count, done = 0, cursor = 0; i-- > 0;) {
     Argument argument = stack.items[i];
@@ -207,8 +210,8 @@ Node *check_application(Checker *checker, const Term *term, Ty *expected) {
     if (argument.passed_by == SPECIAL_STRICT_APPLY)
       hole = evaluate_first(arena, place, hole, spine.type);
   }
-  if (!agrees && checker->faults.count == fault_count)
-    fault_mismatch(checker, term->span, expected, spine.type, clash);
+  if (!agrees && checker->errors.count == error_count)
+    mismatch_error(checker, term->span, expected, spine.type, mismatch);
   *hole = finish_spine(checker, &spine, term->span);
   return node;
 }

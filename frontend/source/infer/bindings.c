@@ -1,14 +1,15 @@
 // Checks definitions: against their signatures, or by inferring and generalising their types.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include <limits.h>
 
-// A definition that has been checked. It binds either a symbol or a shape.
+// A definition that has been checked. It binds either a symbol or a pattern.
 typedef struct {
   const Definition *definition;
   Symbol *symbol;
-  Shape *shape;
-  Bound bound;
+  TypedPat *pattern;
+  PatternBinders bound;
   Node *value;
 } Checked;
 typedef VECTOR(Checked) CheckedVector;
@@ -40,9 +41,9 @@ static Node *check_instance_signature(Checker *checker, const Definition *defini
 }
 
 Node *check_signed(Checker *checker, const Symbol *symbol, const Definition *definition) {
-  Enclosing enclosing = enter_scope(checker);
+  SavedScope enclosing = enter_scope(checker);
   EvidenceVector params = {0};
-  checker->tainted |= definition->faulty;
+  checker->depends_on_error |= definition->erroneous;
   Ty *type = open_signature(checker, symbol->type, symbol->span, &params);
   const Entity *variable = definition->variables.items[0];
   Node *body =
@@ -66,7 +67,7 @@ static void add_members(Checker *checker, Generalisation *group, const Definitio
 
 static Checked infer_definition(Checker *checker, const Definition *definition) {
   Checked checked = {.definition = definition};
-  checker->tainted |= definition->faulty;
+  checker->depends_on_error |= definition->erroneous;
   if (!definition->pattern) {
     checked.symbol = symbol_of(checker, definition->variables.items[0]);
     checked.value = check_clauses(checker, definition->clauses, checked.symbol->type,
@@ -74,8 +75,8 @@ static Checked infer_definition(Checker *checker, const Definition *definition) 
     return checked;
   }
   Ty *type = unknown_type(checker);
-  Enclosing enclosing = current_scope(checker);
-  checked.shape = check_pattern(checker, definition->pattern, type, &checked.bound);
+  SavedScope enclosing = current_scope(checker);
+  checked.pattern = check_pattern(checker, definition->pattern, type, &checked.bound);
   leave_scope(checker, enclosing);
   checked.value = check_clauses(checker, definition->clauses, type, definition->span, NULL);
   return checked;
@@ -83,7 +84,7 @@ static Checked infer_definition(Checker *checker, const Definition *definition) 
 
 // After an error the members can have any type, so that their uses raise no further ones.
 static void give_up_on(Checker *checker, Generalisation *group, size_t first_wanted) {
-  checker->tainted = true;
+  checker->depends_on_error = true;
   checker->wanted.count = first_wanted;
   for (size_t i = 0; i < group->members.count; i++)
     group->members.items[i]->type = ty_unknown(checker->arena, checker->level + 1, false);
@@ -112,8 +113,8 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
   Arena *arena = checker->arena;
   DefinitionVector definitions = cluster->definitions;
   size_t first_wanted = checker->wanted.count, first_checked = out->count;
-  size_t fault_count = checker->faults.count;
-  Enclosing enclosing = enter_scope(checker);
+  size_t error_count = checker->errors.count;
+  SavedScope enclosing = enter_scope(checker);
   Generalisation *group = NEW(arena, Generalisation);
   group->opened_at = checker->clock;
   bool restricted = false;
@@ -127,10 +128,10 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
     VECTOR_PUSH(arena, out, infer_definition(checker, definitions.items[i]));
   leave_scope(checker, enclosing);
 
-  if (checker->faults.count > fault_count)
+  if (checker->errors.count > error_count)
     give_up_on(checker, group, first_wanted);
   for (size_t i = 0; i < group->members.count; i++)
-    group->members.items[i]->faulty = checker->tainted;
+    group->members.items[i]->erroneous = checker->depends_on_error;
   if (!keep_monomorphic(checker, group))
     generalise(checker, group, first_wanted, restricted);
   if (outermost_use < checker->outermost_use)
@@ -142,14 +143,15 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
 }
 
 // Appends the equations of a lazy definition. Returns what to evaluate to make it strict.
-static Symbol *add_equations(Checker *checker, const Checked *checked, EquationVector *equations) {
+static Symbol *add_equations(Checker *checker, const Checked *checked,
+                             LetBindingVector *equations) {
   Arena *arena = checker->arena;
   if (checked->symbol) {
-    VECTOR_PUSH(arena, equations, (Equation){checked->symbol, checked->value});
+    VECTOR_PUSH(arena, equations, (LetBinding){checked->symbol, checked->value});
     return checked->symbol;
   }
   Symbol *whole =
-      select_lazily(checker, checked->shape, checked->bound.variables, checked->value, equations);
+      select_lazily(checker, checked->pattern, checked->bound.variables, checked->value, equations);
   whole = whole ? whole : equations->items[equations->count - 1].symbol;
   for (size_t i = 0; i < checked->bound.lazy.count; i++)
     VECTOR_PUSH(arena, equations, checked->bound.lazy.items[i]);
@@ -157,7 +159,7 @@ static Symbol *add_equations(Checker *checker, const Checked *checked, EquationV
 }
 
 static bool has_bang(const Checked *checked) {
-  return checked->shape && checked->shape->kind == SHAPE_BANG;
+  return checked->pattern && checked->pattern->kind == TYPED_PAT_BANG;
 }
 
 // A pattern that binds an unlifted variable cannot wait to be matched.
@@ -168,11 +170,11 @@ static bool is_strict_pattern(Checker *checker, const Checked *checked) {
   return has_bang(checked);
 }
 
-static Node **match_now(Checker *checker, Node *value, Shape *shape, Node **hole, Ty *result) {
-  *hole = node_match(checker->arena, value, "Non-exhaustive patterns in a binding", shape->span,
+static Node **match_now(Checker *checker, Node *value, TypedPat *pattern, Node **hole, Ty *result) {
+  *hole = node_match(checker->arena, value, "Non-exhaustive patterns in a binding", pattern->span,
                      result);
   (*hole)->match.only_binds = true;
-  return match_add(checker->arena, *hole, shape, NULL);
+  return match_add(checker->arena, *hole, pattern, NULL);
 }
 
 static Node **bind_group(Checker *checker, CheckedVector group, bool recursive, Node **hole,
@@ -180,7 +182,7 @@ static Node **bind_group(Checker *checker, CheckedVector group, bool recursive, 
   Arena *arena = checker->arena;
   const Checked *first = &group.items[0];
   if (!recursive && is_strict_pattern(checker, first)) {
-    hole = match_now(checker, first->value, first->shape, hole, result);
+    hole = match_now(checker, first->value, first->pattern, hole, result);
     return bind_lazy_parts(checker, &first->bound, hole, result);
   }
   Node *let = node_new(arena, NODE_LET, first->definition->span, result);
@@ -192,7 +194,8 @@ static Node **bind_group(Checker *checker, CheckedVector group, bool recursive, 
     if (recursive)
       require_lifted(checker, whole, "recursively");
     if (has_bang(&group.items[i]) || group.items[i].definition->strict) {
-      Shape *forced = shape_bang(arena, shape_new(arena, SHAPE_ANY, whole->span, whole->type));
+      TypedPat *forced =
+          typed_pat_bang(arena, typed_pat_new(arena, TYPED_PAT_ANY, whole->span, whole->type));
       hole = match_now(checker, node_symbol(arena, whole, whole->span), forced, hole, result);
     }
   }
@@ -222,11 +225,11 @@ Node **check_bindings(Checker *checker, const Bindings *bindings, Node **hole, T
 
 void infer_top_level(Checker *checker, const Cluster *cluster) {
   CheckedVector checked = {0};
-  EquationVector equations = {0};
+  LetBindingVector equations = {0};
   infer_cluster(checker, cluster, &checked);
   for (size_t i = 0; i < checked.count; i++) {
     if (has_bang(&checked.items[i]))
-      fault(checker, checked.items[i].shape->span, "a top-level binding cannot be strict");
+      type_error(checker, checked.items[i].pattern->span, "a top-level binding cannot be strict");
     add_equations(checker, &checked.items[i], &equations);
   }
   for (size_t i = 0; i < equations.count; i++) {

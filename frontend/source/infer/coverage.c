@@ -4,8 +4,7 @@
 // candidate row matches and no row above it does? With a row of the match as the candidate, "no"
 // means that it is redundant. With a row of wildcards, "yes" comes with an example of what is
 // missed. A row whose guards or views may fail covers nothing.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/syntax/characters.h"
 #include "support/text.h"
 
@@ -15,12 +14,12 @@ enum { MOST_STEPS = 1000000 };
 typedef struct NotedMatch {
   const Node *node;
   const char *subject;
-  Enclosing scope;
+  SavedScope scope;
 } NotedMatch;
 
 // A row of patterns. One that is null matches anything.
 typedef struct Patterns {
-  const Shape *first;
+  const TypedPat *first;
   const struct Patterns *rest;
 } Patterns;
 typedef VECTOR(const Patterns *) Matrix;
@@ -40,16 +39,17 @@ void note_match(Checker *checker, const Node *match, const char *subject) {
   VECTOR_PUSH(checker->arena, &checker->matches, COPY_ARRAY(checker->arena, NotedMatch, &noted, 1));
 }
 
-static const Patterns *prepend(Arena *arena, const Shape *shape, const Patterns *rest) {
-  while (shape && (shape->kind == SHAPE_NAMED || shape->kind == SHAPE_BANG))
-    shape = shape->inner;
-  bool tests = shape && shape->kind != SHAPE_ANY && shape->kind != SHAPE_VIEW;
-  return COPY_ARRAY(arena, Patterns, (&(Patterns){tests ? shape : NULL, rest}), 1);
+static const Patterns *prepend(Arena *arena, const TypedPat *pattern, const Patterns *rest) {
+  while (pattern && (pattern->kind == TYPED_PAT_NAMED || pattern->kind == TYPED_PAT_BANG))
+    pattern = pattern->inner;
+  bool tests = pattern && pattern->kind != TYPED_PAT_ANY && pattern->kind != TYPED_PAT_VIEW;
+  return COPY_ARRAY(arena, Patterns, (&(Patterns){tests ? pattern : NULL, rest}), 1);
 }
 
-static size_t part_count(const Shape *shape) {
-  return shape->kind == SHAPE_CONSTRUCTOR || shape->kind == SHAPE_UNBOXED_TUPLE ? shape->parts.count
-                                                                                : 0;
+static size_t part_count(const TypedPat *pattern) {
+  return pattern->kind == TYPED_PAT_CONSTRUCTOR || pattern->kind == TYPED_PAT_UNBOXED_TUPLE
+             ? pattern->parts.count
+             : 0;
 }
 
 static bool same_constant(const Node *left, const Node *right) {
@@ -63,18 +63,18 @@ static bool same_constant(const Node *left, const Node *right) {
          strcmp(left->literal->digits, right->literal->digits) == 0;
 }
 
-static bool same_head(const Shape *left, const Shape *right) {
+static bool same_head(const TypedPat *left, const TypedPat *right) {
   if (left->kind != right->kind)
     return false;
-  if (left->kind == SHAPE_TEST)
+  if (left->kind == TYPED_PAT_TEST)
     return same_constant(left->condition->apply.args.items[1],
                          right->condition->apply.args.items[1]);
-  return left->kind == SHAPE_ATOM ? atom_equal(left->atom, right->atom)
-                                  : left->symbol == right->symbol;
+  return left->kind == TYPED_PAT_ATOM ? atom_equal(left->atom, right->atom)
+                                      : left->symbol == right->symbol;
 }
 
 // Puts the parts of a row's first pattern in its place, for a value with the given head.
-static const Patterns *open_row(Arena *arena, const Patterns *row, const Shape *head) {
+static const Patterns *open_row(Arena *arena, const Patterns *row, const TypedPat *head) {
   const Patterns *opened = row->rest;
   for (size_t i = part_count(head); i-- > 0;)
     opened = prepend(arena, row->first ? row->first->parts.items[i] : NULL, opened);
@@ -86,15 +86,15 @@ static bool find_value(Coverage *coverage, Matrix rows, const Patterns *candidat
 
 // Looks for a value whose first part has the given head; with a null one, any that no row names.
 static bool find_with_head(Coverage *coverage, Matrix rows, const Patterns *candidate,
-                           const Shape *head, const Patterns **example) {
+                           const TypedPat *head, const Patterns **example) {
   Arena *arena = coverage->arena;
   Matrix opened = {0};
   for (size_t i = 0; i < rows.count; i++)
     if (!rows.items[i]->first || (head && same_head(rows.items[i]->first, head)))
       VECTOR_PUSH(arena, &opened,
                   head ? open_row(arena, rows.items[i], head) : rows.items[i]->rest);
-  Enclosing enclosing = current_scope(coverage->checker);
-  const Symbol *constructor = head && head->kind == SHAPE_CONSTRUCTOR ? head->symbol : NULL;
+  SavedScope enclosing = current_scope(coverage->checker);
+  const Symbol *constructor = head && head->kind == TYPED_PAT_CONSTRUCTOR ? head->symbol : NULL;
   bool found = (!constructor || !constructor->indices ||
                 enter_constructor(coverage->checker, constructor, head->type,
                                   NEW_ARRAY(arena, Ty *, constructor->existentials.count))) &&
@@ -103,11 +103,11 @@ static bool find_with_head(Coverage *coverage, Matrix rows, const Patterns *cand
   leave_scope(coverage->checker, enclosing);
   if (!found)
     return false;
-  Shape *built = head ? COPY_ARRAY(arena, Shape, head, 1) : NULL;
+  TypedPat *built = head ? COPY_ARRAY(arena, TypedPat, head, 1) : NULL;
   if (built && part_count(built))
-    built->parts.items = NEW_ARRAY(arena, Shape *, built->parts.count);
+    built->parts.items = NEW_ARRAY(arena, TypedPat *, built->parts.count);
   for (size_t i = 0; built && i < part_count(built); i++, *example = (*example)->rest)
-    built->parts.items[i] = (Shape *)(*example)->first;
+    built->parts.items[i] = (TypedPat *)(*example)->first;
   *example = prepend(arena, built, *example);
   return true;
 }
@@ -118,35 +118,35 @@ static bool find_value(Coverage *coverage, Matrix rows, const Patterns *candidat
   coverage->steps += rows.count + 1;
   if (!candidate || coverage->steps > MOST_STEPS)
     return rows.count == 0;
-  const Shape *model = NULL;
-  for (size_t i = 0; i < rows.count && (!model || model->kind == SHAPE_TEST); i++)
+  const TypedPat *model = NULL;
+  for (size_t i = 0; i < rows.count && (!model || model->kind == TYPED_PAT_TEST); i++)
     model = rows.items[i]->first ? rows.items[i]->first : model;
-  if (candidate->first || !model || model->kind == SHAPE_ATOM || model->kind == SHAPE_TEST)
+  if (candidate->first || !model || model->kind == TYPED_PAT_ATOM || model->kind == TYPED_PAT_TEST)
     return find_with_head(coverage, rows, candidate, candidate->first, example);
-  if (model->kind == SHAPE_UNBOXED_TUPLE)
+  if (model->kind == TYPED_PAT_UNBOXED_TUPLE)
     return find_with_head(coverage, rows, candidate, model, example);
   SymbolVector constructors = model->symbol->owner->constructors;
   for (size_t i = 0; i < constructors.count; i++) {
-    Shape head = {SHAPE_CONSTRUCTOR, .type = model->type, .symbol = constructors.items[i],
-                  .parts = {.count = constructors.items[i]->fields.count}};
+    TypedPat head = {TYPED_PAT_CONSTRUCTOR, .type = model->type, .symbol = constructors.items[i],
+                     .parts = {.count = constructors.items[i]->fields.count}};
     if (find_with_head(coverage, rows, candidate, &head, example))
       return true;
   }
   return false;
 }
 
-static bool has_failing_view(const Shape *shape) {
-  if (shape->kind == SHAPE_VIEW)
-    return shape_can_fail(shape->result);
-  if (shape->kind == SHAPE_NAMED || shape->kind == SHAPE_BANG)
-    return has_failing_view(shape->inner);
-  for (size_t i = 0; i < part_count(shape); i++)
-    if (has_failing_view(shape->parts.items[i]))
+static bool has_failing_view(const TypedPat *pattern) {
+  if (pattern->kind == TYPED_PAT_VIEW)
+    return typed_pat_can_fail(pattern->result);
+  if (pattern->kind == TYPED_PAT_NAMED || pattern->kind == TYPED_PAT_BANG)
+    return has_failing_view(pattern->inner);
+  for (size_t i = 0; i < part_count(pattern); i++)
+    if (has_failing_view(pattern->parts.items[i]))
       return true;
   return false;
 }
 
-static bool misses_value(Coverage *coverage, const Match *match, bool warn,
+static bool misses_value(Coverage *coverage, const TypedMatch *match, bool warn,
                          const Patterns **example);
 
 // Tells whether a row's body may give the row up.
@@ -158,15 +158,16 @@ static bool guards_can_fail(Coverage *coverage, const Node *body) {
          misses_value(coverage, &body->match, false, &example);
 }
 
-static bool misses_value(Coverage *coverage, const Match *match, bool warn,
+static bool misses_value(Coverage *coverage, const TypedMatch *match, bool warn,
                          const Patterns **example) {
   Matrix above = {0};
-  for (const Row *row = match->rows.items; row < match->rows.items + match->rows.count; row++) {
+  for (const MatchRow *row = match->rows.items; row < match->rows.items + match->rows.count;
+       row++) {
     const Patterns *patterns = NULL;
     bool has_view = false;
-    for (size_t i = row->shapes.count; i-- > 0;) {
-      patterns = prepend(coverage->arena, row->shapes.items[i], patterns);
-      has_view |= has_failing_view(row->shapes.items[i]);
+    for (size_t i = row->patterns.count; i-- > 0;) {
+      patterns = prepend(coverage->arena, row->patterns.items[i], patterns);
+      has_view |= has_failing_view(row->patterns.items[i]);
     }
     if (warn && above.count && !find_value(coverage, above, patterns, example) &&
         coverage->steps <= MOST_STEPS)
@@ -182,15 +183,15 @@ static bool misses_value(Coverage *coverage, const Match *match, bool warn,
   return find_value(coverage, above, anything, example);
 }
 
-static void print_example(Text *out, const Shape *shape, bool is_argument) {
-  size_t count = shape ? part_count(shape) : 0,
-         first = shape && shape->symbol ? shape->symbol->dictionary_count : 0;
-  if (!shape || (count == 1 && shape->symbol && !span_is_users(shape->symbol->span) &&
-                 ty_is_unlifted(out->arena, shape->symbol->fields.items[0]))) {
+static void print_example(Text *out, const TypedPat *pattern, bool is_argument) {
+  size_t count = pattern ? part_count(pattern) : 0,
+         first = pattern && pattern->symbol ? pattern->symbol->dictionary_count : 0;
+  if (!pattern || (count == 1 && pattern->symbol && !span_is_users(pattern->symbol->span) &&
+                   ty_is_unlifted(out->arena, pattern->symbol->fields.items[0]))) {
     text_append(out, "_");
     return;
   }
-  Name name = shape->symbol ? shape->symbol->name : "(#,#)";
+  Name name = pattern->symbol ? pattern->symbol->name : "(#,#)";
   bool is_tuple = count > 1 && strchr(name, ','),
        is_infix = count - first == 2 && name_is_symbolic(name);
   bool enclosed = is_tuple || (is_argument && count > first);
@@ -202,7 +203,7 @@ static void print_example(Text *out, const Shape *shape, bool is_argument) {
                 : is_tuple             ? ", "
                                        : " %s ",
                 name);
-    print_example(out, shape->parts.items[i], !is_tuple);
+    print_example(out, pattern->parts.items[i], !is_tuple);
   }
   text_append(out, enclosed ? ")" : "");
 }
@@ -210,7 +211,7 @@ static void print_example(Text *out, const Shape *shape, bool is_argument) {
 static void check_match(Checker *checker, const NotedMatch *noted) {
   Arena scratch = {0};
   Coverage coverage = {.checker = checker, .arena = &scratch};
-  const Match *match = &noted->node->match;
+  const TypedMatch *match = &noted->node->match;
   const Patterns *example;
   if (misses_value(&coverage, match, true, &example) && !coverage.has_view &&
       coverage.steps <= MOST_STEPS) {
@@ -230,9 +231,9 @@ static void check_match(Checker *checker, const NotedMatch *noted) {
 }
 
 void check_coverage(Checker *checker) {
-  Enclosing enclosing = current_scope(checker);
+  SavedScope enclosing = current_scope(checker);
   bool has_refined_outer = checker->has_refined_outer;
-  for (size_t i = 0; i < checker->matches.count && !checker->faults.count &&
+  for (size_t i = 0; i < checker->matches.count && !checker->errors.count &&
                      !checker->modules->diagnostics->error_count;
        i++) {
     leave_scope(checker, checker->matches.items[i]->scope);

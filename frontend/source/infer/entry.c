@@ -4,6 +4,10 @@
 //                                (withArgument parseInt "Int" 0# (\n -> printValue (fact n)))
 #include "frontend/source/infer/entry.h"
 
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 #include "support/text.h"
 #include <string.h>
@@ -20,16 +24,16 @@ typedef struct {
 static Evidence *want_for(const Glue *glue, Known function, Ty *type, const char *complaint) {
   Checker *checker = glue->checker;
   TyCon *class_tycon = known_symbol(checker, function)->type->context.items[0]->head;
-  size_t fault_count = checker->faults.count;
+  size_t error_count = checker->errors.count;
   Evidence *evidence =
       want(checker, ty_constructor(glue->arena, class_tycon, &type, 1), glue->entry->span, "main");
   if (!ty_is_unlifted(glue->arena, type))
     settle_wanted(checker);
-  if (checker->faults.count > fault_count || ty_is_unlifted(glue->arena, type)) {
-    checker->faults.count = fault_count;
-    fault(checker, glue->entry->span,
-          "cannot run '%s': %s '%s'\nhint: write a 'main' that calls it", glue->entry->name,
-          complaint, show_one_ty(glue->arena, type));
+  if (checker->errors.count > error_count || ty_is_unlifted(glue->arena, type)) {
+    checker->errors.count = error_count;
+    type_error(checker, glue->entry->span,
+               "cannot run '%s': %s '%s'\nhint: write a 'main' that calls it", glue->entry->name,
+               complaint, show_one_ty(glue->arena, type));
   }
   return evidence;
 }
@@ -86,12 +90,12 @@ static Node *with_argument(const Glue *glue, size_t index, Symbol *param, Node *
   Arena *arena = glue->arena;
   Ty *box = boxed_type(glue->checker, param->type);
   if (box) {
-    Shape *field = shape_variable(arena, param);
+    TypedPat *field = typed_pat_variable(arena, param);
     param = symbol_new(arena, intern("boxed"), glue->span, box);
     Node *match =
         node_match(arena, node_symbol(arena, param, glue->span), NULL, glue->span, rest->type);
-    match_add(arena, match, shape_constructor(arena, box_constructor(box), &field, glue->span, box),
-              rest);
+    match_add(arena, match,
+              typed_pat_constructor(arena, box_constructor(box), &field, glue->span, box), rest);
     rest = match;
   }
   Node *args[] = {parser_for(glue, param->type), text_node(glue, show_one_ty(arena, param->type)),

@@ -1,6 +1,6 @@
 // What inference knows about each entity, and about those that the compiler itself names.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
 #include "frontend/source/resolve/resolve.h"
 #include <limits.h>
 #include <string.h>

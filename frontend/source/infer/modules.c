@@ -3,8 +3,10 @@
 // Types and instances come first, for all modules. The user's definitions are then checked in full.
 // The library passes through here on every compilation and most of it is never used, so a
 // definition of its that has a signature is checked only when desugaring reaches it.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 #include "frontend/source/resolve/resolve.h"
 #include "support/text.h"
@@ -30,20 +32,20 @@ Checker *checker_new(ModuleSet *modules) {
   return checker;
 }
 
-// Where the faults and the constraints of one top-level definition begin.
+// Where the errors and the constraints of one top-level definition begin.
 typedef struct {
-  size_t first_fault, first_wanted;
+  size_t first_error, first_wanted;
 } Start;
 
 static Start start_definition(const Checker *checker) {
-  return (Start){checker->faults.count, checker->wanted.count};
+  return (Start){checker->errors.count, checker->wanted.count};
 }
 
 static void end_definition(Checker *checker, Start start) {
   force_wanted(checker, start.first_wanted, 0);
-  if (drop_fallout(checker, start.first_fault) || checker->tainted)
+  if (drop_spurious_errors(checker, start.first_error) || checker->depends_on_error)
     checker->wanted.count = start.first_wanted;
-  checker->tainted = false;
+  checker->depends_on_error = false;
 }
 
 // Settles all that is still open, after which the typed trees made so far are complete.

@@ -5,7 +5,8 @@
 //
 // Inference gives `go` the type (Eq a, Num a) => a -> a -> a. Its one use is at Int, so `a` is Int:
 // its binders can say so, its literals need no conversion, and it needs no dictionary parameters.
-#include "frontend/source/infer/checker.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/terms.h"
 
 static bool same_evidence(Evidence *left, Evidence *right) {
   left = evidence_follow(left);

@@ -1,7 +1,9 @@
 // Checks patterns, and turns those that match lazily into bindings.
-#include "frontend/source/infer/checker.h"
-
 #include "frontend/source/build.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 
 void require_lifted(Checker *checker, const Symbol *symbol, const char *place) {
@@ -9,8 +11,8 @@ void require_lifted(Checker *checker, const Symbol *symbol, const char *place) {
   if (type->kind == TY_UNKNOWN)
     type->lifted = true;
   else if (ty_is_unlifted(checker->arena, type))
-    fault(checker, symbol->span, "'%s' has the unlifted type '%s', so it cannot be bound %s",
-          symbol->name, show_one_ty(checker->arena, symbol->type), place);
+    type_error(checker, symbol->span, "'%s' has the unlifted type '%s', so it cannot be bound %s",
+               symbol->name, show_one_ty(checker->arena, symbol->type), place);
 }
 
 // Like expect_type, but a pattern may also reveal that an unknown type is a polymorphic one.
@@ -36,36 +38,39 @@ static Symbol *bind_variable(Checker *checker, Entity *variable, Ty *type) {
   EvidenceVector params = {0};
   Ty *declared = open_signature(checker, symbol->type, variable->span, &params);
   if (params.count > 0)
-    fault(checker, variable->span, "'%s' is bound by a pattern, so its type cannot have a context",
-          variable->name);
+    type_error(checker, variable->span,
+               "'%s' is bound by a pattern, so its type cannot have a context", variable->name);
   expect_type(checker, variable->span, type, declared);
   return symbol;
 }
 
-static Shape *check_named(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_named(Checker *checker, const Pat *pat, Ty *expected,
+                             PatternBinders *bound) {
   Symbol *symbol = bind_variable(checker, pat->variable, expected);
-  Shape *inner = pat->kind == PAT_AS ? check_pattern(checker, pat->inner, expected, bound)
-                                     : shape_new(checker->arena, SHAPE_ANY, pat->span, expected);
-  Shape *shape = shape_named(checker->arena, symbol, inner);
-  VECTOR_PUSH(checker->arena, &bound->variables, shape);
-  return shape;
+  TypedPat *inner = pat->kind == PAT_AS
+                        ? check_pattern(checker, pat->inner, expected, bound)
+                        : typed_pat_new(checker->arena, TYPED_PAT_ANY, pat->span, expected);
+  TypedPat *pattern = typed_pat_named(checker->arena, symbol, inner);
+  VECTOR_PUSH(checker->arena, &bound->variables, pattern);
+  return pattern;
 }
 
-static Shape *check_view(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_view(Checker *checker, const Pat *pat, Ty *expected, PatternBinders *bound) {
   Arena *arena = checker->arena;
   Ty *type = ty_function(arena, unknown_type(checker), unknown_type(checker));
   Node *function = check_term(checker, pat->view, type);
   expect_type(checker, pat->span, expected, type->args[0]);
-  Shape *shape = shape_new(arena, SHAPE_VIEW, pat->span, expected);
-  shape->symbol = symbol_new(arena, intern("x"), pat->span, expected);
-  Node *value = node_symbol(arena, shape->symbol, pat->span);
-  shape->view = node_apply(arena, function, &value, 1, type->args[1]);
-  shape->result = check_pattern(checker, pat->inner, type->args[1], bound);
-  return shape;
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_VIEW, pat->span, expected);
+  pattern->symbol = symbol_new(arena, intern("x"), pat->span, expected);
+  Node *value = node_symbol(arena, pattern->symbol, pat->span);
+  pattern->view = node_apply(arena, function, &value, 1, type->args[1]);
+  pattern->result = check_pattern(checker, pat->inner, type->args[1], bound);
+  return pattern;
 }
 
 // P a b  ==>  ($mP -> (# (# a, b #) | #))
-static Shape *check_synonym(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_synonym(Checker *checker, const Pat *pat, Ty *expected,
+                               PatternBinders *bound) {
   Pat tuple = {PAT_UNBOXED_TUPLE, pat->span, .items = pat->constructor.args}, *parts = &tuple;
   const ConstructorDecl *synonym = pat->constructor.entity->constructor;
   Entity *found = synonym->success
@@ -100,7 +105,8 @@ bool enter_constructor(Checker *checker, const Symbol *constructor, const Ty *ty
   return possible;
 }
 
-static Shape *check_constructor(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_constructor(Checker *checker, const Pat *pat, Ty *expected,
+                                   PatternBinders *bound) {
   Arena *arena = checker->arena;
   Symbol *constructor = symbol_of(checker, pat->constructor.entity);
   TyCon *owner = constructor->owner;
@@ -116,81 +122,84 @@ static Shape *check_constructor(Checker *checker, const Pat *pat, Ty *expected, 
     report_warning(checker->modules->diagnostics, pat->span,
                    "this pattern never matches, as '%s' builds no '%s'", constructor->name,
                    show_one_ty(arena, type));
-  Shape **parts = NEW_ARRAY(arena, Shape *, count);
+  TypedPat **parts = NEW_ARRAY(arena, TypedPat *, count);
   size_t *order = pat->constructor.order ? NEW_ARRAY(arena, size_t, count) : NULL;
   for (size_t turn = 0; turn < count; turn++) {
     size_t i = order && turn >= first ? first + pat->constructor.order[turn - first] : turn;
     Ty *field = ty_substitute(arena, constructor->fields.items[i], owner->params, type->args);
     field = ty_substitute(arena, field, constructor->existentials, hidden);
     parts[i] = i < first
-                   ? shape_variable(arena, assume(checker, field, pat->span)->parameter.symbol)
+                   ? typed_pat_variable(arena, assume(checker, field, pat->span)->parameter.symbol)
                    : check_pattern(checker, pat->constructor.args.items[i - first], field, bound);
     if (order)
       order[turn] = i;
   }
   if (owner->sort == TYCON_NEWTYPE)
     return parts[0];
-  Shape *shape = shape_constructor(arena, constructor, parts, pat->span, type);
-  shape->order = order;
-  return shape;
+  TypedPat *pattern = typed_pat_constructor(arena, constructor, parts, pat->span, type);
+  pattern->order = order;
+  return pattern;
 }
 
-static Shape *list_shape(Checker *checker, Shape *const *items, size_t count, Span span, Ty *type) {
+static TypedPat *list_pattern(Checker *checker, TypedPat *const *items, size_t count, Span span,
+                              Ty *type) {
   Arena *arena = checker->arena;
   Symbol *cons = symbol_of(checker, checker->modules->cons);
-  Shape *shape =
-      shape_constructor(arena, symbol_of(checker, checker->modules->nil), NULL, span, type);
+  TypedPat *pattern =
+      typed_pat_constructor(arena, symbol_of(checker, checker->modules->nil), NULL, span, type);
   for (size_t i = count; i-- > 0;)
-    shape = shape_constructor(arena, cons, (Shape *[]){items[i], shape}, span, type);
-  return shape;
+    pattern = typed_pat_constructor(arena, cons, (TypedPat *[]){items[i], pattern}, span, type);
+  return pattern;
 }
 
-static Shape *check_list(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_list(Checker *checker, const Pat *pat, Ty *expected, PatternBinders *bound) {
   Ty *element = unknown_lifted_type(checker);
   expect_type(checker, pat->span, expected, list_type(checker, element));
-  Shape **items = NEW_ARRAY(checker->arena, Shape *, pat->items.count);
+  TypedPat **items = NEW_ARRAY(checker->arena, TypedPat *, pat->items.count);
   for (size_t i = 0; i < pat->items.count; i++)
     items[i] = check_pattern(checker, pat->items.items[i], element, bound);
-  return list_shape(checker, items, pat->items.count, pat->span, expected);
+  return list_pattern(checker, items, pat->items.count, pat->span, expected);
 }
 
-static Shape *check_unboxed_tuple(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_unboxed_tuple(Checker *checker, const Pat *pat, Ty *expected,
+                                     PatternBinders *bound) {
   Arena *arena = checker->arena;
   size_t count = pat->items.count;
   Ty **types = NEW_ARRAY(arena, Ty *, count);
   for (size_t i = 0; i < count; i++)
     types[i] = unknown_type(checker);
   expect_type(checker, pat->span, expected, ty_unboxed_tuple(arena, types, count));
-  Shape *shape = shape_new(arena, SHAPE_UNBOXED_TUPLE, pat->span, expected);
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_UNBOXED_TUPLE, pat->span, expected);
   for (size_t i = 0; i < count; i++)
-    VECTOR_PUSH(arena, &shape->parts, check_pattern(checker, pat->items.items[i], types[i], bound));
-  return shape;
+    VECTOR_PUSH(arena, &pattern->parts,
+                check_pattern(checker, pat->items.items[i], types[i], bound));
+  return pattern;
 }
 
-// Returns the shape that matches x if `compare x value` gives `result`.
-static Shape *comparison_shape(Checker *checker, Node *compare, Node *value, Ty *result) {
+// Returns the pattern that matches x if `compare x value` gives `result`.
+static TypedPat *comparison_pattern(Checker *checker, Node *compare, Node *value, Ty *result) {
   Arena *arena = checker->arena;
-  Shape *shape = shape_new(arena, SHAPE_TEST, value->span, value->type);
-  shape->symbol = symbol_new(arena, intern("x"), value->span, value->type);
-  Node *args[] = {node_symbol(arena, shape->symbol, value->span), value};
-  shape->condition = node_apply(arena, compare, args, 2, result);
-  return shape;
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_TEST, value->span, value->type);
+  pattern->symbol = symbol_new(arena, intern("x"), value->span, value->type);
+  Node *args[] = {node_symbol(arena, pattern->symbol, value->span), value};
+  pattern->condition = node_apply(arena, compare, args, 2, result);
+  return pattern;
 }
 
-static Shape *unboxed_shape(Checker *checker, Node *value) {
+static TypedPat *unboxed_pattern(Checker *checker, Node *value) {
   Arena *arena = checker->arena;
   AtomKind kind = value->atom.kind;
   if (kind == ATOM_DOUBLE || kind == ATOM_FLOAT) {
     Symbol *equal =
         known_symbol(checker, kind == ATOM_DOUBLE ? KNOWN_EQUAL_DOUBLES : KNOWN_EQUAL_FLOATS);
-    return comparison_shape(checker, node_symbol(arena, equal, value->span), value,
-                            checker->primitives[PRIMITIVE_INT]);
+    return comparison_pattern(checker, node_symbol(arena, equal, value->span), value,
+                              checker->primitives[PRIMITIVE_INT]);
   }
   if (kind == ATOM_STRING)
-    fault(checker, value->span, "an unboxed string cannot be a pattern");
-  Shape *shape = shape_new(arena, SHAPE_ATOM, value->span, value->type);
-  shape->atom = value->atom;
-  return shape;
+    type_error(checker, value->span, "an unboxed string cannot be a pattern");
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_ATOM, value->span, value->type);
+  pattern->atom = value->atom;
+  return pattern;
 }
 
 // A negative literal stands for `negate` applied to the positive one.
@@ -205,35 +214,36 @@ static Node *negate_apart(Checker *checker, Node *number) {
                     &number, 1, number->type);
 }
 
-static Shape *number_shape(Checker *checker, Node *number) {
+static TypedPat *number_pattern(Checker *checker, Node *number) {
   if (number->literal->digits[0] == '-')
     number = negate_apart(checker, number);
   Evidence *evidence = want_class_of(checker, KNOWN_EQUAL, number->type, number->span, NULL);
-  Shape *shape =
-      comparison_shape(checker, method_node(checker, KNOWN_EQUAL, evidence, number->span), number,
-                       known_type(checker, KNOWN_BOOL));
-  shape->number = number;
-  return shape;
+  TypedPat *pattern =
+      comparison_pattern(checker, method_node(checker, KNOWN_EQUAL, evidence, number->span), number,
+                         known_type(checker, KNOWN_BOOL));
+  pattern->number = number;
+  return pattern;
 }
 
-static Shape *literal_shape(Checker *checker, const Pat *pat, Ty *expected) {
+static TypedPat *literal_pattern(Checker *checker, const Pat *pat, Ty *expected) {
   Arena *arena = checker->arena;
   Node *value = check_literal(checker, pat->literal, pat->span, expected);
   if (value->kind == NODE_ATOM)
-    return unboxed_shape(checker, value);
+    return unboxed_pattern(checker, value);
   if (value->kind == NODE_NUMBER)
-    return number_shape(checker, value);
+    return number_pattern(checker, value);
   if (value->kind == NODE_LIST)
-    return list_shape(checker, NULL, 0, pat->span, expected);
+    return list_pattern(checker, NULL, 0, pat->span, expected);
   if (pat->literal->kind == LITERAL_CHAR) {
-    Shape *field = unboxed_shape(checker, value->apply.args.items[0]);
-    return shape_constructor(arena, value->apply.function->symbol, &field, pat->span, expected);
+    TypedPat *field = unboxed_pattern(checker, value->apply.args.items[0]);
+    return typed_pat_constructor(arena, value->apply.function->symbol, &field, pat->span, expected);
   }
   Node *equal = node_symbol(arena, known_symbol(checker, KNOWN_EQUAL_STRINGS), pat->span);
-  return comparison_shape(checker, equal, value, known_type(checker, KNOWN_BOOL));
+  return comparison_pattern(checker, equal, value, known_type(checker, KNOWN_BOOL));
 }
 
-static Shape *check_typed(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_typed(Checker *checker, const Pat *pat, Ty *expected,
+                             PatternBinders *bound) {
   for (size_t i = 0; i < pat->type_variables.count; i++)
     typing_of(checker, pat->type_variables.items[i])->variable = unknown_lifted_type(checker);
   Ty *type = read_signature(checker, pat->type);
@@ -242,23 +252,24 @@ static Shape *check_typed(Checker *checker, const Pat *pat, Ty *expected, Bound 
 }
 
 // ~pat  ==>  whole, with pat = whole bound around the body
-static Shape *check_lazy(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+static TypedPat *check_lazy(Checker *checker, const Pat *pat, Ty *expected, PatternBinders *bound) {
   Arena *arena = checker->arena;
-  Bound inside = {0};
-  Enclosing enclosing = current_scope(checker);
-  Shape *inner = check_pattern(checker, pat->inner, expected, &inside);
+  PatternBinders inside = {0};
+  SavedScope enclosing = current_scope(checker);
+  TypedPat *inner = check_pattern(checker, pat->inner, expected, &inside);
   if (checker->level > enclosing.level)
-    fault(checker, pat->span,
-          "a lazy pattern cannot match a constructor that brings types or constraints with it");
+    type_error(
+        checker, pat->span,
+        "a lazy pattern cannot match a constructor that brings types or constraints with it");
   leave_scope(checker, enclosing);
   Symbol *whole = symbol_new(arena, intern("whole"), pat->span, expected);
   select_lazily(checker, inner, inside.variables, node_symbol(arena, whole, pat->span),
                 &bound->lazy);
   for (size_t i = 0; i < inside.lazy.count; i++)
     VECTOR_PUSH(arena, &bound->lazy, inside.lazy.items[i]);
-  Shape *shape = shape_variable(arena, whole);
-  VECTOR_PUSH(arena, &bound->variables, shape);
-  return shape;
+  TypedPat *pattern = typed_pat_variable(arena, whole);
+  VECTOR_PUSH(arena, &bound->variables, pattern);
+  return pattern;
 }
 
 // Returns the type at which a pattern takes a value apart, which may be a polymorphic one.
@@ -269,15 +280,15 @@ static Ty *type_to_inspect(Checker *checker, const Pat *pat, Ty *type) {
   return instantiate(checker, type, pat->span, NULL, &(Instantiation){0});
 }
 
-Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *bound) {
+TypedPat *check_pattern(Checker *checker, const Pat *pat, Ty *expected, PatternBinders *bound) {
   switch (pat->kind) {
   case PAT_WILDCARD:
-    return shape_new(checker->arena, SHAPE_ANY, pat->span, expected);
+    return typed_pat_new(checker->arena, TYPED_PAT_ANY, pat->span, expected);
   case PAT_VARIABLE:
   case PAT_AS:
     return check_named(checker, pat, expected, bound);
   case PAT_LITERAL:
-    return literal_shape(checker, pat, expected);
+    return literal_pattern(checker, pat, expected);
   case PAT_VIEW:
     return check_view(checker, pat, expected, bound);
   case PAT_CONSTRUCTOR:
@@ -291,7 +302,7 @@ Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *boun
   case PAT_LAZY:
     return check_lazy(checker, pat, expected, bound);
   case PAT_BANG:
-    return shape_bang(checker->arena, check_pattern(checker, pat->inner, expected, bound));
+    return typed_pat_bang(checker->arena, check_pattern(checker, pat->inner, expected, bound));
   case PAT_TYPED:
     return check_typed(checker, pat, expected, bound);
   case PAT_PARSED:
@@ -300,7 +311,7 @@ Shape *check_pattern(Checker *checker, const Pat *pat, Ty *expected, Bound *boun
   internal_error("a pattern reached inference unresolved");
 }
 
-Node **bind_lazy_parts(Checker *checker, const Bound *bound, Node **hole, Ty *result) {
+Node **bind_lazy_parts(Checker *checker, const PatternBinders *bound, Node **hole, Ty *result) {
   if (bound->lazy.count == 0)
     return hole;
   *hole = node_new(checker->arena, NODE_LET, bound->lazy.items[0].symbol->span, result);

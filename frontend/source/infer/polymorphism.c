@@ -1,20 +1,21 @@
 // Quantifiers: entering them, instantiating them, and inferring them.
-#include "frontend/source/infer/checker.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/terms.h"
 
 enum { LETTER_COUNT = 26 };
 
-Enclosing current_scope(const Checker *checker) {
-  return (Enclosing){checker->level, checker->assumptions};
+SavedScope current_scope(const Checker *checker) {
+  return (SavedScope){checker->level, checker->assumptions};
 }
 
-Enclosing enter_scope(Checker *checker) {
-  Enclosing enclosing = current_scope(checker);
+SavedScope enter_scope(Checker *checker) {
+  SavedScope enclosing = current_scope(checker);
   checker->level++;
   checker->clock++;
   return enclosing;
 }
 
-void leave_scope(Checker *checker, Enclosing enclosing) {
+void leave_scope(Checker *checker, SavedScope enclosing) {
   checker->level = enclosing.level;
   set_assumptions(checker, enclosing.assumptions);
 }
@@ -97,7 +98,7 @@ Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specifie
   Arena *arena = checker->arena;
   Node *node = node_symbol(arena, symbol, span);
   Generalisation *group = symbol->generalisation;
-  checker->tainted |= symbol->faulty;
+  checker->depends_on_error |= symbol->erroneous;
   if (symbol->kind == SYMBOL_LOCAL && symbol->level < checker->outermost_use)
     checker->outermost_use = symbol->level;
   if (group && !group->finished) {

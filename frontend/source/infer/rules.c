@@ -9,7 +9,10 @@
 // So the left side is first inferred without its annotations, and a copy of its unknowns is taken.
 // The originals go on to learn all that the rule says, and the copies only what its dictionaries
 // prove. If the originals have learnt more, the rule is ignored.
-#include "frontend/source/infer/checker.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 
 // The types of the left side as the matcher will see them.
 typedef struct {
@@ -38,7 +41,7 @@ static Symbol *bind_parameter(Checker *checker, Entity *param) {
   Symbol *symbol = bind_symbol(checker, param, unknown_type(checker));
   if (written)
     VECTOR_PUSH(checker->arena, &checker->rule_notes->annotations,
-                (Annotation){param->span, written, symbol->type});
+                (PendingAnnotation){param->span, written, symbol->type});
   return symbol;
 }
 
@@ -69,9 +72,9 @@ static void learn_from(Checker *checker, Evidence *evidence, Ty *constraint) {
   Ty **values = NEW_ARRAY(arena, Ty *, instance->variables.count);
   for (size_t i = 0; i < instance->variables.count; i++)
     values[i] = unknown_type(checker);
-  Clash clash;
+  Mismatch mismatch;
   unify(arena, constraint, ty_substitute(arena, instance->constraint, instance->variables, values),
-        &clash);
+        &mismatch);
   for (size_t i = 0; i < instance->context.count; i++)
     learn_from(checker, evidence->context.items[i],
                ty_substitute(arena, instance->context.items[i], instance->variables, values));
@@ -120,7 +123,7 @@ static void solve_from(Checker *checker, const Given *givens, size_t first_wante
 static Erased check_sides(Checker *checker, TypedRule *rule) {
   const RuleDecl *decl = rule->decl;
   size_t first_wanted = checker->wanted.count;
-  Enclosing enclosing = enter_scope(checker);
+  SavedScope enclosing = enter_scope(checker);
   RuleNotes notes = {0};
   checker->rule_notes = &notes;
   for (size_t i = 0; i < decl->type_variables.count; i++)
@@ -133,7 +136,7 @@ static Erased check_sides(Checker *checker, TypedRule *rule) {
   checker->rule_notes = NULL;
   Erased erased = copy_unknowns(checker, notes.unknowns, first_wanted);
   for (size_t i = 0; i < notes.annotations.count; i++) {
-    Annotation annotation = notes.annotations.items[i];
+    PendingAnnotation annotation = notes.annotations.items[i];
     expect_type(checker, annotation.span, annotation.actual, annotation.written);
   }
   checker->wanted.count = first_wanted;
@@ -144,7 +147,7 @@ static Erased check_sides(Checker *checker, TypedRule *rule) {
 
 void check_rule(Checker *checker, const RuleDecl *decl) {
   Arena *arena = checker->arena;
-  size_t first_wanted = checker->wanted.count, fault_count = checker->faults.count;
+  size_t first_wanted = checker->wanted.count, error_count = checker->errors.count;
   TypedRule *rule = NEW(arena, TypedRule);
   *rule = (TypedRule){.decl = decl, .module = checker->module};
   Erased erased = check_sides(checker, rule);
@@ -154,7 +157,7 @@ void check_rule(Checker *checker, const RuleDecl *decl) {
   TyVector variables = {0};
   for (size_t i = 0; i < erased.originals.count; i++)
     quantify_unknowns(checker, erased.originals.items[i], &variables);
-  if (checker->faults.count > fault_count)
+  if (checker->errors.count > error_count)
     return;
   if (checker->module->in_library || is_general_enough(checker, &erased, variables))
     VECTOR_PUSH(arena, &checker->rules, rule);

@@ -1,15 +1,17 @@
 // Checks the three uses of statements, and spells each out: guards, `do` and comprehensions.
 //
 // Each function here walks the statements in order and fills the hole that the last one left.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 #include <string.h>
 
-Node *check_condition(Checker *checker, const Term *condition, Ty *result, Shape **true_shape) {
+Node *check_condition(Checker *checker, const Term *condition, Ty *result,
+                      TypedPat **true_pattern) {
   Ty *type = known_type(checker, KNOWN_BOOL);
-  *true_shape = shape_constructor(checker->arena, known_symbol(checker, KNOWN_TRUE), NULL,
-                                  condition->span, type);
+  *true_pattern = typed_pat_constructor(checker->arena, known_symbol(checker, KNOWN_TRUE), NULL,
+                                        condition->span, type);
   return node_match(checker->arena, check_term(checker, condition, type), NULL, condition->span,
                     result);
 }
@@ -21,14 +23,15 @@ static bool is_always_true(Checker *checker, const Term *term) {
 
 // Puts a match of the value against the pattern in the hole, and returns the place of what follows.
 // `otherwise` is what to do if it does not fit; null gives up the enclosing row.
-static Node **match_pattern(Checker *checker, Node *value, Shape *shape, const Bound *bound,
-                            Node *otherwise, Node **hole, Ty *result) {
+static Node **match_pattern(Checker *checker, Node *value, TypedPat *pattern,
+                            const PatternBinders *bound, Node *otherwise, Node **hole, Ty *result) {
   Arena *arena = checker->arena;
-  Node *match = node_match(arena, value, NULL, shape->span, result);
+  Node *match = node_match(arena, value, NULL, pattern->span, result);
   *hole = match;
-  match_add(arena, match, shape, NULL);
+  match_add(arena, match, pattern, NULL);
   if (otherwise)
-    match_add(arena, match, shape_new(arena, SHAPE_ANY, shape->span, shape->type), otherwise);
+    match_add(arena, match, typed_pat_new(arena, TYPED_PAT_ANY, pattern->span, pattern->type),
+              otherwise);
   return bind_lazy_parts(checker, bound, &match->match.rows.items[0].body, result);
 }
 
@@ -36,10 +39,10 @@ static Node **match_condition(Checker *checker, const Term *condition, Node *oth
                               Ty *result) {
   if (is_always_true(checker, condition))
     return hole;
-  Shape *true_shape;
-  const Node *test = check_condition(checker, condition, result, &true_shape);
-  return match_pattern(checker, test->match.scrutinees.items[0], true_shape, &(Bound){0}, otherwise,
-                       hole, result);
+  TypedPat *true_pattern;
+  const Node *test = check_condition(checker, condition, result, &true_pattern);
+  return match_pattern(checker, test->match.scrutinees.items[0], true_pattern, &(PatternBinders){0},
+                       otherwise, hole, result);
 }
 
 static Node **check_guard(Checker *checker, const Statement *guard, Node **hole, Ty *result) {
@@ -49,14 +52,14 @@ static Node **check_guard(Checker *checker, const Statement *guard, Node **hole,
     return match_condition(checker, guard->term, NULL, hole, result);
   Ty *type = unknown_type(checker);
   Node *value = check_term(checker, guard->term, type);
-  Bound bound = {0};
-  Shape *shape = check_pattern(checker, guard->pat, type, &bound);
-  return match_pattern(checker, value, shape, &bound, NULL, hole, result);
+  PatternBinders bound = {0};
+  TypedPat *pattern = check_pattern(checker, guard->pat, type, &bound);
+  return match_pattern(checker, value, pattern, &bound, NULL, hole, result);
 }
 
 static Node *check_guarded(Checker *checker, const Guarded *guarded, Ty *expected) {
   Node *node = NULL, **hole = &node;
-  Enclosing enclosing = current_scope(checker);
+  SavedScope enclosing = current_scope(checker);
   for (size_t i = 0; i < guarded->guards.count; i++)
     hole = check_guard(checker, &guarded->guards.items[i], hole, expected);
   *hole = check_term(checker, guarded->body, expected);
@@ -74,7 +77,7 @@ Node *check_right_side(Checker *checker, const Clause *clause, Ty *expected) {
   Node *choice = node_new(checker->arena, NODE_MATCH, clause->span, expected);
   for (size_t i = 0; i < clause->bodies.count; i++)
     VECTOR_PUSH(checker->arena, &choice->match.rows,
-                (Row){.body = check_guarded(checker, &clause->bodies.items[i], expected)});
+                (MatchRow){.body = check_guarded(checker, &clause->bodies.items[i], expected)});
   *hole = choice;
   return node;
 }
@@ -114,18 +117,19 @@ static Node **check_action(Checker *checker, const DoBlock *block, const Stateme
   if (statement->kind != STATEMENT_BIND)
     return rest;
 
-  Bound bound = {0};
-  Shape *shape = check_pattern(checker, statement->pat, value_type, &bound);
-  Symbol *param = symbol_new(arena, intern("item"), shape->span, shape->type);
-  Node *otherwise = shape_can_fail(shape) ? call_fail(checker, block, statement->pat->span) : NULL;
+  PatternBinders bound = {0};
+  TypedPat *pattern = check_pattern(checker, statement->pat, value_type, &bound);
+  Symbol *param = symbol_new(arena, intern("item"), pattern->span, pattern->type);
+  Node *otherwise =
+      typed_pat_can_fail(pattern) ? call_fail(checker, block, statement->pat->span) : NULL;
   *rest = open_lambda(arena, &param, 1, span, block->result);
-  return match_pattern(checker, node_symbol(arena, param, span), shape, &bound, otherwise,
+  return match_pattern(checker, node_symbol(arena, param, span), pattern, &bound, otherwise,
                        &(*rest)->lambda.body, block->result);
 }
 
 Node *check_do(Checker *checker, const Term *term, Ty *expected) {
   DoBlock block = {.result = expected};
-  Enclosing enclosing = current_scope(checker);
+  SavedScope enclosing = current_scope(checker);
   Node *node = NULL, **hole = &node;
   for (size_t i = 0; i < term->block.statements.count; i++) {
     const Statement *statement = &term->block.statements.items[i];
@@ -137,10 +141,10 @@ Node *check_do(Checker *checker, const Term *term, Ty *expected) {
       block.monad = unknown_lifted_type(checker);
       block.result = ty_apply(checker->arena, block.monad, unknown_lifted_type(checker));
       block.evidence = want_class_of(checker, KNOWN_BIND, block.monad, term->span, "do");
-      Clash clash;
-      if (!equate(checker, term->span, expected, block.result, &clash))
-        fault(checker, term->span, "expected '%s', found a 'do' block",
-              show_one_ty(checker->arena, expected));
+      Mismatch mismatch;
+      if (!equate(checker, term->span, expected, block.result, &mismatch))
+        type_error(checker, term->span, "expected '%s', found a 'do' block",
+                   show_one_ty(checker->arena, expected));
     }
     hole = check_action(checker, &block, statement, hole);
   }
@@ -156,15 +160,15 @@ static Node **check_generator(Checker *checker, const Statement *generator, Symb
   Span span = generator->span;
   Ty *result = (*tail)->type, *element = unknown_lifted_type(checker);
   Node *list = check_term(checker, generator->term, list_type(checker, element));
-  Bound bound = {0};
-  Shape *shape = check_pattern(checker, generator->pat, element, &bound);
-  Symbol *params[] = {symbol_new(arena, intern("item"), shape->span, shape->type),
+  PatternBinders bound = {0};
+  TypedPat *pattern = check_pattern(checker, generator->pat, element, &bound);
+  Symbol *params[] = {symbol_new(arena, intern("item"), pattern->span, pattern->type),
                       symbol_new(arena, intern("rest"), span, result)};
   Node *step = open_lambda(arena, params, 2, span, result);
   *hole = node_apply(arena, node_symbol(arena, known_symbol(checker, KNOWN_FOLDR), span),
                      (Node *[]){step, node_symbol(arena, *tail, span), list}, 3, result);
   *tail = params[1];
-  return match_pattern(checker, node_symbol(arena, params[0], span), shape, &bound,
+  return match_pattern(checker, node_symbol(arena, params[0], span), pattern, &bound,
                        node_symbol(arena, *tail, span), &step->lambda.body, result);
 }
 
@@ -174,9 +178,9 @@ Node *check_comprehension(Checker *checker, const Term *term, Ty *expected) {
   Span span = term->span;
   Ty *element = unknown_lifted_type(checker), *list = list_type(checker, element);
   Ty *result = ty_variable(arena, intern("list"), 0);
-  Clash clash;
-  bool agrees = equate(checker, span, expected, list, &clash);
-  Enclosing enclosing = current_scope(checker);
+  Mismatch mismatch;
+  bool agrees = equate(checker, span, expected, list, &mismatch);
+  SavedScope enclosing = current_scope(checker);
   Symbol *cons = symbol_new(arena, intern("cons"), span,
                             ty_function(arena, element, ty_function(arena, result, result)));
   Symbol *tail = symbol_new(arena, intern("nil"), span, result);
@@ -196,7 +200,7 @@ Node *check_comprehension(Checker *checker, const Term *term, Ty *expected) {
   *hole = node_apply(arena, node_symbol(arena, cons, span), args, 2, result);
   leave_scope(checker, enclosing);
   if (!agrees)
-    fault_mismatch(checker, span, expected, list, clash);
+    mismatch_error(checker, span, expected, list, mismatch);
   return node_apply(arena, node_symbol(arena, known_symbol(checker, KNOWN_BUILD), span), &producer,
                     1, list);
 }

@@ -1,6 +1,7 @@
 // Checks terms, and functions that are defined by clauses.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/terms.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/ty_print.h"
 #include <stdlib.h>
 
@@ -69,7 +70,7 @@ static Node *infer_literal(Checker *checker, const Literal *literal, Span span) 
 Node *check_literal(Checker *checker, const Literal *literal, Span span, Ty *expected) {
   Node *node = infer_literal(checker, literal, span);
   if (node->kind == NODE_NUMBER && ty_is_unlifted(checker->arena, expected))
-    fault_boxed_literal(checker, span, expected);
+    boxed_literal_error(checker, span, expected);
   else
     expect_type(checker, span, expected, node->type);
   if (node->kind == NODE_NUMBER) // Desugaring will not see refinements.
@@ -78,11 +79,11 @@ Node *check_literal(Checker *checker, const Literal *literal, Span span, Ty *exp
 }
 
 static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *const *params) {
-  Bound bound = {0};
-  Row row = {.span = clause->span};
-  Enclosing enclosing = current_scope(checker);
+  PatternBinders bound = {0};
+  MatchRow row = {.span = clause->span};
+  SavedScope enclosing = current_scope(checker);
   for (size_t i = 0; i < clause->params.count; i++)
-    VECTOR_PUSH(checker->arena, &row.shapes,
+    VECTOR_PUSH(checker->arena, &row.patterns,
                 check_pattern(checker, clause->params.items[i], params[i], &bound));
   Node **hole = bind_lazy_parts(checker, &bound, &row.body, match->type);
   *hole = check_right_side(checker, clause, match->type);
@@ -90,14 +91,14 @@ static void add_row(Checker *checker, Node *match, const Clause *clause, Ty *con
   VECTOR_PUSH(checker->arena, &match->match.rows, row);
 }
 
-static void fault_arity(Checker *checker, const Clause *clause, Name name, Ty *type,
+static void arity_error(Checker *checker, const Clause *clause, Name name, Ty *type,
                         size_t allowed) {
   size_t count = clause->params.count;
   const char *subject = name ? arena_format(checker->arena, "'%s'", name) : "this function";
-  fault(checker, clause->params.items[allowed]->span,
-        "%s has %zu parameter%s, but its expected type '%s' has %s", subject, count,
-        count == 1 ? "" : "s", show_one_ty(checker->arena, type),
-        allowed ? arena_format(checker->arena, "only %zu", allowed) : "none");
+  type_error(checker, clause->params.items[allowed]->span,
+             "%s has %zu parameter%s, but its expected type '%s' has %s", subject, count,
+             count == 1 ? "" : "s", show_one_ty(checker->arena, type),
+             allowed ? arena_format(checker->arena, "only %zu", allowed) : "none");
 }
 
 // Takes the next parameter off a function's type, with the dictionaries that come before it.
@@ -123,14 +124,14 @@ static Symbol *next_parameter(Checker *checker, Ty **type, Span span, SymbolVect
 Node *check_clauses(Checker *checker, ClauseVector clauses, Ty *expected, Span span, Name name) {
   Arena *arena = checker->arena;
   PatVector first = clauses.items[0].params;
-  Enclosing enclosing = current_scope(checker);
+  SavedScope enclosing = current_scope(checker);
   Node *match = node_new(arena, NODE_MATCH, span, expected);
   SymbolVector params = {0};
   TyVector types = {0};
   for (size_t i = 0; i < first.count; i++) {
     Symbol *param = next_parameter(checker, &match->type, first.items[i]->span, &params);
     if (!param) {
-      fault_arity(checker, &clauses.items[0], name, expected, i);
+      arity_error(checker, &clauses.items[0], name, expected, i);
       leave_scope(checker, enclosing);
       return node_failure(arena, "", span, expected);
     }
@@ -164,20 +165,22 @@ static Node *check_case(Checker *checker, const Term *term, Ty *expected) {
   if (term->match.clauses.count > 0)
     note_match(checker, match, "this 'case'");
   else
-    match_add(arena, match, shape_bang(arena, shape_new(arena, SHAPE_ANY, term->span, type)),
+    match_add(arena, match,
+              typed_pat_bang(arena, typed_pat_new(arena, TYPED_PAT_ANY, term->span, type)),
               node_failure_as(arena, FAILS_TO_MATCH, FAILURE, term->span, expected));
   return match;
 }
 
 static Node *check_if(Checker *checker, const Term *term, Ty *expected) {
   Arena *arena = checker->arena;
-  Shape *true_shape;
-  Node *match = check_condition(checker, term->branch.condition, expected, &true_shape);
-  Symbol *false_symbol = true_shape->symbol->owner->constructors.items[0];
-  Shape *false_shape = shape_constructor(arena, false_symbol, NULL, term->span, true_shape->type);
+  TypedPat *true_pattern;
+  Node *match = check_condition(checker, term->branch.condition, expected, &true_pattern);
+  Symbol *false_symbol = true_pattern->symbol->owner->constructors.items[0];
+  TypedPat *false_pattern =
+      typed_pat_constructor(arena, false_symbol, NULL, term->span, true_pattern->type);
   match->span = term->span;
-  match_add(arena, match, true_shape, check_term(checker, term->branch.then_term, expected));
-  match_add(arena, match, false_shape, check_term(checker, term->branch.else_term, expected));
+  match_add(arena, match, true_pattern, check_term(checker, term->branch.then_term, expected));
+  match_add(arena, match, false_pattern, check_term(checker, term->branch.else_term, expected));
   return match;
 }
 
@@ -199,12 +202,12 @@ static Node *check_items(Checker *checker, const Term *term, Ty *expected) {
   Ty *type =
       is_list ? list_type(checker, element) : ty_unboxed_tuple(arena, types.items, types.count);
   Node *node = node_new(arena, is_list ? NODE_LIST : NODE_UNBOXED_TUPLE, term->span, type);
-  Clash clash;
-  bool agrees = equate(checker, term->span, expected, type, &clash);
+  Mismatch mismatch;
+  bool agrees = equate(checker, term->span, expected, type, &mismatch);
   for (size_t i = 0; i < types.count; i++)
     VECTOR_PUSH(arena, &node->items, check_term(checker, term->items.items[i], types.items[i]));
   if (!agrees)
-    fault_mismatch(checker, term->span, expected, type, clash);
+    mismatch_error(checker, term->span, expected, type, mismatch);
   return node;
 }
 
@@ -236,7 +239,7 @@ static Node *check_unquantified(Checker *checker, const Term *term, Ty *expected
   case TERM_FAILURE:
     return node_failure_as(checker->arena, term->failure_kind, term->failure, term->span, expected);
   case TERM_TYPE_ARGUMENT:
-    fault(checker, term->span, "a type argument cannot stand here");
+    type_error(checker, term->span, "a type argument cannot stand here");
     return node_failure(checker->arena, "", term->span, expected);
   case TERM_PARSED:
     break;
@@ -247,7 +250,7 @@ static Node *check_unquantified(Checker *checker, const Term *term, Ty *expected
 Node *check_term(Checker *checker, const Term *term, Ty *expected) {
   if (ty_view(checker->arena, expected)->kind != TY_FORALL)
     return check_unquantified(checker, term, expected);
-  Enclosing enclosing = enter_scope(checker);
+  SavedScope enclosing = enter_scope(checker);
   EvidenceVector params = {0};
   Node *body = check_unquantified(checker, term, skolemise(checker, expected, term->span, &params));
   leave_scope(checker, enclosing);

@@ -113,7 +113,7 @@ Node *node_abstract(Arena *arena, EvidenceVector params, Node *body) {
 
 Node *node_let(Arena *arena, Symbol *symbol, Node *value, Node *body) {
   Node *node = node_new(arena, NODE_LET, body->span, body->type);
-  VECTOR_PUSH(arena, &node->let.equations, (Equation){symbol, value});
+  VECTOR_PUSH(arena, &node->let.equations, (LetBinding){symbol, value});
   node->let.body = body;
   return node;
 }
@@ -137,64 +137,65 @@ Node *node_match(Arena *arena, Node *scrutinee, const char *failure, Span span, 
   return node;
 }
 
-Node **match_add(Arena *arena, Node *match, Shape *shape, Node *body) {
-  ShapeVector shapes = {COPY_ARRAY(arena, Shape *, &shape, 1), 1, 1};
-  VECTOR_PUSH(arena, &match->match.rows, (Row){.shapes = shapes, .body = body});
+Node **match_add(Arena *arena, Node *match, TypedPat *pattern, Node *body) {
+  TypedPatVector patterns = {COPY_ARRAY(arena, TypedPat *, &pattern, 1), 1, 1};
+  VECTOR_PUSH(arena, &match->match.rows, (MatchRow){.patterns = patterns, .body = body});
   return &match->match.rows.items[match->match.rows.count - 1].body;
 }
 
-Shape *shape_new(Arena *arena, ShapeKind kind, Span span, Ty *type) {
-  Shape *shape = NEW(arena, Shape);
-  shape->kind = kind;
-  shape->span = span;
-  shape->type = type;
-  return shape;
+TypedPat *typed_pat_new(Arena *arena, TypedPatKind kind, Span span, Ty *type) {
+  TypedPat *pattern = NEW(arena, TypedPat);
+  pattern->kind = kind;
+  pattern->span = span;
+  pattern->type = type;
+  return pattern;
 }
 
-Shape *shape_named(Arena *arena, Symbol *symbol, Shape *inner) {
-  Shape *shape = shape_new(arena, SHAPE_NAMED, inner->span, inner->type);
-  shape->symbol = symbol;
-  shape->inner = inner;
-  return shape;
+TypedPat *typed_pat_named(Arena *arena, Symbol *symbol, TypedPat *inner) {
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_NAMED, inner->span, inner->type);
+  pattern->symbol = symbol;
+  pattern->inner = inner;
+  return pattern;
 }
 
-Shape *shape_variable(Arena *arena, Symbol *symbol) {
-  return shape_named(arena, symbol, shape_new(arena, SHAPE_ANY, symbol->span, symbol->type));
+TypedPat *typed_pat_variable(Arena *arena, Symbol *symbol) {
+  return typed_pat_named(arena, symbol,
+                         typed_pat_new(arena, TYPED_PAT_ANY, symbol->span, symbol->type));
 }
 
-Shape *shape_bang(Arena *arena, Shape *inner) {
-  Shape *shape = shape_new(arena, SHAPE_BANG, inner->span, inner->type);
-  shape->inner = inner;
-  return shape;
+TypedPat *typed_pat_bang(Arena *arena, TypedPat *inner) {
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_BANG, inner->span, inner->type);
+  pattern->inner = inner;
+  return pattern;
 }
 
-Shape *shape_constructor(Arena *arena, Symbol *constructor, Shape *const *parts, Span span,
-                         Ty *type) {
+TypedPat *typed_pat_constructor(Arena *arena, Symbol *constructor, TypedPat *const *parts,
+                                Span span, Ty *type) {
   size_t count = constructor->fields.count;
-  Shape *shape = shape_new(arena, SHAPE_CONSTRUCTOR, span, type);
-  shape->symbol = constructor;
-  shape->parts = (ShapeVector){COPY_ARRAY(arena, Shape *, parts, count), count, count};
-  return shape;
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_CONSTRUCTOR, span, type);
+  pattern->symbol = constructor;
+  pattern->parts = (TypedPatVector){COPY_ARRAY(arena, TypedPat *, parts, count), count, count};
+  return pattern;
 }
 
-bool shape_can_fail(const Shape *shape) {
-  switch (shape->kind) {
-  case SHAPE_ANY:
+bool typed_pat_can_fail(const TypedPat *pattern) {
+  switch (pattern->kind) {
+  case TYPED_PAT_ANY:
     return false;
-  case SHAPE_NAMED:
-  case SHAPE_BANG:
-    return shape_can_fail(shape->inner);
-  case SHAPE_VIEW:
-    return shape_can_fail(shape->result);
-  case SHAPE_ATOM:
-  case SHAPE_TEST:
+  case TYPED_PAT_NAMED:
+  case TYPED_PAT_BANG:
+    return typed_pat_can_fail(pattern->inner);
+  case TYPED_PAT_VIEW:
+    return typed_pat_can_fail(pattern->result);
+  case TYPED_PAT_ATOM:
+  case TYPED_PAT_TEST:
     return true;
-  case SHAPE_CONSTRUCTOR:
-  case SHAPE_UNBOXED_TUPLE:
+  case TYPED_PAT_CONSTRUCTOR:
+  case TYPED_PAT_UNBOXED_TUPLE:
     break;
   }
-  for (size_t i = 0; i < shape->parts.count; i++)
-    if (shape_can_fail(shape->parts.items[i]))
+  for (size_t i = 0; i < pattern->parts.count; i++)
+    if (typed_pat_can_fail(pattern->parts.items[i]))
       return true;
-  return shape->kind == SHAPE_CONSTRUCTOR && shape->symbol->owner->constructors.count > 1;
+  return pattern->kind == TYPED_PAT_CONSTRUCTOR && pattern->symbol->owner->constructors.count > 1;
 }

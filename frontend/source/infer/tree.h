@@ -10,11 +10,11 @@
 #include "frontend/source/module.h"
 
 typedef struct Node Node;
-typedef struct Shape Shape;
+typedef struct TypedPat TypedPat;
 typedef struct Evidence Evidence;
 typedef struct Instance Instance;
 typedef VECTOR(Node *) NodeVector;
-typedef VECTOR(Shape *) ShapeVector;
+typedef VECTOR(TypedPat *) TypedPatVector;
 typedef VECTOR(Evidence *) EvidenceVector;
 typedef VECTOR(Instance *) InstanceVector;
 
@@ -72,7 +72,7 @@ struct Symbol {
   TyVector fields; // Dictionaries first.
   size_t dictionary_count;
 
-  bool faulty;        // Its type was inferred in spite of an error, so it says too little.
+  bool erroneous;     // Its type was inferred in spite of an error, so it says too little.
   bool named_by_rule; // Calls of this method must keep their dictionary, for a rule to match them.
 
   // These belong to desugaring.
@@ -145,26 +145,26 @@ struct Evidence {
 };
 
 typedef enum {
-  SHAPE_ANY,
-  SHAPE_NAMED, // symbol@inner
-  SHAPE_BANG,  // !inner
-  SHAPE_CONSTRUCTOR,
-  SHAPE_UNBOXED_TUPLE,
-  SHAPE_ATOM, // An Int#, a Word# or a Char#.
-  SHAPE_TEST, // Matches if `condition` holds when `symbol` is the value.
-  SHAPE_VIEW, // Matches if `result` matches `view` when `symbol` is the value.
-} ShapeKind;
+  TYPED_PAT_ANY,
+  TYPED_PAT_NAMED, // symbol@inner
+  TYPED_PAT_BANG,  // !inner
+  TYPED_PAT_CONSTRUCTOR,
+  TYPED_PAT_UNBOXED_TUPLE,
+  TYPED_PAT_ATOM, // An Int#, a Word# or a Char#.
+  TYPED_PAT_TEST, // Matches if `condition` holds when `symbol` is the value.
+  TYPED_PAT_VIEW, // Matches if `result` matches `view` when `symbol` is the value.
+} TypedPatKind;
 
 // A pattern of the typed tree.
-struct Shape {
-  ShapeKind kind;
+struct TypedPat {
+  TypedPatKind kind;
   Span span;
   Ty *type;
   Symbol *symbol; // The variable or the constructor.
   union {
-    Shape *inner;
+    TypedPat *inner;
     struct {
-      ShapeVector parts;
+      TypedPatVector parts;
       const size_t *order; // As in a PAT_CONSTRUCTOR.
     };
     Atom atom;
@@ -174,31 +174,31 @@ struct Shape {
     };
     struct {
       Node *view;
-      Shape *result;
+      TypedPat *result;
     };
   };
 };
 
 typedef struct {
-  ShapeVector shapes;
+  TypedPatVector patterns;
   Node *body;
   Span span; // Of the equation or the alternative, if it is one.
-} Row;
+} MatchRow;
 
 // The first row that fits is taken. A row is given up for the next if its body ends in a match that
 // finds no row and has no `failure`: that is what a guard is.
 typedef struct {
   NodeVector scrutinees;
-  VECTOR(Row) rows;
+  VECTOR(MatchRow) rows;
   const char *failure; // What to say if no row fits.
   bool only_binds;     // A guard that fails in its one row gives up the enclosing row instead.
-} Match;
+} TypedMatch;
 
 typedef struct {
   Symbol *symbol;
   Node *value;
-} Equation;
-typedef VECTOR(Equation) EquationVector;
+} LetBinding;
+typedef VECTOR(LetBinding) LetBindingVector;
 
 typedef enum {
   NODE_SYMBOL, // Applied to `dictionaries`.
@@ -237,11 +237,11 @@ struct Node {
       Node *body;
     } lambda;
     struct {
-      EquationVector equations;
+      LetBindingVector equations;
       bool recursive;
       Node *body;
     } let;
-    Match match;
+    TypedMatch match;
     NodeVector items;
     struct {
       const char *failure;
@@ -276,7 +276,7 @@ Name dictionary_name(Arena *arena, Ty *constraint);
 // Skips over EVIDENCE_SAME.
 Evidence *evidence_follow(Evidence *evidence);
 
-// Each of these makes a node or a shape, and copies the array that it is given.
+// Each of these makes a node or a pattern, and copies the array that it is given.
 Node *node_new(Arena *arena, NodeKind kind, Span span, Ty *type);
 Node *node_symbol(Arena *arena, Symbol *symbol, Span span);
 Node *node_dictionary(Arena *arena, Evidence *evidence, Span span);
@@ -286,12 +286,12 @@ Node *node_lambda(Arena *arena, Symbol *const *params, size_t count, Node *body)
 Node *node_let(Arena *arena, Symbol *symbol, Node *value, Node *body);
 Node *node_failure(Arena *arena, const char *message, Span span, Ty *type);
 Node *node_failure_as(Arena *arena, SourceFailure kind, const char *message, Span span, Ty *type);
-Shape *shape_new(Arena *arena, ShapeKind kind, Span span, Ty *type);
-Shape *shape_named(Arena *arena, Symbol *symbol, Shape *inner);
-Shape *shape_variable(Arena *arena, Symbol *symbol);
-Shape *shape_bang(Arena *arena, Shape *inner);
-Shape *shape_constructor(Arena *arena, Symbol *constructor, Shape *const *parts, Span span,
-                         Ty *type);
+TypedPat *typed_pat_new(Arena *arena, TypedPatKind kind, Span span, Ty *type);
+TypedPat *typed_pat_named(Arena *arena, Symbol *symbol, TypedPat *inner);
+TypedPat *typed_pat_variable(Arena *arena, Symbol *symbol);
+TypedPat *typed_pat_bang(Arena *arena, TypedPat *inner);
+TypedPat *typed_pat_constructor(Arena *arena, Symbol *constructor, TypedPat *const *parts,
+                                Span span, Ty *type);
 
 // Applies a function to dictionaries.
 Node *node_supply(Arena *arena, Node *function, EvidenceVector dictionaries, Ty *result);
@@ -300,12 +300,12 @@ Node *node_supply(Arena *arena, Node *function, EvidenceVector dictionaries, Ty 
 Node *node_match(Arena *arena, Node *scrutinee, const char *failure, Span span, Ty *type);
 
 // Gives such a match a row, and returns the place of its body, which is good until the next row.
-Node **match_add(Arena *arena, Node *match, Shape *shape, Node *body);
+Node **match_add(Arena *arena, Node *match, TypedPat *pattern, Node *body);
 
 // Returns a function of the dictionaries that shares its lambda with the body's, if that has one.
 Node *node_abstract(Arena *arena, EvidenceVector params, Node *body);
 
 // Tells whether some value other than a diverging one fails to match.
-bool shape_can_fail(const Shape *shape);
+bool typed_pat_can_fail(const TypedPat *pattern);
 
 #endif

@@ -6,12 +6,12 @@
 #include <string.h>
 
 // Where a type stands, which decides whether it needs parentheses.
-typedef enum { ANYWHERE, BEFORE_ARROW, AS_ARGUMENT } Place;
+typedef enum { ANYWHERE, BEFORE_ARROW, AS_ARGUMENT } TypePosition;
 
 // A type is cut short after this many bytes.
 enum { LONGEST_TYPE = 400 };
 
-static void print(TyPrinter *printer, Text *out, Ty *type, Place place);
+static void print(TyPrinter *printer, Text *out, Ty *type, TypePosition place);
 
 static void print_list(TyPrinter *printer, Text *out, const char *open, Ty *const *types,
                        size_t count, const char *separator, const char *close) {
@@ -68,7 +68,7 @@ static bool print_bracketed(TyPrinter *printer, Text *out, const Ty *type) {
   return true;
 }
 
-static void print_constructor(TyPrinter *printer, Text *out, const Ty *type, Place place) {
+static void print_constructor(TyPrinter *printer, Text *out, const Ty *type, TypePosition place) {
   bool is_arrow = type->head->sort == TYCON_ARROW;
   Name name = is_constraint_form(type, "Equal") ? "~" : type->head->name;
   bool is_operator = name_is_symbolic(name) && strcmp(name, "*") != 0 && strcmp(name, "#") != 0;
@@ -100,7 +100,7 @@ static void print_forall(TyPrinter *printer, Text *out, const Ty *type) {
   print(printer, out, type->body, ANYWHERE);
 }
 
-static void print(TyPrinter *printer, Text *out, Ty *type, Place place) {
+static void print(TyPrinter *printer, Text *out, Ty *type, TypePosition place) {
   if (out->length > LONGEST_TYPE) {
     text_append(out, "...");
     return;

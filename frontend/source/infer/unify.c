@@ -31,8 +31,8 @@ static bool blocks_solution(void *context, Ty *leaf) {
   return leaf->level > solution->unknown->level;
 }
 
-static bool fail(Unifier *unifier, ClashKind kind, Ty *left, Ty *right) {
-  unifier->clash = (Clash){kind, left, right};
+static bool fail(Unifier *unifier, MismatchKind kind, Ty *left, Ty *right) {
+  unifier->mismatch = (Mismatch){kind, left, right};
   return false;
 }
 
@@ -46,15 +46,16 @@ static bool solve(Unifier *unifier, Ty *unknown, Ty *type) {
   Arena *arena = unifier->arena;
   Ty *view = ty_view(arena, type);
   if (view->kind == TY_FORALL)
-    return fail(unifier, CLASH_POLYMORPHIC, unknown, type);
+    return fail(unifier, MISMATCH_POLYMORPHIC, unknown, type);
   if (unknown->lifted && ty_is_unlifted(arena, view))
-    return fail(unifier, CLASH_UNLIFTED, unknown, type);
+    return fail(unifier, MISMATCH_UNLIFTED, unknown, type);
   Solution solution = {.arena = arena, .unknown = unknown};
   if (ty_any(arena, type, blocks_solution, &solution)) {
     if (view != ty_follow(arena, type)) // A synonym may drop the argument that is in the way.
       return solve(unifier, unknown, view);
-    return solution.obstacle == unknown ? fail(unifier, CLASH_INFINITE, unknown, type)
-                                        : fail(unifier, CLASH_ESCAPE, unknown, solution.obstacle);
+    return solution.obstacle == unknown
+               ? fail(unifier, MISMATCH_INFINITE, unknown, type)
+               : fail(unifier, MISMATCH_ESCAPE, unknown, solution.obstacle);
   }
   if (view->kind == TY_UNKNOWN)
     view->lifted |= unknown->lifted;
@@ -68,7 +69,7 @@ static bool unify_foralls(Unifier *unifier, Ty *left, Ty *right) {
   Arena *arena = unifier->arena;
   if (left->variables.count != right->variables.count ||
       left->context.count != right->context.count)
-    return fail(unifier, CLASH_DIFFERENT, left, right);
+    return fail(unifier, MISMATCH_DIFFERENT, left, right);
   Ty **shared = NEW_ARRAY(arena, Ty *, left->variables.count);
   for (size_t i = 0; i < left->variables.count; i++)
     shared[i] = ty_variable(arena, left->variables.items[i]->name, INT_MAX);
@@ -128,13 +129,13 @@ bool unify_with(Unifier *unifier, Ty *left, Ty *right) {
     return unify_with(unifier, lefts[0], rights[0]) && unify_with(unifier, lefts[1], rights[1]);
   if (unifier->patient && (ours->kind == TY_VARIABLE || theirs->kind == TY_VARIABLE))
     return postpone(unifier, left, right);
-  return fail(unifier, CLASH_DIFFERENT, left, right);
+  return fail(unifier, MISMATCH_DIFFERENT, left, right);
 }
 
-bool unify(Arena *arena, Ty *left, Ty *right, Clash *clash) {
+bool unify(Arena *arena, Ty *left, Ty *right, Mismatch *mismatch) {
   Unifier unifier = {.arena = arena};
   bool agrees = unify_with(&unifier, left, right);
-  *clash = unifier.clash;
+  *mismatch = unifier.mismatch;
   return agrees;
 }
 

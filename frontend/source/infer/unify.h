@@ -5,18 +5,18 @@
 #include "frontend/source/infer/ty.h"
 
 typedef enum {
-  CLASH_DIFFERENT,
-  CLASH_INFINITE,    // The unknown `left` occurs in `right`.
-  CLASH_UNLIFTED,    // The unknown `left` must be lifted, and `right` is not.
-  CLASH_POLYMORPHIC, // The unknown `left` would stand for the quantified type `right`.
-  CLASH_ESCAPE,      // The unknown `left` is older than the variable `right`.
-} ClashKind;
+  MISMATCH_DIFFERENT,
+  MISMATCH_INFINITE,    // The unknown `left` occurs in `right`.
+  MISMATCH_UNLIFTED,    // The unknown `left` must be lifted, and `right` is not.
+  MISMATCH_POLYMORPHIC, // The unknown `left` would stand for the quantified type `right`.
+  MISMATCH_ESCAPE,      // The unknown `left` is older than the variable `right`.
+} MismatchKind;
 
 // The innermost parts of two types that do not agree.
 typedef struct {
-  ClashKind kind;
+  MismatchKind kind;
   Ty *left, *right;
-} Clash;
+} Mismatch;
 
 // One run of unification. See Note [Local equalities] for why a part of it may have to wait.
 typedef struct {
@@ -25,14 +25,14 @@ typedef struct {
   bool patient;       // A variable that differs from another type may yet be refined to it.
   TyVector postponed; // The parts that have to wait, two by two.
   size_t solved_count;
-  Clash clash; // Why it failed.
+  Mismatch mismatch; // Why it failed.
 } Unifier;
 
 // Solves unknowns until the types are equal but for what is postponed, and tells whether it could.
 bool unify_with(Unifier *unifier, Ty *left, Ty *right);
 
-// Does the same, and postpones nothing. If it fails, it fills in `clash`.
-bool unify(Arena *arena, Ty *left, Ty *right, Clash *clash);
+// Does the same, and postpones nothing. If it fails, it fills in `mismatch`.
+bool unify(Arena *arena, Ty *left, Ty *right, Mismatch *mismatch);
 
 // Makes the types equal by giving refinements to leaves, and appends those leaves. Returns false if
 // the types can never be equal.

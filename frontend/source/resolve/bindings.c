@@ -42,7 +42,7 @@ static void declare_functions(Resolver *resolver, DefinitionVector definitions, 
       bind_local(resolver, definition->variables.items[0]);
     } else if (!define_global(resolver, definition->variables.items[0]) ||
                map_get(&resolver->module->doubtful, definition->variables.items[0]->name)) {
-      definition->faulty = true;
+      definition->erroneous = true;
     }
   }
 }
@@ -65,7 +65,7 @@ static void declare_patterns(Resolver *resolver, DefinitionVector definitions, b
     unsigned errors_before = resolver->diagnostics->error_count;
     if (definition->pattern)
       (globally ? resolve_pattern : resolve_outer_pattern)(resolver, definition->pattern);
-    definition->faulty |= resolver->diagnostics->error_count > errors_before;
+    definition->erroneous |= resolver->diagnostics->error_count > errors_before;
   }
   resolver->binding_for = NULL;
   resolver->binding_globally = false;
@@ -102,7 +102,7 @@ static Entity *subject_of(const Resolver *resolver, const Annotation *annotation
   return has_equations || is_synonym || entity->kind == ENTITY_PRIMOP ? entity : NULL;
 }
 
-// Names that share a signature stand next to one another. A faulty signature becomes null.
+// Names that share a signature stand next to one another. A erroneous signature becomes null.
 static void resolve_signatures(Resolver *resolver, const ParsedBindings *parsed) {
   TypeExpr *written = NULL, *resolved = NULL;
   for (size_t i = 0; i < parsed->annotations.count; i++) {
@@ -135,7 +135,7 @@ static void attach_annotations(Resolver *resolver, const ParsedBindings *parsed,
       apply_annotation(annotation, entity);
       if (annotation->kind == ANNOTATION_SIGNATURE && !annotation->type &&
           entity->kind == ENTITY_VARIABLE)
-        entity->definition->faulty = true;
+        entity->definition->erroneous = true;
     }
   }
 }
@@ -156,8 +156,8 @@ static void resolve_definition(Resolver *resolver, Definition *definition) {
 void resolve_outermost(Resolver *resolver, Definition *definition) {
   unsigned errors_before = resolver->diagnostics->error_count;
   resolve_definition(resolver, definition);
-  definition->faulty |= resolver->diagnostics->error_count > errors_before;
-  if (!definition->faulty)
+  definition->erroneous |= resolver->diagnostics->error_count > errors_before;
+  if (!definition->erroneous)
     return;
   if (definition->pattern)
     definition->pattern = stand_in_for_pattern(resolver->arena, definition);

@@ -268,7 +268,7 @@ void complete_definition(ModuleSet *set, Module *module, Definition *definition)
   const ParsedBindings *parsed =
       parse_unread_bindings(set->arena, module, definition->unread, set->diagnostics);
   definition->unread = (Span){0};
-  definition->faulty |= !parsed;
+  definition->erroneous |= !parsed;
   if (parsed) {
     definition->clauses = parsed->definitions.items[0]->clauses;
     definition->span = parsed->definitions.items[0]->span;

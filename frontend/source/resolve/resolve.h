@@ -6,8 +6,8 @@
 
 // Resolves a module whose imports are loaded, and adds its derived instances and field selectors.
 //
-// Returns false if errors left no tree to infer. Most do not: a definition with one is `faulty`, an
-// instance is dropped, and the name of a type is left without an entity.
+// Returns false if errors left no tree to infer. Most do not: a definition with one is `erroneous`,
+// an instance is dropped, and the name of a type is left without an entity.
 bool resolve_module(ModuleSet *set, Module *module);
 
 // Each parses and resolves a part of a module, in place, if it was left unread.

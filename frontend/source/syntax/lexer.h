@@ -95,7 +95,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  Diagnostics *diagnostics; // For LANGUAGE pragmas; any other fault is a TOKEN_ERROR.
+  Diagnostics *diagnostics; // For LANGUAGE pragmas; any other error is a TOKEN_ERROR.
   const SourceFile *file;
   const char *text, *at;
   unsigned extensions;

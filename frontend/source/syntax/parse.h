@@ -7,8 +7,9 @@
 
 // Parses a file, reporting one syntax error for each top-level declaration that has any.
 //
-// An error in the right side of a definition marks it `faulty`. After any other the declaration is
-// dropped, and its names become `doubtful`. The result is null if the file cannot be read at all.
+// An error in the right side of a definition marks it `erroneous`. After any other the declaration
+// is dropped, and its names become `doubtful`. The result is null if the file cannot be read at
+// all.
 Module *parse_module(Arena *arena, const SourceFile *file, const FrontendOptions *options,
                      Diagnostics *diagnostics);
 

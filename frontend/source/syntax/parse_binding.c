@@ -309,7 +309,7 @@ Bindings *parse_bindings(Parser *parser) {
   Bindings *bindings = NEW(parser->arena, Bindings);
   bindings->parsed = NEW(parser->arena, ParsedBindings);
   Definition *open = NULL;
-  for (Block block = open_block(parser, false); next_item(parser, &block);)
+  for (LayoutBlock block = open_block(parser, false); next_item(parser, &block);)
     parse_binding(parser, bindings->parsed, &open);
   return bindings;
 }

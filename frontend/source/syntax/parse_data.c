@@ -65,7 +65,7 @@ static FieldDecl join_field_run(Parser *parser, FieldRun run) {
 // { var , ... :: [!] type , ... }
 static void parse_record_fields(Parser *parser, ConstructorDecl *constructor, bool strict) {
   constructor->is_record = true;
-  Block braces = open_braces(parser);
+  LayoutBlock braces = open_braces(parser);
   for (bool more = peek(parser) != TOKEN_RIGHT_BRACE; more; more = accept(parser, TOKEN_COMMA)) {
     ReferenceVector labels = {0};
     do {
@@ -245,7 +245,7 @@ void parse_data(Parser *parser) {
     add_constructor(parser, data, constructor, parse_constructor(parser, constructor, strict));
   }
   if (!data->constructors.count && accept(parser, TOKEN_WHERE))
-    for (Block block = open_block(parser, false); next_item(parser, &block);) {
+    for (LayoutBlock block = open_block(parser, false); next_item(parser, &block);) {
       if (peek(parser) != TOKEN_DERIVING)
         parse_gadt_constructors(parser, data, strict);
       while (accept(parser, TOKEN_DERIVING))

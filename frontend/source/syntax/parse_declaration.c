@@ -259,7 +259,7 @@ static void parse_rule(Parser *parser) {
 // {-# RULES rule ; ... #-}, where the module's own layout supplies the semicolons
 static void parse_rules(Parser *parser) {
   Span opening = advance(parser);
-  for (Block block = {.outer_indent = parser->indent}; next_item(parser, &block);)
+  for (LayoutBlock block = {.outer_indent = parser->indent}; next_item(parser, &block);)
     parse_rule(parser);
   if (parser->token.kind == TOKEN_PRAGMA_END)
     parser->token.line_indent = 0;

@@ -8,7 +8,7 @@
 
 typedef struct {
   Parser parser;
-  Block body;
+  LayoutBlock body;
   uint32_t body_indent;
   Definition *open; // The function that a further equation would belong to.
   bool past_imports;
@@ -171,7 +171,7 @@ static bool recover(ModuleParser *state) {
   Definition *spoilt = parser->in_right_side;
   uint32_t first = state->item_start.token.span.start, stopped = parser->token.span.start;
   if (spoilt) {
-    spoilt->faulty = true;
+    spoilt->erroneous = true;
     spoilt->clauses.count = 0;
   } else if (state->past_imports) {
     drop_declaration(state);

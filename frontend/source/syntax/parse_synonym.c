@@ -41,7 +41,7 @@ static void finish_prefix_head(Parser *parser, ConstructorDecl *synonym, Referen
       parse_parameter(parser, params);
     return;
   }
-  Block braces = open_braces(parser);
+  LayoutBlock braces = open_braces(parser);
   do
     parse_parameter(parser, params);
   while (accept(parser, TOKEN_COMMA));
@@ -130,7 +130,7 @@ static void finish_definition(Parser *parser, ConstructorDecl *synonym, Referenc
     return;
   }
   ClauseVector *clauses = &synonym->builder->definition->clauses;
-  for (Block block = open_block(parser, false); next_item(parser, &block);) {
+  for (LayoutBlock block = open_block(parser, false); next_item(parser, &block);) {
     Clause clause = parse_builder_equation(parser, name);
     if (clauses->count && clause.params.count != clauses->items[0].params.count)
       fail_at(parser, clause.span, "the equations of '%s' differ in their number of arguments",

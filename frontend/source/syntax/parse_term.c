@@ -87,7 +87,7 @@ StatementVector parse_qualifiers(Parser *parser) {
 static Term *parse_do(Parser *parser) {
   Term *term = term_new(parser->arena, TERM_DO, advance(parser));
   StatementVector statements = {0};
-  for (Block block = open_block(parser, true); next_item(parser, &block);) {
+  for (LayoutBlock block = open_block(parser, true); next_item(parser, &block);) {
     Statement statement = parse_statement(parser);
     VECTOR_PUSH(parser->arena, &statements, statement);
   }
@@ -108,7 +108,7 @@ static Term *parse_do(Parser *parser) {
 // { pat -> exp ; ... }
 static ClauseVector parse_alternatives(Parser *parser) {
   ClauseVector clauses = {0};
-  for (Block block = open_block(parser, false); next_item(parser, &block);) {
+  for (LayoutBlock block = open_block(parser, false); next_item(parser, &block);) {
     Span start = parser->token.span;
     Pat *pat = as_pattern(parser, parse_operator_term(parser));
     PatVector params = VECTOR_COPY(parser->arena, Pat *, &pat, 1);
@@ -474,7 +474,7 @@ static Term *finish_records(Parser *parser, Span start, Term *subject) {
     return subject;
   enter_nesting(parser);
   Term *term = parsed_term_new(parser->arena, PARSED_RECORD, start, subject);
-  Block braces = open_braces(parser);
+  LayoutBlock braces = open_braces(parser);
   for (bool more = peek(parser) != TOKEN_RIGHT_BRACE; more; more = accept(parser, TOKEN_COMMA)) {
     if (peek(parser) == TOKEN_DOT_DOT) {
       term->parsed->dots = advance(parser);

@@ -2,9 +2,10 @@
 //
 // Note [Layout]
 //
-// The Report's stack of contexts is the C stack here: each open Block remembers the indentation of
-// the one around it. A token that starts a line at or left of the innermost block's column is
-// hidden behind a semicolon or a closing brace. The rule that a parse error closes a block, as in
+// The Report's stack of contexts is the C stack here: each open LayoutBlock remembers the
+// indentation of the one around it. A token that starts a line at or left of the innermost block's
+// column is hidden behind a semicolon or a closing brace. The rule that a parse error closes a
+// block, as in
 //
 //   (case x of y -> y)
 //
@@ -199,23 +200,24 @@ void leave_nesting(Parser *parser) {
   parser->depth--;
 }
 
-Block open_braces(Parser *parser) {
-  Block block = {.brace = advance(parser), .outer_indent = parser->indent};
+LayoutBlock open_braces(Parser *parser) {
+  LayoutBlock block = {.brace = advance(parser), .outer_indent = parser->indent};
   parser->indent = 0;
   return block;
 }
 
-void close_braces(Parser *parser, const Block *block) {
+void close_braces(Parser *parser, const LayoutBlock *block) {
   expect_closing(parser, TOKEN_RIGHT_BRACE, block->brace);
   parser->indent = block->outer_indent;
 }
 
-Block open_block(Parser *parser, bool may_align) {
+LayoutBlock open_block(Parser *parser, bool may_align) {
   Token *first = &parser->token;
   if (first->kind == TOKEN_LEFT_BRACE)
     return open_braces(parser);
   uint32_t column = first->line_indent ? first->line_indent : token_column(&parser->lexer, first);
-  Block block = {.outer_indent = parser->indent, .is_empty = column + may_align <= parser->indent};
+  LayoutBlock block = {.outer_indent = parser->indent,
+                       .is_empty = column + may_align <= parser->indent};
   if (!block.is_empty) {
     parser->indent = column;
     first->line_indent = 0;
@@ -258,7 +260,7 @@ static bool at_item(const Parser *parser) {
   }
 }
 
-bool next_item(Parser *parser, Block *block) {
+bool next_item(Parser *parser, LayoutBlock *block) {
   if (block->is_empty)
     return false;
   bool separated = !block->has_items;

@@ -35,7 +35,7 @@ typedef struct {
   Span brace; // Empty if it is laid out.
   uint32_t outer_indent;
   bool has_items, is_empty;
-} Block;
+} LayoutBlock;
 
 // What to say of `(# a, b #)` where the extension is off.
 extern const char NEEDS_UNBOXED_TUPLES[];
@@ -90,14 +90,14 @@ void enter_nesting(Parser *parser);
 void leave_nesting(Parser *parser);
 
 // Opens a block. A `do` block may line up with the block around it.
-Block open_block(Parser *parser, bool may_align);
+LayoutBlock open_block(Parser *parser, bool may_align);
 
 // Moves to the block's next item, or closes it and returns false.
-bool next_item(Parser *parser, Block *block);
+bool next_item(Parser *parser, LayoutBlock *block);
 
 // Takes a "{", inside which indentation means nothing, as in a record.
-Block open_braces(Parser *parser);
-void close_braces(Parser *parser, const Block *block);
+LayoutBlock open_braces(Parser *parser);
+void close_braces(Parser *parser, const LayoutBlock *block);
 
 // Takes a semicolon that stands before `then` or `else`.
 void skip_semicolon_before(Parser *parser, TokenKind kind);

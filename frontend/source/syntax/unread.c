@@ -66,7 +66,7 @@ static ParsedBindings *parse_items(Parser *parser, Span text) {
   ParsedBindings *bindings = NEW(parser->arena, ParsedBindings);
   Definition *open = NULL;
   parser->indent = 0;
-  for (Block block = open_block(parser, false);
+  for (LayoutBlock block = open_block(parser, false);
        parser->token.span.start < text.end && next_item(parser, &block);)
     parse_binding(parser, bindings, &open);
   expect_end(parser, text);

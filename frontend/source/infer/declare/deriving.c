@@ -1,8 +1,10 @@
 // The heads and the contexts of derived instances. Their methods come from derive/, from another
 // instance, or from the class's defaults.
-#include "frontend/source/infer/checker.h"
-
 #include "frontend/source/build.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 
 // A derived context that is still changing after this many rounds never will stop.
@@ -13,8 +15,8 @@ TypeExpr *derived_type(Checker *checker, const InstanceDecl *decl) {
   DataDecl data = *decl->derived_for;
   size_t dropped = last_parameter_arity(checker, decl->class_name.entity);
   if (dropped > data.params.count) {
-    fault(checker, decl->span, "to derive '%s', the type '%s' must have a parameter",
-          decl->class_name.name, data.entity->name);
+    type_error(checker, decl->span, "to derive '%s', the type '%s' must have a parameter",
+               decl->class_name.name, data.entity->name);
     return NULL;
   }
   data.params.count -= dropped;
@@ -43,10 +45,11 @@ bool find_derivation_source(Checker *checker, Instance *instance) {
   *last = decl->via ? read_type(checker, decl->via, unknown_kind(checker))
                     : representation(arena, ty_view(arena, *last));
   if (!*last)
-    fault(checker, decl->span,
-          "cannot derive '%s' from the type inside '%s', as that does not end in the newtype's "
-          "last parameter",
-          head->head->name, decl->derived_for->entity->name);
+    type_error(
+        checker, decl->span,
+        "cannot derive '%s' from the type inside '%s', as that does not end in the newtype's "
+        "last parameter",
+        head->head->name, decl->derived_for->entity->name);
   instance->source = source;
   return *last;
 }
@@ -130,7 +133,7 @@ static bool refine_context(Checker *checker, Instance *instance) {
   Arena *arena = checker->arena;
   size_t count = instance->variables.count;
   TyVector unknowns = {fresh_unknowns(checker, count), count, count}, needed = {0};
-  size_t first_wanted = checker->wanted.count, fault_count = checker->faults.count;
+  size_t first_wanted = checker->wanted.count, error_count = checker->errors.count;
   want_needs(&(Needs){checker, instance, unknowns.items});
   simplify_wanted(checker, first_wanted);
   for (size_t i = first_wanted; i < checker->wanted.count; i++)
@@ -138,7 +141,7 @@ static bool refine_context(Checker *checker, Instance *instance) {
                 ty_substitute(arena, checker->wanted.items[i]->constraint, unknowns,
                               instance->variables.items));
   checker->wanted.count = first_wanted;
-  checker->faults.count = fault_count; // Checking the methods finds them again.
+  checker->errors.count = error_count; // Checking the methods finds them again.
 
   TyVector old = instance->context;
   instance->context = minimal_context(checker, needed);
@@ -156,8 +159,9 @@ void infer_contexts(Checker *checker, InstanceVector instances) {
   const Instance *changed = NULL;
   for (int round = 0; round == 0 || changed; round++) {
     if (round == MOST_DERIVING_ROUNDS) {
-      fault(checker, changed->decl->span, "cannot infer a context for the derived instance '%s'",
-            show_one_ty(checker->arena, changed->constraint));
+      type_error(checker, changed->decl->span,
+                 "cannot infer a context for the derived instance '%s'",
+                 show_one_ty(checker->arena, changed->constraint));
       return;
     }
     changed = NULL;

@@ -1,6 +1,8 @@
 // What becomes of the constraints that are still wanted at the end of a module: defaulting (the
 // Report, section 4.3.4), and errors for the rest.
-#include "frontend/source/infer/checker.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
 
 static bool is_numeric(Checker *checker, const TyCon *class_tycon) {
   TyVector superclasses = class_tycon->class_info->superclasses;
@@ -103,14 +105,14 @@ static bool is_worth_reporting(void *context, Ty *leaf) {
 void settle_wanted(Checker *checker) {
   apply_defaults(checker);
   Ambiguities found = {.arena = checker->arena};
-  found.after_errors = checker->faults.count > 0 || checker->modules->diagnostics->error_count > 0;
+  found.after_errors = checker->errors.count > 0 || checker->modules->diagnostics->error_count > 0;
   for (size_t i = 0; i < checker->wanted.count; i++) {
     const Evidence *wanted = checker->wanted.items[i];
     if (!ty_has_unknown(checker->arena, wanted->constraint))
-      fault_no_instance(checker, wanted);
+      no_instance_error(checker, wanted);
     else if (!checker->module->doubtful.entries.count &&
              ty_any(checker->arena, wanted->constraint, is_worth_reporting, &found))
-      fault_ambiguous(checker, wanted);
+      ambiguity_error(checker, wanted);
   }
   checker->wanted.count = 0;
 }

@@ -3,9 +3,11 @@
 //   instance Eq a => Eq [a] where       $c==     = \d -> ...
 //     (==) = ...                  ==>   $c/=     = \d -> $dm/= ($fEqList d)
 //                                       $fEqList = \d -> C:Eq ($c== d) ($c/= d)
-#include "frontend/source/infer/checker.h"
-
 #include "frontend/source/build.h"
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 #include "frontend/source/resolve/resolve.h"
 #include <string.h>
@@ -29,10 +31,10 @@ static bool is_duplicate(Checker *checker, const Instance *instance, const Insta
     const Instance *rival = rivals->items[i];
     if (!instance_covers(arena, rival, instance) || !instance_covers(arena, instance, rival))
       continue;
-    fault(checker, instance->decl->span, "duplicate instance '%s'\nthe other is %s %s",
-          show_one_ty(arena, instance->constraint), rival->module->in_library ? "in" : "at",
-          rival->module->in_library ? rival->module->name
-                                    : span_describe(arena, rival->decl->span));
+    type_error(checker, instance->decl->span, "duplicate instance '%s'\nthe other is %s %s",
+               show_one_ty(arena, instance->constraint), rival->module->in_library ? "in" : "at",
+               rival->module->in_library ? rival->module->name
+                                         : span_describe(arena, rival->decl->span));
     return true;
   }
   return false;
@@ -83,8 +85,8 @@ static Ty *read_head(Checker *checker, const InstanceDecl *decl) {
   if (!is_built_in || home == checker->module)
     return constraint;
   if (decl->strategy == STRATEGY_WRITTEN)
-    fault(checker, decl->span, "the compiler provides all instances of '%s'",
-          decl->class_name.name);
+    type_error(checker, decl->span, "the compiler provides all instances of '%s'",
+               decl->class_name.name);
   return NULL;
 }
 
@@ -177,7 +179,7 @@ Node *inherited_method(Checker *checker, const Symbol *method) {
   Instance *instance = method->instance;
   Symbol *selector = instance->constraint->head->class_info->selectors.items[method->index];
   Ty *type = instance_field_type(checker->arena, instance, selector);
-  Enclosing enclosing = enter_scope(checker);
+  SavedScope enclosing = enter_scope(checker);
   EvidenceVector params = {0};
   open_signature(checker, instance->dictionary->type, method->span, &params);
   Node *body = instance->decl->strategy == STRATEGY_NEWTYPE
@@ -213,7 +215,7 @@ Node *instance_value(Checker *checker, Instance *instance) {
   Span span = instance->decl->span;
   const TyCon *class_tycon = instance->constraint->head;
   const Class *info = class_tycon->class_info;
-  Enclosing enclosing = enter_scope(checker);
+  SavedScope enclosing = enter_scope(checker);
   EvidenceVector params = {0};
   open_signature(checker, instance->dictionary->type, span, &params);
   NodeVector fields = {0};

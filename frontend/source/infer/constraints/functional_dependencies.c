@@ -4,8 +4,9 @@
 //
 // If `MonadState t0 m` is wanted where `MonadState Int m` is given, is an instance, or is wanted
 // too, then t0 can only be Int. Solving an unknown in that way is called improvement.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/errors.h"
+#include "frontend/source/infer/terms.h"
 #include "frontend/source/infer/ty_print.h"
 #include <limits.h>
 
@@ -92,7 +93,7 @@ void check_consistency(Checker *checker, const Instance *instance) {
       Unifier unifier = {.arena = arena};
       if (unify_set(&unifier, decl->dependencies.items[i].from, ours, theirs) &&
           !unify_set(&unifier, decl->dependencies.items[i].to, ours, theirs))
-        fault(
+        type_error(
             checker, instance->decl->span,
             "the instances '%s' and '%s' break a functional dependency of '%s'\nthe other is at %s",
             show_one_ty(arena, instance->constraint), show_one_ty(arena, other->constraint),
@@ -153,9 +154,9 @@ void require_determined(Checker *checker, Span span, TyVector variables, TyVecto
     for (size_t j = 0; j < variables.count; j++)
       if (is_undetermined(&state, variables.items[j]) &&
           ty_mentions(arena, context.items[i], variables.items[j]))
-        fault(checker, span,
-              "the constraint '%s' is ambiguous, since '%s' does not occur in '%s'\n"
-              "hint: with AllowAmbiguousTypes, each use can choose it by a type argument",
-              show_one_ty(arena, context.items[i]), variables.items[j]->name,
-              show_one_ty(arena, body));
+        type_error(checker, span,
+                   "the constraint '%s' is ambiguous, since '%s' does not occur in '%s'\n"
+                   "hint: with AllowAmbiguousTypes, each use can choose it by a type argument",
+                   show_one_ty(arena, context.items[i]), variables.items[j]->name,
+                   show_one_ty(arena, body));
 }

@@ -1,7 +1,7 @@
 // The wording of type errors, and their order.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/derive/derive.h"
+#include "frontend/source/infer/constraints/constraints.h"
 #include "frontend/source/infer/ty_print.h"
 #include "support/text.h"
 #include <stdlib.h>
@@ -12,18 +12,18 @@ static const char *const EXAMPLE_LITERALS[PRIMITIVE_COUNT] = {
     [PRIMITIVE_DOUBLE] = "1.0##", [PRIMITIVE_FLOAT] = "1.0#",
 };
 
-static void add_fault(Checker *checker, Span span, const Text *message, bool may_be_fallout) {
-  Fault entry = {span, text_string(message), checker->faults.count, may_be_fallout};
-  VECTOR_PUSH(checker->arena, &checker->faults, entry);
+static void add_error(Checker *checker, Span span, const Text *message, bool may_be_spurious) {
+  TypeError entry = {span, text_string(message), checker->errors.count, may_be_spurious};
+  VECTOR_PUSH(checker->arena, &checker->errors, entry);
 }
 
-void fault(Checker *checker, Span span, const char *format, ...) {
+void type_error(Checker *checker, Span span, const char *format, ...) {
   Text message = {.arena = checker->arena};
   va_list arguments;
   va_start(arguments, format);
   text_vformat(&message, format, arguments);
   va_end(arguments);
-  add_fault(checker, span, &message, false);
+  add_error(checker, span, &message, false);
 }
 
 static const char *origin_of(const TyCon *head) {
@@ -31,12 +31,13 @@ static const char *origin_of(const TyCon *head) {
 }
 
 // Adds what is worth saying about two types that are simply not the same.
-static void explain_difference(Checker *checker, Text *message, TyPrinter *printer, Clash clash) {
+static void explain_difference(Checker *checker, Text *message, TyPrinter *printer,
+                               Mismatch mismatch) {
   Arena *arena = checker->arena;
-  const Ty *wanted_box = boxed_type(checker, clash.left),
-           *found_box = boxed_type(checker, clash.right);
-  const TyCon *left = ty_head(arena, clash.left), *right = ty_head(arena, clash.right);
-  Ty *variable = ty_view(arena, left ? clash.right : clash.left);
+  const Ty *wanted_box = boxed_type(checker, mismatch.left),
+           *found_box = boxed_type(checker, mismatch.right);
+  const TyCon *left = ty_head(arena, mismatch.left), *right = ty_head(arena, mismatch.right);
+  Ty *variable = ty_view(arena, left ? mismatch.right : mismatch.left);
   if (wanted_box && wanted_box->head == right)
     text_format(message, "\nhint: the pattern '%s x' takes the '%s' out of its box",
                 box_constructor(wanted_box)->name, left->name);
@@ -63,32 +64,33 @@ static void explain_refinement(Checker *checker, Text *message, TyPrinter *print
     text_format(message, "\nhere '%s' is '%s'", type->name, show_ty(printer, type->refinement));
 }
 
-static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, Clash clash) {
-  const char *left = show_ty(printer, clash.left), *right = show_ty(printer, clash.right);
-  const Ty *box = boxed_type(checker, clash.right);
-  switch (clash.kind) {
-  case CLASH_DIFFERENT:
-    explain_refinement(checker, message, printer, clash.left);
-    explain_refinement(checker, message, printer, clash.right);
-    explain_difference(checker, message, printer, clash);
+static void explain_mismatch(Checker *checker, Text *message, TyPrinter *printer,
+                             Mismatch mismatch) {
+  const char *left = show_ty(printer, mismatch.left), *right = show_ty(printer, mismatch.right);
+  const Ty *box = boxed_type(checker, mismatch.right);
+  switch (mismatch.kind) {
+  case MISMATCH_DIFFERENT:
+    explain_refinement(checker, message, printer, mismatch.left);
+    explain_refinement(checker, message, printer, mismatch.right);
+    explain_difference(checker, message, printer, mismatch);
     break;
-  case CLASH_INFINITE:
+  case MISMATCH_INFINITE:
     text_format(message, "\n'%s' would have to be the infinite type '%s'", left, right);
     break;
-  case CLASH_UNLIFTED:
+  case MISMATCH_UNLIFTED:
     text_format(message, "\n'%s' is unlifted, so a type variable cannot stand for it", right);
     if (box)
       text_format(message, "\nhint: box it with '%s', or use primops on it",
                   box_constructor(box)->name);
     break;
-  case CLASH_POLYMORPHIC:
+  case MISMATCH_POLYMORPHIC:
     text_format(message, "\na type variable cannot stand for the polymorphic type '%s'", right);
     break;
-  case CLASH_ESCAPE:
-    if (clash.right->hidden_by)
+  case MISMATCH_ESCAPE:
+    if (mismatch.right->hidden_by)
       text_format(message,
                   "\nthe type '%s' is hidden by the constructor '%s', so it cannot leave the match",
-                  right, clash.right->hidden_by);
+                  right, mismatch.right->hidden_by);
     else
       text_format(message, "\nthe type variable '%s' would escape from its 'forall' or signature",
                   right);
@@ -96,37 +98,37 @@ static void explain_clash(Checker *checker, Text *message, TyPrinter *printer, C
   }
 }
 
-void fault_mismatch(Checker *checker, Span span, Ty *expected, Ty *found, Clash clash) {
+void mismatch_error(Checker *checker, Span span, Ty *expected, Ty *found, Mismatch mismatch) {
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
   const char *wanted = show_ty(&printer, expected), *got = show_ty(&printer, found);
-  if (clash.kind == CLASH_UNLIFTED && clash.left == ty_view(checker->arena, expected))
+  if (mismatch.kind == MISMATCH_UNLIFTED && mismatch.left == ty_view(checker->arena, expected))
     text_format(&message, "expected a value of a lifted type, found '%s'", got);
-  else if (clash.kind == CLASH_UNLIFTED && clash.left == ty_view(checker->arena, found))
+  else if (mismatch.kind == MISMATCH_UNLIFTED && mismatch.left == ty_view(checker->arena, found))
     text_format(&message, "expected '%s', found a value of a lifted type", wanted);
   else
     text_format(&message, "expected '%s', found '%s'", wanted, got);
-  if (clash.kind == CLASH_DIFFERENT && clash.left != expected)
-    text_format(&message, "\n'%s' is not '%s'", show_ty(&printer, clash.right),
-                show_ty(&printer, clash.left));
-  explain_clash(checker, &message, &printer, clash);
-  add_fault(checker, span, &message, false);
+  if (mismatch.kind == MISMATCH_DIFFERENT && mismatch.left != expected)
+    text_format(&message, "\n'%s' is not '%s'", show_ty(&printer, mismatch.right),
+                show_ty(&printer, mismatch.left));
+  explain_mismatch(checker, &message, &printer, mismatch);
+  add_error(checker, span, &message, false);
 }
 
 bool expect_type(Checker *checker, Span span, Ty *expected, Ty *found) {
-  Clash clash;
-  if (equate(checker, span, expected, found, &clash))
+  Mismatch mismatch;
+  if (equate(checker, span, expected, found, &mismatch))
     return true;
-  fault_mismatch(checker, span, expected, found, clash);
+  mismatch_error(checker, span, expected, found, mismatch);
   return false;
 }
 
-void fault_boxed_literal(Checker *checker, Span span, Ty *expected) {
+void boxed_literal_error(Checker *checker, Span span, Ty *expected) {
   const TyCon *head = ty_head(checker->arena, expected);
   const char *example = head->sort == TYCON_PRIMITIVE ? EXAMPLE_LITERALS[head->primitive] : NULL;
-  fault(checker, span, "expected '%s', found a boxed number%s%s",
-        show_one_ty(checker->arena, expected), example ? "\nhint: write such a literal like " : "",
-        example ? example : "");
+  type_error(checker, span, "expected '%s', found a boxed number%s%s",
+             show_one_ty(checker->arena, expected),
+             example ? "\nhint: write such a literal like " : "", example ? example : "");
 }
 
 static void append_cause(Text *message, TyPrinter *printer, const Evidence *wanted) {
@@ -142,8 +144,8 @@ static void append_cause(Text *message, TyPrinter *printer, const Evidence *want
 
 // Tells whether the definition at hand already has this complaint, about another place.
 static bool is_repeat(const Checker *checker, const Text *message, size_t length) {
-  for (size_t i = checker->faults.count; i-- > 0 && checker->faults.items[i].may_be_fallout;)
-    if (strncmp(checker->faults.items[i].message, text_string(message), length) == 0)
+  for (size_t i = checker->errors.count; i-- > 0 && checker->errors.items[i].may_be_spurious;)
+    if (strncmp(checker->errors.items[i].message, text_string(message), length) == 0)
       return true;
   return false;
 }
@@ -173,7 +175,7 @@ static void advise_on_instance(Checker *checker, Text *message, TyPrinter *print
                 class_tycon->entity == find_known(checker, KNOWN_NUM) ? "number" : "fraction");
 }
 
-void fault_no_instance(Checker *checker, const Evidence *wanted) {
+void no_instance_error(Checker *checker, const Evidence *wanted) {
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
   const TyCon *class_tycon = class_of(checker->arena, wanted->constraint);
@@ -184,62 +186,62 @@ void fault_no_instance(Checker *checker, const Evidence *wanted) {
     return;
   append_cause(&message, &printer, wanted);
   advise_on_instance(checker, &message, &printer, wanted);
-  add_fault(checker, wanted->wanted.span, &message, true);
+  add_error(checker, wanted->wanted.span, &message, true);
 }
 
-void fault_not_coercible(Checker *checker, const Evidence *wanted, Clash clash) {
+void coercion_error(Checker *checker, const Evidence *wanted, Mismatch mismatch) {
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
   Ty *const *sides = ty_view(checker->arena, wanted->constraint)->args;
   text_format(&message, "cannot coerce '%s'", show_ty(&printer, sides[0]));
   text_format(&message, " to '%s'", show_ty(&printer, sides[1]));
   append_cause(&message, &printer, wanted);
-  if (clash.left) {
-    text_format(&message, "\n'%s' is not ", show_ty(&printer, clash.left));
+  if (mismatch.left) {
+    text_format(&message, "\n'%s' is not ", show_ty(&printer, mismatch.left));
     text_format(&message, "'%s', nor a newtype of it whose constructor is exported",
-                show_ty(&printer, clash.right));
+                show_ty(&printer, mismatch.right));
   }
-  add_fault(checker, wanted->wanted.span, &message, true);
+  add_error(checker, wanted->wanted.span, &message, true);
 }
 
-void fault_unequal(Checker *checker, const Evidence *wanted, Clash clash) {
+void equality_error(Checker *checker, const Evidence *wanted, Mismatch mismatch) {
   Ty *const *sides = ty_view(checker->arena, wanted->constraint)->args;
   if (!wanted->wanted.cause && !wanted->parent) { // It is a postponed unification.
-    fault_mismatch(checker, wanted->wanted.span, sides[0], sides[1], clash);
+    mismatch_error(checker, wanted->wanted.span, sides[0], sides[1], mismatch);
     return;
   }
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
   text_format(&message, "cannot satisfy '%s'", show_ty(&printer, wanted->constraint));
   append_cause(&message, &printer, wanted);
-  explain_clash(checker, &message, &printer, clash);
-  add_fault(checker, wanted->wanted.span, &message, false);
+  explain_mismatch(checker, &message, &printer, mismatch);
+  add_error(checker, wanted->wanted.span, &message, false);
 }
 
-void fault_ambiguous(Checker *checker, const Evidence *wanted) {
+void ambiguity_error(Checker *checker, const Evidence *wanted) {
   TyPrinter printer = {.arena = checker->arena};
   Text message = {.arena = checker->arena};
   text_format(&message, "ambiguous type in '%s'", show_ty(&printer, wanted->constraint));
   append_cause(&message, &printer, wanted);
   text_append(&message, "\nhint: nothing decides the type; add an annotation such as ':: Int'");
-  add_fault(checker, wanted->wanted.span, &message, false);
+  add_error(checker, wanted->wanted.span, &message, false);
 }
 
-bool drop_fallout(Checker *checker, size_t first) {
-  Fault *faults = checker->faults.items;
+bool drop_spurious_errors(Checker *checker, size_t first) {
+  TypeError *errors = checker->errors.items;
   size_t kept = first;
-  for (size_t i = first; i < checker->faults.count; i++)
-    if (!faults[i].may_be_fallout)
-      faults[kept++] = faults[i];
+  for (size_t i = first; i < checker->errors.count; i++)
+    if (!errors[i].may_be_spurious)
+      errors[kept++] = errors[i];
   if (kept > first)
-    checker->faults.count = kept;
-  for (size_t i = first; i < checker->faults.count; i++)
-    faults[i].may_be_fallout = false;
+    checker->errors.count = kept;
+  for (size_t i = first; i < checker->errors.count; i++)
+    errors[i].may_be_spurious = false;
   return kept > first;
 }
 
-static int compare_faults(const void *left, const void *right) {
-  const Fault *a = left, *b = right;
+static int compare_errors(const void *left, const void *right) {
+  const TypeError *a = left, *b = right;
   if (a->span.file != b->span.file)
     return strcmp(a->span.file ? a->span.file->path : "", b->span.file ? b->span.file->path : "");
   if (a->span.start != b->span.start)
@@ -247,15 +249,15 @@ static int compare_faults(const void *left, const void *right) {
   return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
-bool report_faults(Checker *checker) {
+bool report_type_errors(Checker *checker) {
   Diagnostics *diagnostics = checker->modules->diagnostics;
-  Fault *faults = checker->faults.items;
-  if (checker->faults.count > 0)
-    qsort(faults, checker->faults.count, sizeof *faults, compare_faults);
-  for (size_t i = 0; i < checker->faults.count; i++)
-    if (i == 0 || faults[i].span.file != faults[i - 1].span.file ||
-        faults[i].span.start != faults[i - 1].span.start)
-      report_error(diagnostics, faults[i].span, "%s", faults[i].message);
-  checker->faults.count = 0;
+  TypeError *errors = checker->errors.items;
+  if (checker->errors.count > 0)
+    qsort(errors, checker->errors.count, sizeof *errors, compare_errors);
+  for (size_t i = 0; i < checker->errors.count; i++)
+    if (i == 0 || errors[i].span.file != errors[i - 1].span.file ||
+        errors[i].span.start != errors[i - 1].span.start)
+      report_error(diagnostics, errors[i].span, "%s", errors[i].message);
+  checker->errors.count = 0;
   return diagnostics->error_count == 0;
 }

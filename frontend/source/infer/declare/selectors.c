@@ -1,8 +1,7 @@
 // The functions that take a method out of a dictionary, or a field out of a record. Each is written
 // only when something reaches it.
-#include "frontend/source/infer/checker.h"
-
 #include "frontend/source/build.h"
+#include "frontend/source/infer/declare/declare.h"
 
 // See Note [Wide records].
 enum { MOST_FIELDS_SELECTED_DIRECTLY = 100 };
@@ -13,15 +12,15 @@ static void add_selection(Arena *arena, Node *match, Symbol *constructor, size_t
   const FieldDecl *decl = field_declaration(constructor, index);
   Symbol *field = symbol_new(arena, decl ? decl->label.name : intern("member"), match->span,
                              fields.items[index]);
-  Shape **parts = NEW_ARRAY(arena, Shape *, fields.count);
+  TypedPat **parts = NEW_ARRAY(arena, TypedPat *, fields.count);
   for (size_t i = 0; i < fields.count; i++)
-    parts[i] = i == index ? shape_variable(arena, field)
-                          : shape_new(arena, SHAPE_ANY, match->span, fields.items[i]);
+    parts[i] = i == index ? typed_pat_variable(arena, field)
+                          : typed_pat_new(arena, TYPED_PAT_ANY, match->span, fields.items[i]);
   Ty *type = match->match.scrutinees.items[0]->type;
   match_add(arena, match,
             constructor->owner->sort == TYCON_NEWTYPE
                 ? parts[0]
-                : shape_constructor(arena, constructor, parts, match->span, type),
+                : typed_pat_constructor(arena, constructor, parts, match->span, type),
             node_symbol(arena, field, match->span));
 }
 
@@ -53,17 +52,17 @@ static Symbol *select_by_number(Checker *checker, Symbol *constructor, Ty *type)
   Symbol *params[] = {symbol_new(arena, intern("index"), span, number),
                       symbol_new(arena, intern("record"), span, type)};
   Node *choice = node_match(arena, node_symbol(arena, params[0], span), NULL, span, result);
-  Shape **parts = NEW_ARRAY(arena, Shape *, constructor->fields.count);
+  TypedPat **parts = NEW_ARRAY(arena, TypedPat *, constructor->fields.count);
   for (size_t i = 0; i < constructor->fields.count; i++) {
     Symbol *field = symbol_new(arena, intern("field"), span, constructor->fields.items[i]);
-    Shape *index = shape_new(arena, SHAPE_ATOM, span, number);
+    TypedPat *index = typed_pat_new(arena, TYPED_PAT_ATOM, span, number);
     index->atom = atom_int((int64_t)i);
-    parts[i] = shape_variable(arena, field);
+    parts[i] = typed_pat_variable(arena, field);
     if (!ty_is_unlifted(arena, field->type))
       match_add(arena, choice, index, node_symbol(arena, field, span));
   }
   Node *match = node_match(arena, node_symbol(arena, params[1], span), NULL, span, result);
-  match_add(arena, match, shape_constructor(arena, constructor, parts, span, type), choice);
+  match_add(arena, match, typed_pat_constructor(arena, constructor, parts, span, type), choice);
   Node *value = node_lambda(arena, params, 2, match);
   Entity *entity = generated_variable(arena, span, intern_format("$select%s", constructor->name));
   entity->module = constructor->module;
@@ -104,7 +103,7 @@ Node *field_value(Checker *checker, const Symbol *field) {
       add_selection(arena, match, constructor, j);
     }
   }
-  match_add(arena, match, shape_new(arena, SHAPE_ANY, field->span, record->type),
+  match_add(arena, match, typed_pat_new(arena, TYPED_PAT_ANY, field->span, record->type),
             node_failure_as(arena, FAILS_TO_SELECT,
                             arena_format(arena, "No match in record selector %s", field->name),
                             field->span, match->type));

@@ -1,7 +1,7 @@
 // The classes that hold by the form of their types, with no instance declared: Coercible and
 // Typeable.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
 #include <string.h>
 
 // Unwrapping a recursive newtype need not end.
@@ -11,7 +11,7 @@ typedef struct {
   Checker *checker;
   bool guess;
   int unwrappings_left;
-  Clash *clash;
+  Mismatch *mismatch;
 } Coercion;
 
 static Fit coerces(Coercion *coercion, Ty *left, Ty *right);
@@ -52,7 +52,7 @@ static Fit are_equal(const Coercion *coercion, Ty *left, Ty *right) {
   if (fit != FITS_PERHAPS || !coercion->guess)
     return fit;
   coercion->checker->improvement_count++;
-  return unify(arena, left, right, &(Clash){0}) ? FITS : FITS_NEVER;
+  return unify(arena, left, right, &(Mismatch){0}) ? FITS : FITS_NEVER;
 }
 
 static Fit arguments_coerce(Coercion *coercion, const Ty *left, const Ty *right) {
@@ -93,13 +93,13 @@ static Fit coerces(Coercion *coercion, Ty *left, Ty *right) {
     return coerces(coercion, ty_unfold(arena, left), right);
   if (can_unwrap(checker, right))
     return coerces(coercion, left, ty_unfold(arena, right));
-  if (ty_head(arena, left) != ty_head(arena, right) || !coercion->clash->left)
-    *coercion->clash = (Clash){CLASH_DIFFERENT, left, right};
+  if (ty_head(arena, left) != ty_head(arena, right) || !coercion->mismatch->left)
+    *coercion->mismatch = (Mismatch){MISMATCH_DIFFERENT, left, right};
   return are_equal(coercion, left, right);
 }
 
-Fit are_coercible(Checker *checker, Ty *left, Ty *right, bool guess, Clash *clash) {
-  return coerces(&(Coercion){checker, guess, MOST_UNWRAPPINGS, clash}, left, right);
+Fit are_coercible(Checker *checker, Ty *left, Ty *right, bool guess, Mismatch *mismatch) {
+  return coerces(&(Coercion){checker, guess, MOST_UNWRAPPINGS, mismatch}, left, right);
 }
 
 static Node *address_node(Checker *checker, const char *text, Span span) {

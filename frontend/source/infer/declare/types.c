@@ -5,8 +5,9 @@
 //   class Eq a => Ord a where        data Ord a = C:Ord (Eq a) (a -> a -> Bool)
 //     (<) :: a -> a -> Bool    ==>   $p1Ord = \d -> case d of C:Ord eq _ -> eq
 //                                    (<)    = \d -> case d of C:Ord _ lt -> lt
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/ty_print.h"
 
 static TyCon *tycon_new(Checker *checker, Entity *entity, TyConSort sort, EntityVector params,
@@ -106,8 +107,8 @@ static Ty *read_result(Checker *checker, const TyCon *tycon, const ConstructorDe
   if (!result || ty_head(checker->arena, result) == tycon)
     return result;
   if (result->kind != TY_UNKNOWN)
-    fault(checker, decl->result->span, "the constructor '%s' must give a '%s', not '%s'",
-          decl->entity->name, tycon->name, show_one_ty(checker->arena, result));
+    type_error(checker, decl->result->span, "the constructor '%s' must give a '%s', not '%s'",
+               decl->entity->name, tycon->name, show_one_ty(checker->arena, result));
   return NULL;
 }
 
@@ -159,8 +160,9 @@ static void define_data(Checker *checker, TyCon *tycon, const DataDecl *decl) {
       continue;
     tycon->body = constructor->fields.items[0];
     if (constructor->existentials.count > 0 || constructor->indices)
-      fault(checker, constructor->span,
-            "the constructor of a newtype can neither hide a type nor fix a parameter; use 'data'");
+      type_error(
+          checker, constructor->span,
+          "the constructor of a newtype can neither hide a type nor fix a parameter; use 'data'");
   }
   check_shared_fields(checker, tycon);
 }

@@ -3,8 +3,9 @@
 // Kinds are types over three constants: `*` for lifted types, `#` for unlifted ones, and
 // `Constraint`. A type that is ill-kinded becomes one that agrees with all, so that it causes no
 // further errors.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/declare/declare.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/ty_print.h"
 #include <string.h>
 
@@ -64,9 +65,9 @@ static Ty *read_kind(Checker *checker, const TypeExpr *kind) {
     return checker->lifted_kind;
   if (entity == find_known(checker, KNOWN_CONSTRAINT_KIND))
     return checker->constraint_kind;
-  fault(checker, kind->span,
-        "a kind is made of Type, Constraint and arrows; other kinds are not supported (GHC's "
-        "DataKinds)\n" VIA_GHC_HINT);
+  type_error(checker, kind->span,
+             "a kind is made of Type, Constraint and arrows; other kinds are not supported (GHC's "
+             "DataKinds)\n" VIA_GHC_HINT);
   return unknown_kind(checker);
 }
 
@@ -114,7 +115,7 @@ size_t last_parameter_arity(Checker *checker, Entity *class_entity) {
   return count_arrows(checker->arena, last);
 }
 
-static void fault_kind(Checker *checker, Span span, Kinded found, Ty *expected) {
+static void kind_error(Checker *checker, Span span, Kinded found, Ty *expected) {
   Arena *arena = checker->arena;
   TyPrinter printer = {.arena = arena};
   const char *type = show_ty(&printer, found.type);
@@ -123,22 +124,22 @@ static void fault_kind(Checker *checker, Span span, Kinded found, Ty *expected) 
   bool is_class = result_kind(arena, found.kind) == checker->constraint_kind,
        needs_class = result_kind(arena, expected) == checker->constraint_kind;
   if (is_class && !needs_class && head)
-    fault(
+    type_error(
         checker, span,
         "expected a type, but '%s' is a class\na constraint stands before '=>', as in '%s a => a'",
         head->name, head->name);
   else if (needs_class && !is_class)
-    fault(checker, span, "expected a class, but '%s' is a type%s", head ? head->name : type,
-          head ? "" : " variable");
+    type_error(checker, span, "expected a class, but '%s' is a type%s", head ? head->name : type,
+               head ? "" : " variable");
   else if (ty_view(arena, found.kind) == checker->unlifted_kind)
-    fault(checker, span, "'%s' is unlifted, and only a lifted type can stand here", type);
+    type_error(checker, span, "'%s' is unlifted, and only a lifted type can stand here", type);
   else if (has > needs && ty_view(arena, expected)->kind != TY_UNKNOWN)
-    fault(checker, span, "'%s' needs %zu more type argument%s\nexpected kind '%s', found '%s'",
-          type, has - needs, has - needs == 1 ? "" : "s", show_ty(&printer, expected),
-          show_ty(&printer, found.kind));
+    type_error(checker, span, "'%s' needs %zu more type argument%s\nexpected kind '%s', found '%s'",
+               type, has - needs, has - needs == 1 ? "" : "s", show_ty(&printer, expected),
+               show_ty(&printer, found.kind));
   else
-    fault(checker, span, "expected a type of kind '%s', but '%s' has kind '%s'",
-          show_ty(&printer, expected), type, show_ty(&printer, found.kind));
+    type_error(checker, span, "expected a type of kind '%s', but '%s' has kind '%s'",
+               show_ty(&printer, expected), type, show_ty(&printer, found.kind));
 }
 
 static Kinded read_name(Checker *checker, const TypeExpr *type, size_t arg_count) {
@@ -151,8 +152,8 @@ static Kinded read_name(Checker *checker, const TypeExpr *type, size_t arg_count
   }
   TyCon *head = tycon_of(checker, entity);
   if (head->sort == TYCON_SYNONYM && arg_count < head->params.count) {
-    fault(checker, type->span, "the synonym '%s' needs %zu type argument%s, but has %zu",
-          head->name, head->params.count, head->params.count == 1 ? "" : "s", arg_count);
+    type_error(checker, type->span, "the synonym '%s' needs %zu type argument%s, but has %zu",
+               head->name, head->params.count, head->params.count == 1 ? "" : "s", arg_count);
     return ill_kinded(checker);
   }
   return (Kinded){ty_constructor(checker->arena, head, NULL, 0), kind_of(checker, entity)};
@@ -175,13 +176,13 @@ static Kinded read_application(Checker *checker, const TypeExpr *type) {
       kind->link = ty_function(arena, unknown_kind(checker), unknown_kind(checker));
     const Ty *function = ty_as_function(arena, kind);
     if (!function) {
-      fault(checker, args.items[i]->span, "'%s' takes no %stype argument",
-            show_one_ty(arena, result.type), i ? "further " : "");
+      type_error(checker, args.items[i]->span, "'%s' takes no %stype argument",
+                 show_one_ty(arena, result.type), i ? "further " : "");
       return ill_kinded(checker);
     }
     Ty *arg = read_type(checker, args.items[i], is_sum ? NULL : function->args[0]);
     if (ty_view(arena, arg)->kind == TY_FORALL) {
-      fault(checker, args.items[i]->span, "a type argument cannot be polymorphic");
+      type_error(checker, args.items[i]->span, "a type argument cannot be polymorphic");
       return ill_kinded(checker);
     }
     result = (Kinded){ty_apply(arena, result.type, arg), function->args[1]};
@@ -262,14 +263,14 @@ Ty *read_type(Checker *checker, const TypeExpr *type, Ty *kind) {
   if (!kind && ty_view(checker->arena, found.kind) == checker->unlifted_kind)
     return found.type;
   kind = kind ? kind : checker->lifted_kind;
-  Clash clash;
-  if (unify(checker->arena, kind, found.kind, &clash))
+  Mismatch mismatch;
+  if (unify(checker->arena, kind, found.kind, &mismatch))
     return found.type;
-  if (clash.kind == CLASH_INFINITE)
-    fault(checker, type->span, "'%s' would need an infinite kind here",
-          show_one_ty(checker->arena, found.type));
+  if (mismatch.kind == MISMATCH_INFINITE)
+    type_error(checker, type->span, "'%s' would need an infinite kind here",
+               show_one_ty(checker->arena, found.type));
   else
-    fault_kind(checker, type->span, found, kind);
+    kind_error(checker, type->span, found, kind);
   return ill_kinded(checker).type;
 }
 
@@ -289,10 +290,11 @@ static bool may_be_constraint(Checker *checker, const TypeExpr *type) {
   const TypeExpr *head = type->kind == TYPE_EXPR_APPLY ? type->apply.head : type;
   const Entity *entity = head->kind == TYPE_EXPR_NAME ? head->name.entity : NULL;
   if (type->kind == TYPE_EXPR_FORALL)
-    fault(checker, type->span,
-          "quantified constraints are not supported (GHC's QuantifiedConstraints)\n" VIA_GHC_HINT);
+    type_error(
+        checker, type->span,
+        "quantified constraints are not supported (GHC's QuantifiedConstraints)\n" VIA_GHC_HINT);
   else if (entity && entity->kind == ENTITY_DATA && *entity->name != '(')
-    fault(checker, head->span, "expected a class, but '%s' is a type", entity->name);
+    type_error(checker, head->span, "expected a class, but '%s' is a type", entity->name);
   else
     return true;
   return false;

@@ -7,8 +7,8 @@
 // Every constraint goes the same way, whatever its class and however many types it has. It is
 // solved by a given, or by an instance whose context is then wanted in turn, or else it improves
 // what it can and waits. An equality or a Coercible only has a test before its instance is used.
-#include "frontend/source/infer/checker.h"
-
+#include "frontend/source/infer/constraints/constraints.h"
+#include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/ty_print.h"
 #include <limits.h>
 
@@ -20,7 +20,7 @@ typedef struct {
   Checker *checker;
   size_t first;
   int touchable; // As the `level` of force_wanted; INT_MAX to force nothing.
-} Solver;
+} SolverRun;
 
 Evidence *want(Checker *checker, Ty *constraint, Span span, const char *cause) {
   Evidence *evidence = evidence_new(checker->arena, EVIDENCE_WANTED, constraint);
@@ -39,10 +39,10 @@ static void want_postponed(Checker *checker, const Unifier *unifier, Span span, 
          span, cause);
 }
 
-bool equate(Checker *checker, Span span, Ty *expected, Ty *found, Clash *clash) {
+bool equate(Checker *checker, Span span, Ty *expected, Ty *found, Mismatch *mismatch) {
   Unifier unifier = local_unifier(checker);
   bool agrees = unify_with(&unifier, expected, found);
-  *clash = unifier.clash;
+  *mismatch = unifier.mismatch;
   if (agrees)
     want_postponed(checker, &unifier, span, NULL);
   return agrees;
@@ -128,7 +128,7 @@ static bool check_overlap(Checker *checker, const Evidence *evidence, const Choi
         is_ordered ? "\nhint: to prefer the first, write {-# OVERLAPPING #-} after its 'instance'"
                    : "");
     if (!is_ordered || chosen->module->extensions & EXTENSION_FLEXIBLE_INSTANCES) {
-      fault(checker, evidence->wanted.span, "%s", message);
+      type_error(checker, evidence->wanted.span, "%s", message);
       return false;
     }
     report_warning(checker->modules->diagnostics, evidence->wanted.span, "%s", message);
@@ -182,9 +182,9 @@ static bool close_cycle(Arena *arena, Evidence *evidence) {
   return ancestor;
 }
 
-static void simplify(const Solver *solver, Evidence *evidence);
+static void simplify(const SolverRun *solver, Evidence *evidence);
 
-static void solve_by_instance(const Solver *solver, Evidence *evidence) {
+static void solve_by_instance(const SolverRun *solver, Evidence *evidence) {
   Checker *checker = solver->checker;
   Choice choice = choose_instance(checker->arena, evidence->constraint);
   if (choice.undecided || may_become_given(checker, evidence->constraint) ||
@@ -192,22 +192,22 @@ static void solve_by_instance(const Solver *solver, Evidence *evidence) {
     improve(checker, evidence->constraint, solver->first);
     VECTOR_PUSH(checker->arena, &checker->wanted, evidence);
   } else if (!choice.instance) {
-    fault_no_instance(checker, evidence);
+    no_instance_error(checker, evidence);
   } else if (evidence->wanted.depth == DEEPEST_CONTEXT) {
     const Evidence *root = evidence;
     while (root->parent)
       root = root->parent;
-    fault(checker, evidence->wanted.span, "the search for an instance '%s' does not end",
-          show_one_ty(checker->arena, root->constraint));
+    type_error(checker, evidence->wanted.span, "the search for an instance '%s' does not end",
+               show_one_ty(checker->arena, root->constraint));
   } else if (check_overlap(checker, evidence, &choice)) {
-    size_t fault_count = checker->faults.count;
+    size_t error_count = checker->errors.count;
     use_instance(checker, evidence, choice);
-    for (size_t i = 0; i < evidence->context.count && checker->faults.count == fault_count; i++)
+    for (size_t i = 0; i < evidence->context.count && checker->errors.count == error_count; i++)
       simplify(solver, evidence->context.items[i]);
   }
 }
 
-static void solve_equality(const Solver *solver, Evidence *evidence, const Ty *constraint) {
+static void solve_equality(const SolverRun *solver, Evidence *evidence, const Ty *constraint) {
   Checker *checker = solver->checker;
   Unifier unifier = local_unifier(checker);
   unifier.touchable = solver->touchable < unifier.touchable ? solver->touchable : unifier.touchable;
@@ -215,26 +215,26 @@ static void solve_equality(const Solver *solver, Evidence *evidence, const Ty *c
   if (unify_with(&unifier, constraint->args[0], constraint->args[1]))
     want_postponed(checker, &unifier, evidence->wanted.span, evidence->wanted.cause);
   else
-    fault_unequal(checker, evidence, unifier.clash);
+    equality_error(checker, evidence, unifier.mismatch);
   checker->improvement_count += unifier.solved_count;
   use_instance(checker, evidence, choose_instance(checker->arena, evidence->constraint));
 }
 
-static void solve_coercible(const Solver *solver, Evidence *evidence, const Ty *constraint) {
+static void solve_coercible(const SolverRun *solver, Evidence *evidence, const Ty *constraint) {
   Checker *checker = solver->checker;
-  Clash clash = {0};
+  Mismatch mismatch = {0};
   Fit fit = are_coercible(checker, constraint->args[0], constraint->args[1], solver->touchable < 0,
-                          &clash);
+                          &mismatch);
   if (fit == FITS)
     use_instance(checker, evidence, choose_instance(checker->arena, evidence->constraint));
   else if (fit == FITS_PERHAPS)
     VECTOR_PUSH(checker->arena, &checker->wanted, evidence);
   else
-    fault_not_coercible(checker, evidence, clash);
+    coercion_error(checker, evidence, mismatch);
 }
 
 // Solves a constraint as far as possible, and appends to `wanted` the parts that have to wait.
-static void simplify(const Solver *solver, Evidence *evidence) {
+static void simplify(const SolverRun *solver, Evidence *evidence) {
   Checker *checker = solver->checker;
   Ty *constraint = ty_view(checker->arena, evidence->constraint);
   const TyCon *class_tycon = class_of(checker->arena, constraint);
@@ -254,7 +254,7 @@ static void simplify(const Solver *solver, Evidence *evidence) {
 }
 
 // Goes over the constraints once, and tells whether another time could get further.
-static bool simplify_once(const Solver *solver) {
+static bool simplify_once(const SolverRun *solver) {
   Checker *checker = solver->checker;
   size_t count = checker->wanted.count - solver->first, improvements = checker->improvement_count;
   if (count == 0)
@@ -274,7 +274,7 @@ static bool simplify_once(const Solver *solver) {
 
 // Improvement may go on for ever where instances are undecidable.
 void simplify_wanted(Checker *checker, size_t first) {
-  Solver solver = {checker, first, INT_MAX};
+  SolverRun solver = {checker, first, INT_MAX};
   for (int round = 0; round < DEEPEST_CONTEXT && simplify_once(&solver);)
     round++;
 }
@@ -285,7 +285,7 @@ void force_wanted(Checker *checker, size_t first, int level) {
   for (size_t i = first; i < checker->wanted.count; i++)
     may_gain |= checker->wanted.items[i]->wanted.assumptions.equalities != NULL;
   for (int round = 0;
-       may_gain && round < DEEPEST_CONTEXT && simplify_once(&(Solver){checker, first, level});
+       may_gain && round < DEEPEST_CONTEXT && simplify_once(&(SolverRun){checker, first, level});
        round++)
     simplify_wanted(checker, first);
 }
@@ -299,7 +299,7 @@ void force_wanted(Checker *checker, size_t first, int level) {
 // of `Honoured [a]` is built from this very one, so the selection would go round for ever. Another
 // instance comes first, then, and the context's superclasses serve only if none will do.
 Evidence *want_superclass(Checker *checker, Ty *constraint, Span span, const char *cause) {
-  size_t first = checker->wanted.count, fault_count = checker->faults.count;
+  size_t first = checker->wanted.count, error_count = checker->errors.count;
   Evidence *evidence = want(checker, constraint, span, cause);
   const Evidence *given = find_given(checker, checker->assumptions.givens, constraint);
   Choice choice = given && given->kind == EVIDENCE_SUPERCLASS
@@ -311,9 +311,9 @@ Evidence *want_superclass(Checker *checker, Ty *constraint, Span span, const cha
   for (size_t i = 0; i < evidence->context.count; i++)
     VECTOR_PUSH(checker->arena, &checker->wanted, evidence->context.items[i]);
   simplify_wanted(checker, first);
-  if (checker->faults.count == fault_count)
+  if (checker->errors.count == error_count)
     return evidence;
-  checker->faults.count = fault_count;
+  checker->errors.count = error_count;
   checker->wanted.count = first;
   return want(checker, constraint, span, cause);
 }

@@ -15,7 +15,7 @@
 // there. So it is *untouchable* (Vytiniotis et al., OutsideIn(X), 2011): its equality with Int is
 // wanted like any other constraint, and waits until `Just y` has shown it to be `a`. If nothing
 // outside ever decides it, the first branch does, where GHC would give up.
-#include "frontend/source/infer/checker.h"
+#include "frontend/source/infer/constraints/constraints.h"
 
 TyCon *class_of(Arena *arena, Ty *constraint) {
   TyCon *head = ty_head(arena, constraint);

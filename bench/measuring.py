@@ -64,7 +64,8 @@ class Workbench:
 
     def build_with_ghc(self, source: Path, back_end: str = "native") -> Entry:
         name = f"{source.stem}-{back_end}"
-        flags = ["-v0", "-w", "-O2", "-rtsopts", *GHC_BACK_ENDS[back_end].split()]
+        flags = ["-v0", "-w", "-O2", "-rtsopts", f"-i{source.parent}"]
+        flags += GHC_BACK_ENDS[back_end].split()
         return self.build(name, ["ghc", *flags, "-outputdir", f"{name}.d", "-x", "hs", source])
 
     def ghc_entries(self, source: Path) -> dict[str, Entry]:

@@ -20,13 +20,14 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from harness.tools import ROOT, Failure, default_corec, require, run  # noqa: E402
 
 import chart  # noqa: E402
+import operations  # noqa: E402
 import scaling  # noqa: E402
 import speed  # noqa: E402
 from measuring import Workbench, ghc_back_ends  # noqa: E402
 
 PAGES = [ROOT / "docs" / "performance.md", ROOT / "README.md"]
 CHART = ROOT / "docs" / "performance.svg"
-PARTS = ["example", "speed", "growth", "scaling"]
+PARTS = ["example", "speed", "growth", "containers", "scaling"]
 
 
 def describe_machine(bench: Workbench) -> str:
@@ -81,6 +82,8 @@ def measure(bench: Workbench, parts: list[str], programs: list[Path], write: boo
     if "growth" in parts:
         sources = sorted((ROOT / "bench" / "growth").glob("*.core"))
         publish({"growth": speed.growth_table(bench, sources)}, write)
+    if "containers" in parts:
+        publish({"containers": operations.containers_table(bench)}, write)
     if "scaling" in parts:
         publish({"scaling": scaling.scaling_table(bench)}, write)
 
@@ -100,7 +103,7 @@ def main() -> None:
     parts = options.part or (["speed"] if options.programs else PARTS)
     if not options.corec.exists():
         parser.error(f"{options.corec} does not exist; run scripts/quickstart")
-    if {"speed", "growth"} & set(parts) and not shutil.which("ghc"):
+    if {"speed", "growth", "containers"} & set(parts) and not shutil.which("ghc"):
         parser.error("GHC is not installed; on Debian: apt-get install ghc llvm-13")
     programs = options.programs or sorted((ROOT / "bench" / "programs").glob("*.core"))
     with tempfile.TemporaryDirectory(prefix="corec-bench-") as folder:

@@ -112,10 +112,11 @@ static FILE *require(Handle *handle, int flags, const char *operation) {
 }
 
 // C wants a seek between reading and writing.
-static void turn(Handle *handle, int direction, const char *operation) {
+static inline void turn(Handle *handle, int direction, const char *operation) {
+  if (handle->direction == direction)
+    return;
   FILE *stream = require(handle, direction, operation);
-  if (handle->direction == (READABLE | WRITABLE) - direction && fseeko(stream, 0, SEEK_CUR) != 0 &&
-      errno != ESPIPE)
+  if (handle->direction && fseeko(stream, 0, SEEK_CUR) != 0 && errno != ESPIPE)
     fail_with_errno(handle, operation);
   handle->direction = direction;
 }
@@ -288,8 +289,7 @@ void corec_handle_flush(Handle *handle) {
 
 void corec_handle_write(Handle *handle, const char *operation, const char *bytes, int64_t start,
                         int64_t size) {
-  if (handle->direction != WRITABLE)
-    turn(handle, WRITABLE, operation);
+  turn(handle, WRITABLE, operation);
   bool is_eager = handle->buffering == NO_BUFFERING || handle->buffering == LINE_BUFFERING;
   if (!write_bytes(handle, bytes + start, (size_t)size, is_eager))
     fail_with_errno(handle, operation);
@@ -361,8 +361,7 @@ static int64_t read_character(Handle *handle, const char *operation) {
 }
 
 int64_t corec_handle_get(Handle *handle, const char *operation) {
-  if (handle->direction != READABLE)
-    turn(handle, READABLE, operation);
+  turn(handle, READABLE, operation);
   return read_character(handle, operation);
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -65,9 +66,16 @@ Name intern(const char *text) {
 }
 
 Name intern_format(const char *format, ...) {
+  char buffer[256];
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vsnprintf(buffer, sizeof buffer, format, arguments);
+  va_end(arguments);
+  if (length >= 0 && (size_t)length < sizeof buffer)
+    return intern(buffer);
+
   Arena arena = {0};
   Text text = {.arena = &arena};
-  va_list arguments;
   va_start(arguments, format);
   text_vformat(&text, format, arguments);
   va_end(arguments);

@@ -1,6 +1,8 @@
 // Written `case` forms to Core.
 #include "frontend/explicit/reader.h"
 
+#include "frontend/explicit/ghc/ghc.h"
+#include "frontend/explicit/rep_var.h"
 #include <string.h>
 
 typedef struct {
@@ -22,33 +24,9 @@ static Var *open_field(Reader *reader, const WrittenBinder *binder, const Type *
     report_error(reader->diagnostics, binder->name.span,
                  "only a parameter can have a '!'\nevaluate a field with another 'case'");
   const Type *type = binder->type ? translate_type(reader, binder->type, NULL) : implied;
-  Var *var = make_variable(reader, binder->name, type ? type : type_any());
-  if (!type)
-    map_put(reader->scratch, &reader->undetermined, var, var);
+  Var *var = make_variable(reader, binder->name, settled_type(reader, type, binder->rep));
   open_variable(reader, binder->name, var);
   return var;
-}
-
-// GHC annotates no pattern, so there a component's representation must follow from somewhere.
-static void check_determined(Reader *reader, const Var *component) {
-  if (reader->file->from_ghc && map_get(&reader->undetermined, component))
-    report_error(
-        reader->diagnostics, component->span, "cannot tell whether this component is boxed\n%s",
-        reader->file->has_bare_casts ? "dump the program again without -dsuppress-coercions"
-                                     : "the type of what is examined is hidden in a type synonym");
-}
-
-static bool is_given_state(const Expr *scrutinee) {
-  return scrutinee->kind == EXPR_APPLY &&
-         type_rep(atom_type(scrutinee->call.args[scrutinee->call.arg_count - 1])) == REP_VOID;
-}
-
-static const Type *component_type(const CaseInProgress *match, size_t index) {
-  const Type *whole = match->binder->type;
-  if (whole->kind == TYPE_TUPLE)
-    return index < whole->arg_count ? whole->args[index] : type_any();
-  bool is_state = match->reader->file->from_ghc && index == 0 && is_given_state(match->scrutinee);
-  return is_state ? type_primitive(PRIMITIVE_STATE) : NULL;
 }
 
 // The binder of a tuple stands for its components, so they get variables even under a default.
@@ -62,8 +40,11 @@ static Expr *translate_tuple_case(CaseInProgress *match, const Branch *branch) {
   open_name(reader, match->form->match.binder.name, tuple);
   for (size_t i = 0; i < count; i++) {
     WrittenBinder unnamed = {.name.span = branch->span};
-    vars[i] = open_field(reader, has_pattern ? &branch->binders.items[i] : &unnamed,
-                         component_type(match, i));
+    const WrittenBinder *binder = has_pattern ? &branch->binders.items[i] : &unnamed;
+    bool is_known = whole->kind == TYPE_TUPLE && i < whole->arg_count;
+    vars[i] = open_field(reader, binder, is_known ? whole->args[i] : type_any());
+    if (reader->file->from_ghc && has_pattern && whole->kind != TYPE_NEVER)
+      check_ghc_component(reader, binder);
     VECTOR_PUSH(reader->scratch, &tuple->components, atom_var(vars[i]));
   }
   Alt alt = alt_tuple(reader->arena, vars, count, NULL);
@@ -71,39 +52,17 @@ static Expr *translate_tuple_case(CaseInProgress *match, const Branch *branch) {
 
   if (is_guess(whole) || whole->kind == TYPE_NEVER) {
     const Type **components = NEW_ARRAY(reader->scratch, const Type *, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
       components[i] = vars[i]->type;
-      if (is_guess(whole))
-        check_determined(reader, vars[i]);
-    }
     match->binder->type = type_tuple(reader->arena, components, count);
   }
   return expr_case(reader->arena, match->scrutinee, match->binder, &alt, 1);
 }
 
-static bool only_renames(const CaseInProgress *match, const Branch *branch) {
-  return match->reader->file->from_ghc && match->scrutinee->kind == EXPR_TUPLE &&
-         branch->kind == ALT_TUPLE && branch->binders.count == match->scrutinee->call.arg_count;
-}
-
-// GHC often names a tuple in one `case` and takes it apart in the next. The second only gives the
-// components new names, so that their uses still tell how they are held.
-static Expr *rename_components(CaseInProgress *match, const Branch *branch) {
-  Reader *reader = match->reader;
-  const Call *tuple = &match->scrutinee->call;
-  AtomVector components = {tuple->args, tuple->arg_count, tuple->arg_count};
-  open_name(reader, match->form->match.binder.name,
-            meaning_new(reader, (Meaning){.kind = MEANS_TUPLE, .components = components}));
-  for (size_t i = 0; i < tuple->arg_count; i++)
-    open_name(reader, branch->binders.items[i].name,
-              meaning_new(reader, (Meaning){.kind = MEANS_ATOM, .atom = tuple->args[i]}));
-  Expr *body;
-  translate_branch_body(match, branch, (Hole){&body});
-  return body;
-}
-
 static Constructor *resolve_constructor(Reader *reader, const Branch *branch) {
   Spelling name = branch->constructor;
+  if (branch->resolved)
+    return branch->resolved;
   bool is_variable = name.text[0] >= 'a' && name.text[0] <= 'z';
   const Meaning *meaning = is_variable ? NULL : resolve_value(reader, name);
   if (!meaning || (meaning->kind != MEANS_CONSTRUCTOR && meaning->kind != MEANS_NOTHING))
@@ -134,7 +93,7 @@ static Alt translate_branch(CaseInProgress *match, const Branch *branch) {
     const Type *implied = alt.constructor ? field_type_in(alt.constructor, i, whole) : type_never();
     alt.vars[i] = open_field(reader, &branch->binders.items[i], implied);
     if (alt.constructor && alt.constructor->fields[i].strict)
-      map_add(reader->scratch, &reader->evaluated, alt.vars[i]);
+      map_add(reader->scratch, &reader->linkage->evaluated, alt.vars[i]);
   }
   translate_branch_body(match, branch, (Hole){&alt.body});
   close_names(reader, mark);
@@ -229,24 +188,19 @@ const Type *translate_case(Reader *reader, const Form *form, const Type *expecte
       make_variable(reader, binder->name, better_type(declared, operand_type(found, hint)));
   if (!binder->name.text)
     match.binder->span = form->span;
-  map_add(reader->scratch, &reader->evaluated, match.binder);
-  if (!hint && is_guess(found) && match.scrutinee->kind != EXPR_ATOM)
-    map_put(reader->scratch, &reader->undetermined, match.binder, match.binder);
+  map_add(reader->scratch, &reader->linkage->evaluated, match.binder);
 
   size_t mark = reader->shadows.count;
   const Branch *only = form->match.branches.count == 1 ? form->match.branches.items : NULL;
   Expr *expr;
-  if (only && only_renames(&match, only)) {
-    expr = rename_components(&match, only);
-  } else if (only && (only->kind == ALT_TUPLE ||
-                      (only->kind == ALT_DEFAULT && match.binder->type->kind == TYPE_TUPLE))) {
+  if (only && (only->kind == ALT_TUPLE ||
+               (only->kind == ALT_DEFAULT && match.binder->type->kind == TYPE_TUPLE))) {
     expr = translate_tuple_case(&match, only);
   } else {
     open_variable(reader, binder->name, match.binder);
     expr = translate_branches(&match);
   }
   close_names(reader, mark);
-  settle_result(match.scrutinee, match.binder->type);
   *hole.place = expr_at(form->span, expr);
   return match.result;
 }

@@ -3,12 +3,9 @@
 
 #include "core/spelling.h"
 #include "frontend/explicit/syntax/scanner.h"
+#include "frontend/source/syntax/characters.h"
 #include <ctype.h>
 #include <string.h>
-
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool is_word(const Lexeme *lexeme, const char *word) {
   return lexeme->kind == LEXEME_NAME && strcmp(lexeme->text, word) == 0;
@@ -26,7 +23,7 @@ static bool starts_line_of_dump(const Lexeme *lexeme) {
                                        "[LclId["};
   const char *text = lexeme->span.file->text + lexeme->span.start;
   for (size_t i = 0; lexeme->line_indent == 1 && i < LENGTH(STARTS); i++)
-    if (starts_with(text, STARTS[i]))
+    if (has_prefix(text, STARTS[i]))
       return true;
   return false;
 }

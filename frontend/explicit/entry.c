@@ -1,6 +1,7 @@
 // What an explicit program runs: its `main`, or else one function on the command line's arguments.
 #include "frontend/explicit/reader.h"
 
+#include "frontend/explicit/rep_var.h"
 #include "frontend/source/suggest.h"
 #include <string.h>
 
@@ -10,9 +11,8 @@ static Var *variable_of(const Reader *reader, const Equation *equation) {
   return meaning && meaning->kind == MEANS_ATOM ? atom_as_var(meaning->atom) : NULL;
 }
 
-static Var *ask_for(Reader *reader, const Equation *equation) {
-  resolve_value(reader, equation->name);
-  return variable_of(reader, equation);
+static const Meaning *ask_for(Reader *reader, const Equation *equation) {
+  return resolve_value(reader, equation->name);
 }
 
 static const Equation *equation_spelt(const Reader *reader, const char *spelling) {
@@ -20,7 +20,6 @@ static const Equation *equation_spelt(const Reader *reader, const char *spelling
   return equation && variable_of(reader, equation) ? equation : NULL;
 }
 
-// In a dump, `:Main.main = runMainIO f` names the action, and our runtime is the handler.
 static const Equation *find_main(Reader *reader) {
   const Equation *main = NULL;
   for (size_t i = 0; i < reader->file->top_level.equations.count; i++) {
@@ -30,33 +29,12 @@ static const Equation *find_main(Reader *reader) {
                    main->name.text);
     main = equation->is_main ? equation : main;
   }
-  const Equation *root = equation_spelt(reader, ":Main.main");
-  if (!main && root && root->value->kind == FORM_APPLY && root->value->apply.args.count == 1 &&
-      root->value->apply.args.items[0]->kind == FORM_NAME)
-    main = equation_spelt(reader, root->value->apply.args.items[0]->name.text);
-  if (!main && reader->file->from_ghc)
-    main = equation_spelt(reader, "Main.main");
   return main ? main : equation_spelt(reader, "main");
-}
-
-// GHC names what it splits off from `fact` fact1, fact2, fact_go and so on.
-static bool is_split_from_another(const Reader *reader, Name spelling) {
-  size_t length = strlen(spelling);
-  while (length && spelling[length - 1] >= '0' && spelling[length - 1] <= '9')
-    length--;
-  const char *underscore = strrchr(spelling, '_');
-  if (!spelling[length] && underscore)
-    length = (size_t)(underscore - spelling);
-  return spelling[length] &&
-         map_has(&reader->file->top_level.by_name, intern_bytes(spelling, length));
 }
 
 static bool is_written_by_hand(const Reader *reader, const Equation *equation) {
   const Var *var = variable_of(reader, equation);
-  if (!var || var->role != ROLE_WRITTEN || equation->is_method || strchr(var->name + 1, '$'))
-    return false;
-  return !reader->file->from_ghc ||
-         (var->module && !is_split_from_another(reader, equation->name.text));
+  return var && var->role == ROLE_WRITTEN && !equation->is_generated && !strchr(var->name + 1, '$');
 }
 
 // What another module could call is preferred to a local function of the same name.
@@ -115,7 +93,7 @@ static bool keep_exports(Reader *reader) {
   for (size_t i = 0; i < reader->file->top_level.equations.count; i++) {
     const Equation *equation = reader->file->top_level.equations.items[i];
     if (equation->exported && variable_of(reader, equation))
-      any = ask_for(reader, equation)->exported = true;
+      any = ask_for(reader, equation)->atom.var->exported = true;
   }
   return any;
 }
@@ -124,12 +102,15 @@ static void keep_everything(Reader *reader) {
   for (size_t i = 0; i < reader->file->top_level.equations.count; i++) {
     const Equation *equation = reader->file->top_level.equations.items[i];
     if (is_written_by_hand(reader, equation))
-      ask_for(reader, equation)->exported = true;
+      ask_for(reader, equation)->atom.var->exported = true;
   }
 }
 
 Roots choose_roots(Reader *reader) {
-  bool has_exports = keep_exports(reader), optional = reader->options->entry_optional;
+  bool has_exports = false;
+  for (size_t i = 0; i < reader->linkage->readers.count; i++)
+    has_exports |= keep_exports(reader->linkage->readers.items[i]);
+  bool optional = reader->options->entry_optional;
   const Equation *main = find_main(reader), *entry = NULL;
   if (reader->options->entry)
     entry = find_requested(reader, reader->options->entry);
@@ -145,25 +126,37 @@ Roots choose_roots(Reader *reader) {
   return (Roots){.entry = entry ? ask_for(reader, entry) : NULL};
 }
 
-// Returns the constructor of a type like `data Int = I# Int#` that the file declares, or null.
+// Returns the constructor of a type like `data Int = I# Int#` that explicit Core declares, or null.
 static Constructor *own_box(const Reader *reader, const Type *type) {
   Constructor *box = type_sole_constructor(type);
-  return box && box->data->span.file == reader->file->source && box->field_count == 1 &&
-                 box->fields[0].type->kind == TYPE_PRIMITIVE
-             ? box
-             : NULL;
+  if (!box || box->field_count != 1 || box->fields[0].type->kind != TYPE_PRIMITIVE)
+    return NULL;
+  for (size_t i = 0; i < reader->linkage->readers.count; i++)
+    if (box->data->span.file == reader->linkage->readers.items[i]->file->source)
+      return box;
+  return NULL;
+}
+
+// Fills in what a function's type leaves open with the data types that its code shows.
+static const Type *type_in_use(Reader *reader, const Type *type, RepVar *rep) {
+  if (type->kind == TYPE_FUNCTION && rep && rep->param)
+    return type_function(reader->arena, type_in_use(reader, type->function.param, rep->param),
+                         type_in_use(reader, type->function.result, rep->result));
+  const Type *shown = rep && type->kind == TYPE_VARIABLE ? data_type_shown(rep) : NULL;
+  return shown ? shown : type;
 }
 
 // The library can read and print bare numbers, but knows nothing of the file's own boxes.
-static Var *without_own_boxes(Reader *reader, Var *entry) {
+static Var *with_plain_type(Reader *reader, const Meaning *meaning) {
+  Var *entry = meaning->atom.var;
   Arena *arena = reader->arena;
   Spelling unnamed = {NULL, entry->span};
   Expr *body;
   Hole hole = {&body};
   VarVector params = {0};
   AtomVector args = {0};
-  const Type *type = entry->type;
-  bool any = false;
+  const Type *type = type_in_use(reader, entry->type, meaning->equation->value->rep);
+  bool any = !meaning->equation->type;
   for (; type->kind == TYPE_FUNCTION; type = type->function.result) {
     Constructor *box = own_box(reader, type->function.param);
     Var *param = make_variable(reader, unnamed, box ? box->fields[0].type : type->function.param);
@@ -192,8 +185,8 @@ static Var *without_own_boxes(Reader *reader, Var *entry) {
 
 void install_roots(Reader *reader, Roots roots) {
   if (roots.main) {
-    reader->program->main = roots.main;
-    roots.main->exported = true;
+    reader->program->main = roots.main->atom.var;
+    reader->program->main->exported = true;
   }
   if (!roots.entry)
     return;
@@ -203,8 +196,8 @@ void install_roots(Reader *reader, Roots roots) {
   bool guessed = reader->options->entry_optional && !reader->options->entry;
   if (guessed)
     diagnostics->stream = NULL;
-  library_define_entry(reader->library, without_own_boxes(reader, roots.entry));
-  roots.entry->exported = true;
+  library_define_entry(reader->library, with_plain_type(reader, roots.entry));
+  roots.entry->atom.var->exported = true;
   if (guessed)
     *diagnostics = loud;
 }

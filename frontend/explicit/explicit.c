@@ -1,25 +1,14 @@
-// Reads a file of explicit Core: parses it, declares its top level, translates, and lints.
+// Reads a program in explicit Core: parses its files, declares their top levels, infers,
+// translates, and lints.
 #include "frontend/explicit/explicit.h"
 
 #include "core/lint.h"
 #include "core/traverse.h"
-#include "frontend/explicit/reader.h"
-#include "frontend/prepare.h"
-#include "support/text.h"
-#include <string.h>
-
-static void import_modules(Reader *reader) {
-  for (size_t i = 0; i < reader->file->imports.count; i++) {
-    Spelling name = reader->file->imports.items[i];
-    Module *module = library_import(reader->library, name.text, name.span);
-    map_put(reader->scratch, &reader->modules, name.text, module);
-    if (module)
-      VECTOR_PUSH(reader->scratch, &reader->imports, module);
-  }
-}
+#include "frontend/explicit/ghc/ghc.h"
+#include "frontend/explicit/rep_var.h"
 
 // The variable gets its type when it is first asked for.
-static void declare_equation(Reader *reader, const Equation *equation) {
+static void declare_equation(Reader *reader, Equation *equation) {
   if (equation->value->kind == FORM_LITERAL) {
     define_in_file(reader, equation->name,
                    (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
@@ -28,10 +17,10 @@ static void declare_equation(Reader *reader, const Equation *equation) {
   Var *var = make_variable(reader, equation->name, type_any());
   var->top_level = true;
   apply_pragmas(var, equation);
-  if (reader->file->from_ghc && strncmp(var->name, "$W", 2) == 0)
-    var->inlining = INLINE_ALWAYS;
-  define_in_file(reader, equation->name,
-                 (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .unread = equation});
+  var->module = var->module ? var->module : reader->module;
+  define_in_file(
+      reader, equation->name,
+      (Meaning){MEANS_ATOM, .atom = atom_var(var), .equation = equation, .home = reader});
 }
 
 static void declare_values(Reader *reader) {
@@ -64,39 +53,32 @@ static void translate_exports(Reader *reader) {
   }
 }
 
-// An instance without a context is a constructor of top-level variables, as the library's are.
-static Expr *float_methods(Reader *reader, const Var *dictionary, Expr *value) {
-  for (; value->kind == EXPR_LET && !value->let.recursive; value = value->let.body) {
-    value->let.bindings[0].var->module = dictionary->module;
-    program_define(reader->program, value->let.bindings[0].var, value->let.bindings[0].value);
-  }
-  return value;
-}
-
 static const Type *action_type(Reader *reader) {
   const Type *state = type_primitive(PRIMITIVE_STATE);
   return type_function(reader->arena, state,
                        type_tuple(reader->arena, (const Type *[]){state, type_any()}, 2));
 }
 
-static void translate_equation(Reader *reader, const Equation *equation, const Var *main) {
-  Var *var = ((const Meaning *)map_get(&reader->values, equation->name.text))->atom.var;
-  const Type *declared = equation->type ? var->type : NULL;
-  Expr *value;
-  const Type *expected = var == main && !declared ? action_type(reader) : declared;
-  var->type =
-      better_type(declared, translate_form(reader, equation->value, expected, (Hole){&value}));
-  if (equation->is_instance)
-    value = float_methods(reader, var, value);
+static const Type *expected_of(const Meaning *meaning, Roots roots) {
+  if (meaning->equation->type)
+    return meaning->atom.var->type;
+  return meaning == roots.main ? action_type(meaning->home) : NULL;
+}
+
+static void translate_equation(const Meaning *meaning, const Type *expected) {
+  Reader *reader = meaning->home;
+  const Equation *equation = meaning->equation;
+  Binding binding = {.var = meaning->atom.var};
+  const Type *found = translate_form(reader, equation->value, expected, (Hole){&binding.value});
+  binding.var->type = better_type(equation->type ? expected : NULL, found);
   if (equation->stands_for) {
     Expr *instance;
     translate_form(reader, equation->stands_for, NULL, (Hole){&instance});
-    var->stands_for = instance;
+    binding.var->stands_for = instance;
   }
-  Binding binding = {var, value};
   if (reader->file->from_ghc && reader->diagnostics->error_count == 0)
-    recover_comprehensions(reader, &binding);
-  program_define(reader->program, var, binding.value);
+    finish_ghc_binding(reader, equation, &binding);
+  program_define(reader->program, binding.var, binding.value);
 }
 
 static bool is_matchable(Reader *reader, const Rule *rule) {
@@ -122,7 +104,6 @@ static void translate_rule(Reader *reader, const WrittenRule *written) {
   open_parameters(reader, &params, NULL);
   const Type *type = translate_form(reader, written->left, NULL, (Hole){&rule->left});
   translate_form(reader, written->right, type, (Hole){&rule->right});
-  settle_result(rule->right, type);
   close_names(reader, 0);
   if (reader->diagnostics->error_count == earlier_errors && !is_matchable(reader, rule))
     report_error(reader->diagnostics, written->left->span,
@@ -130,63 +111,84 @@ static void translate_rule(Reader *reader, const WrittenRule *written) {
   VECTOR_PUSH(reader->arena, &reader->program->rules, rule);
 }
 
-static void report_missing(Reader *reader) {
-  if (reader->missing.count == 0)
-    return;
-  Text names = {.arena = reader->scratch};
-  for (size_t i = 0; i < reader->missing.count; i++)
-    text_format(&names, "  %s\n", reader->missing.items[i].text);
-  report_error(reader->diagnostics, reader->missing.items[0].span,
-               "this dump uses %zu name%s that corec cannot supply:\n%s"
-               "optimised code calls the insides of GHC's libraries, so dump the program at -O0,\n"
-               "all its modules together, and keep to the library that corec has",
-               reader->missing.count, reader->missing.count == 1 ? "" : "s", text_string(&names));
-}
-
 // Of a dump only what the program reaches is read; of any other file, everything.
-static void translate_file(Reader *reader) {
+static void ask_for_contents(Reader *reader) {
   const CoreFile *file = reader->file;
-  reader->program->type_checked = file->from_ghc;
-  declare_file_types(reader);
-  declare_values(reader);
   for (size_t i = 0; i < file->top_level.equations.count && !file->from_ghc; i++)
     resolve_value(reader, file->top_level.equations.items[i]->name);
   translate_exports(reader);
-  Roots roots = choose_roots(reader);
-  for (size_t i = 0; i < file->rules.count; i++)
-    translate_rule(reader, &file->rules.items[i]);
-  for (size_t i = 0; i < reader->wanted.count; i++)
-    translate_equation(reader, reader->wanted.items[i], roots.main);
-  report_missing(reader);
-  if (reader->diagnostics->error_count == 0)
-    install_roots(reader, roots);
+}
+
+static void infer_rules(Reader *reader) {
+  for (size_t i = 0; i < reader->file->rules.count; i++)
+    infer_rule(reader, &reader->file->rules.items[i]);
+}
+
+static void translate_rules(Reader *reader) {
+  for (size_t i = 0; i < reader->file->rules.count; i++)
+    translate_rule(reader, &reader->file->rules.items[i]);
+}
+
+static void in_each_file(const Linkage *linkage, void (*step)(Reader *reader)) {
+  for (size_t i = 0; i < linkage->readers.count; i++)
+    step(linkage->readers.items[i]);
+}
+
+// Inference resolves every name, and so finds all that is wanted.
+static void infer_program(const Linkage *linkage, Roots roots) {
+  in_each_file(linkage, infer_rules);
+  for (size_t i = 0; i < linkage->wanted.count; i++) {
+    const Meaning *meaning = linkage->wanted.items[i];
+    infer_equation(meaning->home, meaning->equation, expected_of(meaning, roots));
+  }
+  for (size_t i = 0; i < linkage->wanted.count; i++) {
+    const Meaning *meaning = linkage->wanted.items[i];
+    if (!meaning->equation->type)
+      meaning->atom.var->type = type_of_function(meaning->home, meaning->equation->rep);
+  }
+}
+
+static void translate_program(const Linkage *linkage) {
+  Reader *root = linkage->readers.items[0];
+  in_each_file(linkage, declare_file_types);
+  in_each_file(linkage, declare_file_constructors);
+  in_each_file(linkage, declare_values);
+  in_each_file(linkage, ask_for_contents);
+  Roots roots = choose_roots(root);
+  infer_program(linkage, roots);
+  for (size_t i = 0; i < linkage->wanted.count; i++)
+    translate_equation(linkage->wanted.items[i], expected_of(linkage->wanted.items[i], roots));
+  in_each_file(linkage, translate_rules);
+  finish_ghc_program(root);
+  if (root->diagnostics->error_count == 0)
+    install_roots(root, roots);
 }
 
 Program *read_explicit_core(Arena *arena, const SourceFile *source, const FrontendOptions *options,
                             Diagnostics *diagnostics) {
-  source = prepare_source(arena, source, options, diagnostics);
-  if (!source)
-    return NULL;
   Arena scratch = {0};
-  Reader reader = {.arena = arena,
-                   .scratch = &scratch,
-                   .diagnostics = diagnostics,
-                   .options = options,
-                   .file = parse_core_file(&scratch, arena, source, diagnostics),
-                   .program = program_new(arena)};
-  if (reader.file && (!reader.file->from_ghc || check_dump_flags(reader.file, diagnostics))) {
-    reader.library = library_open(reader.program, options, diagnostics);
-    import_modules(&reader);
-  }
+  Linkage linkage = {0};
+  Program *program = program_new(arena);
+  Reader model = {.arena = arena,
+                  .scratch = &scratch,
+                  .diagnostics = diagnostics,
+                  .options = options,
+                  .program = program,
+                  .library = library_open(program, options, diagnostics),
+                  .linkage = &linkage};
+  hold_diagnostics(diagnostics);
+  open_files(&model, source);
   if (diagnostics->error_count == 0)
-    translate_file(&reader);
+    translate_program(&linkage);
+  release_diagnostics(diagnostics);
+
   // What corec printed has a version, and may have been optimised.
-  bool may_be_optimised = reader.file && reader.file->has_version;
+  bool may_be_optimised = linkage.readers.count && linkage.readers.items[0]->file->has_version;
   arena_release(&scratch);
-  bool sound = diagnostics->error_count == 0 && library_finish(reader.library) &&
-               lint_program(reader.program, diagnostics) &&
-               lint_data_types(reader.program, may_be_optimised, diagnostics);
-  if (!sound && strstr(source->text, "= Tidy Core =") && !strstr(source->text, "= CorePrep ="))
-    report_note(diagnostics, (Span){0}, "this is what -ddump-simpl prints; dump with -ddump-prep");
-  return sound ? reader.program : NULL;
+  bool sound = diagnostics->error_count == 0 && library_finish(model.library) &&
+               lint_program(program, diagnostics) &&
+               lint_data_types(program, may_be_optimised, diagnostics);
+  if (!sound)
+    advise_on_ghc_stage(source, diagnostics);
+  return sound ? program : NULL;
 }

@@ -1,8 +1,11 @@
 // Written forms to Core: lambdas, `let` and `join`.
 //
 // Types flow outward, from the leaves. What is expected flows inward only as a hint, for binders
-// that have no annotation. Nothing is checked here: lint does that afterwards.
+// that have no annotation, and where nothing tells, the inferred representation does. Nothing is
+// checked here: lint does that afterwards.
 #include "frontend/explicit/reader.h"
+
+#include "frontend/explicit/rep_var.h"
 
 const Type *fill_hole(Reader *reader, Hole hole, Span span, Expr *expr) {
   *hole.place = expr_at(span, expr);
@@ -19,12 +22,11 @@ static bool is_evidently_value(const Expr *value) {
 }
 
 void add_step(Reader *reader, Hole *hole, Var *var, Expr *value, bool force) {
-  settle_result(value, var->type);
   bool by_case = force || !type_is_lifted(var->type);
   Expr *step = by_case ? expr_eval(reader->arena, value, var, NULL)
                        : expr_let(reader->arena, var, value, NULL);
   if (by_case || is_evidently_value(value))
-    map_add(reader->scratch, &reader->evaluated, var);
+    map_add(reader->scratch, &reader->linkage->evaluated, var);
   *hole->place = expr_at(var->span, step);
   hole->place = by_case ? &step->match.alts[0].body : &step->let.body;
 }
@@ -37,9 +39,7 @@ void apply_pragmas(Var *var, const Equation *equation) {
 }
 
 static Var *add_parameter(Reader *reader, Parameters *params, Spelling name, const Type *type) {
-  Var *var = make_variable(reader, name, type ? type : type_any());
-  if (!type)
-    map_put(reader->scratch, &reader->undetermined, var, var);
+  Var *var = make_variable(reader, name, type);
   VECTOR_PUSH(reader->scratch, &params->vars, var);
   params->result = params->result && params->result->kind == TYPE_FUNCTION
                        ? params->result->function.result
@@ -50,10 +50,11 @@ static Var *add_parameter(Reader *reader, Parameters *params, Spelling name, con
 static Meaning add_parameters_for(Reader *reader, Parameters *params, const WrittenBinder *binder) {
   const Type *type = params->result && params->result->kind == TYPE_FUNCTION
                          ? params->result->function.param
-                         : NULL;
+                         : type_any();
   if (binder->type)
     type = translate_type(reader, binder->type, NULL);
-  if (!type || type->kind != TYPE_TUPLE)
+  type = settled_type(reader, type, binder->rep);
+  if (type->kind != TYPE_TUPLE)
     return (Meaning){.kind = MEANS_ATOM,
                      .atom = atom_var(add_parameter(reader, params, binder->name, type))};
   AtomVector components = {0};
@@ -109,7 +110,6 @@ static const Type *translate_lambda(Reader *reader, const Form *form, const Type
   Lambda *lambda = &expr->lambda;
   const Type *found = translate_code(reader, &params, form->lambda.body, params.result, lambda);
   lambda->result = better_type(params.result, found);
-  settle_result(lambda->body, lambda->result);
   return fill_hole(reader, hole, form->span, expr);
 }
 
@@ -141,7 +141,9 @@ static void add_recursive_bindings(Reader *reader, const Form *form, Hole *hole)
   Binding *bindings = NEW_ARRAY(reader->scratch, Binding, count);
   for (size_t i = 0; i < count; i++) {
     const Type *declared = declared_type(reader, equations[i]);
-    bindings[i].var = make_variable(reader, equations[i]->name, declared ? declared : type_any());
+    bindings[i].var =
+        make_variable(reader, equations[i]->name,
+                      declared ? declared : type_of_function(reader, equations[i]->rep));
     apply_pragmas(bindings[i].var, equations[i]);
     open_variable(reader, equations[i]->name, bindings[i].var);
   }
@@ -251,7 +253,6 @@ static const Type *translate_typed(Reader *reader, const Form *form, Hole hole) 
   const Type *type = translate_type(reader, form->typed.type, NULL);
   const Type *found = translate_form(reader, form->typed.form, type, hole);
   Expr *expr = *hole.place;
-  settle_result(expr, type);
   if (expr->kind == EXPR_APPLY) {
     expr->call.result = type;
     return type;
@@ -262,14 +263,19 @@ static const Type *translate_typed(Reader *reader, const Form *form, Hole hole) 
   return better_type(type, found);
 }
 
+static const Type *translate_retyped(Reader *reader, const Form *form, Hole hole) {
+  const Type *found = translate_form(reader, form->retyped.form, form->retyped.from, hole);
+  return found->kind == TYPE_NEVER || is_guess(form->retyped.to)
+             ? found
+             : better_type(form->retyped.to, found);
+}
+
 const Type *translate_form(Reader *reader, const Form *form, const Type *expected, Hole hole) {
   switch (form->kind) {
   case FORM_LITERAL:
     return fill_hole(reader, hole, form->span, expr_atom(reader->arena, form->literal));
-  case FORM_INTEGER:
-    return translate_integer(reader, form, hole);
   case FORM_NAME:
-  case FORM_C_CALL:
+  case FORM_RESOLVED:
   case FORM_APPLY:
     return translate_application(reader, form, expected, hole);
   case FORM_UNBOXED_TUPLE:
@@ -282,8 +288,12 @@ const Type *translate_form(Reader *reader, const Form *form, const Type *expecte
     return translate_case(reader, form, expected, hole);
   case FORM_TYPED:
     return translate_typed(reader, form, hole);
+  case FORM_RETYPED:
+    return translate_retyped(reader, form, hole);
   case FORM_CAST:
+  case FORM_COERCION:
+  case FORM_C_CALL:
     break;
   }
-  return translate_cast(reader, form, expected, hole);
+  internal_error("one of GHC's forms was not adapted");
 }

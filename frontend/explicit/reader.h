@@ -1,4 +1,5 @@
-// What the parts of the translation from written forms to Core share.
+// What the parts of the reader share. It goes over a program's forms twice: infer.c works out how
+// the values are held whose types are not written, and forms.c, calls.c and cases.c make Core.
 #ifndef FRONTEND_EXPLICIT_READER_H
 #define FRONTEND_EXPLICIT_READER_H
 
@@ -14,19 +15,13 @@ typedef enum {
   MEANS_PRIMOP,
   MEANS_FOREIGN,
   MEANS_ABSENT,
-  MEANS_TAG_TO_ENUM, // The rest are GHC's.
-  MEANS_CALL_STACK,  // Anything that builds one. Our library takes none, so a filler will do.
-  MEANS_SIZED_PRIMOP,
+  MEANS_LOCAL, // Any local name, while representations are being inferred.
 } MeaningKind;
 
-// Newer GHCs have primops on Int8#, Word64# and so on, which we hold in an Int# or a Word#.
-typedef struct {
-  Primop steps[2]; // The operation, then what brings its result into range.
-  size_t step_count;
-} SizedPrimop;
+typedef struct Reader Reader;
 
 // What a name stands for.
-typedef struct {
+struct Meaning {
   MeaningKind kind;
   union {
     Atom atom;
@@ -38,44 +33,70 @@ typedef struct {
     Constructor *constructor;
     Primop primop;
     const Foreign *foreign;
-    SizedPrimop sized;
+    RepVar *rep; // MEANS_LOCAL.
   };
   bool in_library;
-  bool diverges;          // It is `error` or of its kin, whose result may have any representation.
-  const Equation *unread; // A top-level equation that nothing has asked for yet.
-} Meaning;
+  bool diverges; // It is `error` or of its kin, whose result may have any representation.
+
+  Equation *equation; // For a top-level variable: what defines it,
+  Reader *home;       // in which file,
+  bool wanted;        // and whether anything has asked for it.
+};
 
 typedef struct {
   Name name;
   Meaning *hidden;
 } Shadow;
 
+// What the files of one program have in common.
 typedef struct {
+  VECTOR(Reader *) readers; // The first is the main file's.
+  VECTOR(Meaning *) wanted; // The top-level variables to translate.
+  Map modules;              // From a name to a source Module, or to null if there is none.
+  Map evaluated;            // Variables that are evidently values.
+
+  VECTOR(Spelling) missing; // Names of GHC's libraries that ours lacks.
+  Map sum_types;            // From a name to the DataType that stands for an unboxed sum.
+  Map sum_payloads;         // From a constructor of one to the Type of its alternative.
+  size_t names_made;
+} Linkage;
+
+// The state of reading one file.
+struct Reader {
   Arena *arena;   // The program's.
-  Arena *scratch; // Lives as long as the reader.
+  Arena *scratch; // Lives as long as the reading.
   Diagnostics *diagnostics;
   const FrontendOptions *options;
-  const CoreFile *file;
   Program *program;
   Library *library;
+  Linkage *linkage;
+
+  const CoreFile *file;
+  Name module; // What it was imported as, or null.
   VECTOR(Module *) imports;
+  VECTOR(Reader *) explicit_imports;
 
-  Map values;                      // From a spelling to its Meaning.
-  VECTOR(Shadow) shadows;          // How to undo the local entries.
-  Map data_types;                  // From a spelling to a DataType that the file declares.
-  Map library_types;               // From a spelling to an Entity, or to null if there is none.
-  Map modules;                     // From a name to a library Module, or to null.
-  VECTOR(const Equation *) wanted; // Top-level equations to translate.
-
-  Map evaluated;    // Variables that are evidently values.
-  Map undetermined; // Variables that are taken to be boxed unless their first use says otherwise.
-  VECTOR(Spelling) missing; // Names of GHC's libraries that ours lacks.
-} Reader;
+  Map defined;            // From a spelling to its Meaning, for the file's own top level.
+  Map values;             // The same for all that is in scope, as far as it has been asked for.
+  VECTOR(Shadow) shadows; // How to undo the local entries.
+  Map data_types;         // From a spelling to a DataType that the file declares.
+  Map library_types;      // From a spelling to an Entity, or to null if there is none.
+};
 
 // Where the next step of a computation goes.
 typedef struct {
   Expr **place;
 } Hole;
+
+// files.c
+
+// Parses a file, the other dumps that go with it, and the explicit Core that it imports. Each gets
+// a reader like `model`, in its linkage. Source modules are loaded into the library.
+void open_files(const Reader *model, const SourceFile *source);
+
+// Returns what another file's top level has under a name that this one can see, or null.
+Meaning *find_imported_value(Reader *reader, Spelling name);
+DataType *find_imported_type(Reader *reader, Spelling name);
 
 // scope.c
 
@@ -100,6 +121,13 @@ void define_in_file(Reader *reader, Spelling name, Meaning meaning);
 // Returns what a name stands for, after reporting an error if that is nothing.
 const Meaning *resolve_value(Reader *reader, Spelling name);
 
+// Returns what the file or another defines under a name at top level, without asking for it; or
+// null.
+Meaning *find_defined(Reader *reader, Spelling name);
+
+// Returns the type of what a name stands for, as far as it is known yet.
+const Type *type_of_meaning(Reader *reader, const Meaning *meaning);
+
 // library_names.c
 
 // Finds a value of the library's by the name that GHC or an import gives it.
@@ -108,22 +136,26 @@ bool find_library_value(Reader *reader, Spelling spelling, Meaning *meaning);
 // Finds a type or a class likewise, or returns null.
 Entity *find_library_type(Reader *reader, Spelling name);
 
-// sized_primops.c
+// instances.c
 
-// Finds one of newer GHCs' operations on a sized integer, such as plusInt64# or intToInt8#.
-bool find_sized_primop(Name name, SizedPrimop *sized);
+// Returns our name for a type that GHC calls List, Tuple2 or the like, and any other as it
+// is.
+Name our_type_name(const char *name);
 
-// Returns the Int# or Word# that holds a type such as Int64#, or null.
-const Type *find_sized_type(Name name);
+// Finds a loaded instance, or one method of it, by what follows the "$f" of its name; or null.
+Var *find_loaded_instance(Reader *reader, Spelling spelling, const char *name);
 
 // types.c
 
 // Returns the Core type for a written one. In the fields of a data type, `params` maps the names of
 // its parameters to their types; elsewhere it is null.
-const Type *translate_type(Reader *reader, const WrittenType *written, const Map *params);
+const Type *translate_type(Reader *reader, WrittenType *written, const Map *params);
 
-// The type of GHC's call stacks.
-const Type *call_stack_type(void);
+// Returns the list type or a tuple type, if it has this name; or null.
+Entity *find_built_in_type(Reader *reader, Name name);
+
+// Returns a function type. A parameter that is an unboxed tuple becomes its components.
+const Type *function_type(Reader *reader, const Type *param, const Type *result);
 
 // Tells whether a type is a guess, made because nothing said how the value is held.
 bool is_guess(const Type *type);
@@ -141,9 +173,6 @@ const Type *operand_type(const Type *found, const Type *expected);
 // Returns a type as text, for a message.
 const char *describe_type(Reader *reader, const Type *type);
 
-// Tells the calls in tail position whose result was a guess that it is really `type`.
-void settle_result(Expr *expr, const Type *type);
-
 // Makes a data type that has no constructors yet, or reports that the name is taken.
 DataType *declare_data_type(Reader *reader, Spelling name, bool is_class);
 
@@ -151,8 +180,19 @@ DataType *declare_data_type(Reader *reader, Spelling name, bool is_class);
 void declare_constructor(Reader *reader, DataType *data, Spelling name, const Field *fields,
                          size_t count);
 
-// Declares all the file's data types and classes.
+// Declares the file's data types and classes; and, once every file has, their constructors.
 void declare_file_types(Reader *reader);
+void declare_file_constructors(Reader *reader);
+
+// infer.c
+
+// Each notes in the tree how the values in it are held. `expected` is a type, or null.
+void infer_equation(Reader *reader, Equation *equation, const Type *expected);
+void infer_rule(Reader *reader, WrittenRule *rule);
+
+// Returns what is known of a form's type without going into it: that of a name, or of a call of
+// one.
+const Type *evident_type(Reader *reader, const Form *form);
 
 // forms.c
 
@@ -205,40 +245,11 @@ const Type *never_return(Reader *reader, Span span, const Type *type, Hole hole)
 // Translates a `case`.
 const Type *translate_case(Reader *reader, const Form *form, const Type *expected, Hole hole);
 
-// ghc_declarations.c
-
-// Reports the -dsuppress flags that left out what we need. Tells whether there were none.
-bool check_dump_flags(const CoreFile *file, Diagnostics *diagnostics);
-
-// Tells whether a top-level equation of a dump only declares a constructor.
-bool declares_constructor(const Reader *reader, const Equation *equation);
-
-// Rebuilds the data types and the classes of a dump from its equations.
-void declare_dumped_types(Reader *reader);
-
-// ghc_forms.c
-
-// Each translates a form that only GHC writes.
-const Type *translate_cast(Reader *reader, const Form *form, const Type *expected, Hole hole);
-const Type *translate_integer(Reader *reader, const Form *form, Hole hole);
-const Type *translate_tag_to_enum(Reader *reader, const Form *call, Atom tag, Hole hole);
-
-// Returns the signature of an inline C call, or null after reporting an error.
-const Foreign *translate_c_signature(Reader *reader, const Form *call);
-
-// Returns the bytes that GHC meant by a string literal.
-Atom mend_dumped_string(Reader *reader, Atom string);
-
-// ghc_comprehensions.c
-
-// Rewrites the list comprehensions in a top-level binding so that they can fuse.
-void recover_comprehensions(Reader *reader, Binding *binding);
-
 // entry.c
 
 // Decides what the program runs and keeps, and asks for those equations.
 typedef struct {
-  Var *main, *entry; // At most one is set.
+  const Meaning *main, *entry; // At most one is set.
 } Roots;
 Roots choose_roots(Reader *reader);
 

@@ -2,6 +2,7 @@
 #include "frontend/explicit/reader.h"
 
 #include "core/spelling.h"
+#include "frontend/explicit/ghc/ghc.h"
 #include "frontend/source/suggest.h"
 #include <string.h>
 
@@ -19,27 +20,15 @@ Name qualifier_of(Name spelling) {
   return length ? intern_bytes(spelling, length - 1) : NULL;
 }
 
-static bool is_temporary_of_ghc(Name name) {
-  static const char *const STEMS[] = {"sat", "ds", "wild", "lvl", "eta", "ww", "ipv", "dt", "fail"};
-  size_t length = strcspn(name, "0123456789");
-  for (size_t i = 0; i < LENGTH(STEMS); i++)
-    if (strlen(STEMS[i]) == length && strncmp(name, STEMS[i], length) == 0)
-      return true;
-  return false;
-}
-
 Var *make_variable(Reader *reader, Spelling spelling, const Type *type) {
   if (!spelling.text)
     return var_new(reader->arena, intern("x"), type, spelling.span);
-  Name module = qualifier_of(spelling.text), name = unqualified(spelling.text);
-  bool has_unique = reader->file->from_ghc && !module;
-  if (has_unique)
-    name = intern_bytes(name, length_without_unique(name));
+  Name name = unqualified(spelling.text);
   Var *var = var_new(reader->arena, name, type, spelling.span);
-  var->module = module;
-  bool generated =
-      (name[0] == '$' && !is_operator_name(name)) || (has_unique && is_temporary_of_ghc(name));
-  var->role = generated ? ROLE_GENERATED : ROLE_WRITTEN;
+  var->module = qualifier_of(spelling.text);
+  var->role = name[0] == '$' && !is_operator_name(name) ? ROLE_GENERATED : ROLE_WRITTEN;
+  if (reader->file->from_ghc)
+    rename_ghc_variable(var);
   return var;
 }
 
@@ -64,9 +53,11 @@ void close_names(Reader *reader, size_t mark) {
 }
 
 void define_in_file(Reader *reader, Spelling name, Meaning meaning) {
-  if (map_get(&reader->values, name.text))
+  if (map_get(&reader->defined, name.text))
     report_error(reader->diagnostics, name.span, "'%s' has more than one definition", name.text);
-  map_put(reader->scratch, &reader->values, name.text, meaning_new(reader, meaning));
+  Meaning *kept = meaning_new(reader, meaning);
+  map_put(reader->scratch, &reader->defined, name.text, kept);
+  map_put(reader->scratch, &reader->values, name.text, kept);
 }
 
 static Entity *find_built_in_constructor(Reader *reader, Name name) {
@@ -75,18 +66,6 @@ static Entity *find_built_in_constructor(Reader *reader, Name name) {
   if (arity >= 0 && arity <= MAX_TUPLE_SIZE)
     return tuple_constructor(modules, (size_t)arity);
   return strcmp(name, "[]") == 0 ? modules->nil : strcmp(name, ":") == 0 ? modules->cons : NULL;
-}
-
-static bool find_built_in_of_ghc(Name module, Name name, Meaning *meaning) {
-  if (strcmp(name, "void#") == 0 || strcmp(name, "(##)") == 0)
-    *meaning = (Meaning){.kind = MEANS_ATOM, .atom = atom_void()};
-  else if (strcmp(name, "tagToEnum#") == 0)
-    meaning->kind = MEANS_TAG_TO_ENUM;
-  else if (module && strstr(module, ".Stack.Types"))
-    meaning->kind = MEANS_CALL_STACK;
-  else if (find_sized_primop(name, &meaning->sized))
-    meaning->kind = MEANS_SIZED_PRIMOP;
-  return meaning->kind != MEANS_NOTHING;
 }
 
 static bool find_built_in(Reader *reader, Name spelling, Meaning *meaning) {
@@ -103,8 +82,6 @@ static bool find_built_in(Reader *reader, Name spelling, Meaning *meaning) {
     *meaning = (Meaning){.kind = MEANS_ATOM, .atom = atom_void()};
   else if (strcmp(name, "absent#") == 0)
     meaning->kind = MEANS_ABSENT;
-  else if (reader->file->from_ghc)
-    return find_built_in_of_ghc(module, name, meaning);
   return meaning->kind != MEANS_NOTHING;
 }
 
@@ -124,12 +101,14 @@ static const char *advice_for_unknown(Reader *reader, Name name) {
     near_miss_consider(&near, primop_info((Primop)primop)->name);
   for (size_t i = 0; i < reader->imports.count; i++)
     consider_keys(&near, &reader->imports.items[i]->exported_values);
+  for (size_t i = 0; i < reader->explicit_imports.count; i++)
+    consider_keys(&near, &reader->explicit_imports.items[i]->defined);
   bool is_box = name[0] && strcmp(name + 1, "#") == 0 && is_constructor_name(name);
   if (is_box)
     return "\ndeclare it with 'data', or add 'import GHC.Types'";
   if (near.best)
     return arena_format(reader->scratch, "\ndid you mean '%s'?", near.best);
-  return reader->imports.count || reader->file->from_ghc || qualifier_length(name)
+  return reader->file->imports.count || reader->file->from_ghc || qualifier_length(name)
              ? ""
              : "\nexplicit Core imports nothing unless it says so, as in 'import Prelude'";
 }
@@ -141,24 +120,71 @@ static Meaning find_outside(Reader *reader, Spelling name) {
       reader->diagnostics->error_count > earlier_errors)
     return meaning;
   if (reader->file->from_ghc && qualifier_length(name.text))
-    VECTOR_PUSH(reader->scratch, &reader->missing, name);
+    VECTOR_PUSH(reader->scratch, &reader->linkage->missing, name);
   else
     report_error(reader->diagnostics, name.span, "'%s' is not in scope%s", name.text,
                  advice_for_unknown(reader, name.text));
   return meaning;
 }
 
+Meaning *find_defined(Reader *reader, Spelling name) {
+  Meaning *own = map_get(&reader->defined, name.text);
+  return own ? own : find_imported_value(reader, name);
+}
+
 const Meaning *resolve_value(Reader *reader, Spelling name) {
   Meaning *meaning = map_get(&reader->values, name.text);
   if (!meaning) {
-    meaning = meaning_new(reader, find_outside(reader, name));
+    meaning = find_imported_value(reader, name);
+    meaning = meaning ? meaning : meaning_new(reader, find_outside(reader, name));
     map_put(reader->scratch, &reader->values, name.text, meaning);
   }
-  if (meaning->unread) {
-    if (meaning->unread->type)
-      meaning->atom.var->type = translate_type(reader, meaning->unread->type, NULL);
-    VECTOR_PUSH(reader->scratch, &reader->wanted, meaning->unread);
-    meaning->unread = NULL;
+  if (meaning->equation && !meaning->wanted) {
+    meaning->wanted = true;
+    if (meaning->equation->type)
+      meaning->atom.var->type = translate_type(meaning->home, meaning->equation->type, NULL);
+    VECTOR_PUSH(reader->scratch, &reader->linkage->wanted, meaning);
   }
   return meaning;
+}
+
+static const Type *type_taking(Reader *reader, const Type *const *params, size_t count,
+                               const Type *result) {
+  while (count-- > 0)
+    result = type_function(reader->scratch, params[count], result);
+  return result;
+}
+
+static const Type *primop_type(Reader *reader, Primop primop) {
+  const PrimopInfo *info = primop_info(primop);
+  return type_taking(reader, info->params, info->arity, info->result);
+}
+
+static const Type *foreign_type(Reader *reader, const Foreign *foreign) {
+  const Type *type = foreign_result_type(reader->arena, foreign);
+  if (foreign->has_effects)
+    type = type_function(reader->scratch, type_primitive(PRIMITIVE_STATE), type);
+  for (size_t i = foreign->param_count; i-- > 0;)
+    type =
+        type_function(reader->scratch, type_primitive(C_TYPES[foreign->params[i]].primitive), type);
+  return type;
+}
+
+static const Type *constructor_type(Reader *reader, const Constructor *constructor) {
+  const Type *type = &constructor->data->type;
+  for (size_t i = constructor->field_count; i-- > 0;)
+    type = type_function(reader->scratch, constructor->fields[i].type, type);
+  return type;
+}
+
+const Type *type_of_meaning(Reader *reader, const Meaning *meaning) {
+  if (meaning->kind == MEANS_ATOM)
+    return atom_type(meaning->atom);
+  if (meaning->kind == MEANS_JOIN_POINT)
+    return meaning->join.type;
+  if (meaning->kind == MEANS_CONSTRUCTOR)
+    return constructor_type(reader, meaning->constructor);
+  if (meaning->kind == MEANS_PRIMOP)
+    return primop_type(reader, meaning->primop);
+  return meaning->kind == MEANS_FOREIGN ? foreign_type(reader, meaning->foreign) : type_any();
 }

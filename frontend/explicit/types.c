@@ -1,4 +1,4 @@
-// Written types to Core's, the file's data declarations, and the little inference that we do.
+// Written types to Core's, the file's data declarations, and how types combine.
 //
 // Explicit Core may come from an untyped language, so a type that we work out must be true on every
 // path. Where paths differ it is a variable, which stands for any boxed value.
@@ -6,15 +6,11 @@
 
 #include "core/print.h"
 #include "core/spelling.h"
-#include "core/traverse.h"
+#include "frontend/explicit/ghc/ghc.h"
+#include "frontend/explicit/ghc/syntax.h"
 #include "frontend/source/suggest.h"
 #include "frontend/source/syntax/characters.h"
 #include <string.h>
-
-const Type *call_stack_type(void) {
-  static const Type CALL_STACK = {.kind = TYPE_VARIABLE, .variable = "callStack"};
-  return &CALL_STACK;
-}
 
 bool is_guess(const Type *type) {
   return type == type_any();
@@ -29,22 +25,16 @@ static TypeVector translate_all(Reader *reader, WrittenTypes written, const Map 
   return types;
 }
 
-static const Type *find_primitive(const Reader *reader, Name module, Name name) {
+static const Type *find_primitive(Name module, Name name) {
   if (module && strncmp(module, "GHC.", strlen("GHC.")) != 0)
     return NULL;
   for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
     if (strcmp(name, PRIMITIVES[primitive].name) == 0)
       return type_primitive((Primitive)primitive);
-  if (strcmp(name, "Never#") == 0)
-    return type_never();
-  if (!reader->file->from_ghc)
-    return NULL;
-  if (module && strstr(module, ".Stack.Types"))
-    return call_stack_type();
-  return strcmp(name, "Void#") == 0 ? type_primitive(PRIMITIVE_STATE) : find_sized_type(name);
+  return strcmp(name, "Never#") == 0 ? type_never() : NULL;
 }
 
-static Entity *find_built_in_type(Reader *reader, Name name) {
+Entity *find_built_in_type(Reader *reader, Name name) {
   ModuleSet *modules = library_modules(reader->library);
   int arity = tuple_name_arity(name);
   if (arity >= 0 && arity <= MAX_TUPLE_SIZE)
@@ -71,7 +61,7 @@ static const Type *unknown_type(Reader *reader, Spelling name, bool is_new) {
   if (is_new && !reader->file->from_ghc)
     report_unknown_type(reader, name);
   else if (is_new && is_unlifted && strncmp(name.text, "GHC.", strlen("GHC.")) == 0)
-    VECTOR_PUSH(reader->scratch, &reader->missing, name);
+    VECTOR_PUSH(reader->scratch, &reader->linkage->missing, name);
   return type_variable(reader->arena, name.text);
 }
 
@@ -88,9 +78,13 @@ static const Type *translate_variable(Reader *reader, const WrittenType *written
 static const Type *translate_named(Reader *reader, const WrittenType *written, const Map *params) {
   Name module = qualifier_of(written->name.text), name = unqualified(written->name.text);
   DataType *data = map_get(&reader->data_types, written->name.text);
+  data = data ? data : find_imported_type(reader, written->name);
+  const Type *of_ghc = data ? NULL : translate_ghc_type(reader, written);
+  if (of_ghc)
+    return of_ghc;
   if (!data && !module && !is_constructor_name(name) && !name_is_constructor(name))
     return translate_variable(reader, written, params);
-  const Type *primitive = data ? NULL : find_primitive(reader, module, name);
+  const Type *primitive = data ? NULL : find_primitive(module, name);
   if (primitive)
     return primitive;
 
@@ -103,8 +97,8 @@ static const Type *translate_named(Reader *reader, const WrittenType *written, c
               : library_applied_type(reader->library, entity, args.items, args.count);
 }
 
-// A parameter that is an unboxed tuple is passed as its components, or as a token if it has none.
-static const Type *function_type(Reader *reader, const Type *param, const Type *result) {
+// An unboxed tuple that has no components is passed as a token.
+const Type *function_type(Reader *reader, const Type *param, const Type *result) {
   if (param->kind != TYPE_TUPLE)
     return type_function(reader->arena, param, result);
   if (param->arg_count == 0)
@@ -114,12 +108,10 @@ static const Type *function_type(Reader *reader, const Type *param, const Type *
   return result;
 }
 
-const Type *translate_type(Reader *reader, const WrittenType *written, const Map *params) {
+static const Type *translate_afresh(Reader *reader, const WrittenType *written, const Map *params) {
   if (written->kind == WRITTEN_NAMED)
     return translate_named(reader, written, params);
-  if (written->kind == WRITTEN_IMPLICIT)
-    return call_stack_type();
-  if (written->kind != WRITTEN_FUNCTION && written->kind != WRITTEN_UNBOXED)
+  if (written->kind == WRITTEN_OPAQUE)
     return type_any();
   TypeVector parts = translate_all(reader, written->args, params);
   if (written->kind == WRITTEN_FUNCTION)
@@ -130,6 +122,14 @@ const Type *translate_type(Reader *reader, const WrittenType *written, const Map
       return type_never();
     }
   return type_tuple(reader->arena, parts.items, parts.count);
+}
+
+const Type *translate_type(Reader *reader, WrittenType *written, const Map *params) {
+  if (params)
+    return translate_afresh(reader, written, params);
+  if (!written->translated)
+    written->translated = translate_afresh(reader, written, NULL);
+  return written->translated;
 }
 
 const Type *common_type(Reader *reader, const Type *left, const Type *right) {
@@ -154,7 +154,7 @@ const Type *common_type(Reader *reader, const Type *left, const Type *right) {
 const Type *better_type(const Type *declared, const Type *found) {
   if (!declared)
     return found;
-  bool says_more = declared->kind == TYPE_VARIABLE && declared != call_stack_type() &&
+  bool says_more = declared->kind == TYPE_VARIABLE && !is_ghc_evidence(declared) &&
                    (found->kind == TYPE_DATA || found->kind == TYPE_FUNCTION);
   return says_more ? found : declared;
 }
@@ -170,21 +170,13 @@ const char *describe_type(Reader *reader, const Type *type) {
   return text_string(&text);
 }
 
-void settle_result(Expr *expr, const Type *type) {
-  if (type_is_lifted(type))
-    return;
-  if (expr->kind == EXPR_APPLY && is_guess(expr->call.result))
-    expr->call.result = type;
-  for (size_t i = 0; i < expr_tail_count(expr); i++)
-    settle_result(*expr_tail(expr, i), type);
-}
-
 DataType *declare_data_type(Reader *reader, Spelling name, bool is_class) {
   if (map_has(&reader->data_types, name.text))
     report_error(reader->diagnostics, name.span, "the type '%s' is declared more than once",
                  name.text);
-  DataType *data =
-      data_type_new(reader->arena, qualifier_of(name.text), unqualified(name.text), name.span);
+  Name module = qualifier_of(name.text);
+  DataType *data = data_type_new(reader->arena, module ? module : reader->module,
+                                 unqualified(name.text), name.span);
   data->is_class = is_class;
   map_put(reader->scratch, &reader->data_types, name.text, data);
   VECTOR_PUSH(reader->arena, &reader->program->data_types, data);
@@ -222,13 +214,19 @@ static void declare_constructors(Reader *reader, DataType *data, const WrittenDa
 }
 
 void declare_file_types(Reader *reader) {
-  const WrittenData *written = reader->file->data_types.items;
-  size_t count = reader->file->data_types.count;
-  DataType **declared = NEW_ARRAY(reader->scratch, DataType *, count);
-  for (size_t i = 0; i < count; i++)
-    declared[i] = declare_data_type(reader, written[i].name, written[i].is_class);
+  for (size_t i = 0; i < reader->file->data_types.count; i++) {
+    const WrittenData *written = &reader->file->data_types.items[i];
+    declare_data_type(reader, written->name, written->is_class);
+  }
   if (reader->file->from_ghc)
     declare_dumped_types(reader);
-  for (size_t i = 0; i < count; i++)
-    declare_constructors(reader, declared[i], &written[i]);
+}
+
+void declare_file_constructors(Reader *reader) {
+  for (size_t i = 0; i < reader->file->data_types.count; i++) {
+    const WrittenData *written = &reader->file->data_types.items[i];
+    declare_constructors(reader, map_get(&reader->data_types, written->name.text), written);
+  }
+  if (reader->file->from_ghc)
+    declare_dumped_constructors(reader);
 }

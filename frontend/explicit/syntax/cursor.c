@@ -6,6 +6,7 @@
 #include "frontend/source/build.h"
 #include "frontend/source/module_set.h"
 #include "support/text.h"
+#include <ctype.h>
 #include <string.h>
 
 // Printed programs hold chains of `let` and `case` as long as a function, so only parentheses are
@@ -23,6 +24,10 @@ void abandon_item(CoreParser *parser, Span span, const char *format, ...) {
 }
 
 void unexpected_lexeme(CoreParser *parser, const char *wanted) {
+  unexpected_lexeme_with(parser, wanted, "");
+}
+
+void unexpected_lexeme_with(CoreParser *parser, const char *wanted, const char *advice) {
   Lexeme next = parser->cursor.next;
   Span last = parser->cursor.last;
   if (next.kind == LEXEME_ERROR)
@@ -30,16 +35,16 @@ void unexpected_lexeme(CoreParser *parser, const char *wanted) {
   if (next.kind == LEXEME_END && parser->file->banner.file)
     abandon_item(parser, (Span){next.span.file, last.end, last.end},
                  "the dump ends in the middle of a definition\n"
-                 "if GHC panicked while printing it, add -dsuppress-coercions");
+                 "if GHC panicked while printing it, add -dsuppress-coercions, or use --via-ghc");
   if (next.kind == LEXEME_END || (next.line_indent == 1 && parser->depth > 0))
     abandon_item(parser, (Span){next.span.file, last.end, last.end},
                  "expected %s before the end of the %s", wanted,
                  next.kind == LEXEME_END ? "file" : "definition");
   uint32_t length = next.span.end - next.span.start;
   if (length > MAX_QUOTED_BYTES)
-    abandon_item(parser, next.span, "expected %s", wanted);
-  abandon_item(parser, next.span, "expected %s, but found '%.*s'", wanted, (int)length,
-               next.span.file->text + next.span.start);
+    abandon_item(parser, next.span, "expected %s%s", wanted, advice);
+  abandon_item(parser, next.span, "expected %s, but found '%.*s'%s", wanted, (int)length,
+               next.span.file->text + next.span.start, advice);
 }
 
 Lexeme take_lexeme(CoreParser *parser) {
@@ -115,16 +120,26 @@ void skip_balanced(CoreParser *parser) {
   }
 }
 
-void skip_annotations(CoreParser *parser) {
-  while (at_mark(parser, "[") && continues(parser))
-    skip_balanced(parser);
+static const char *next_text(const CoreParser *parser) {
+  return parser->file->source->text + parser->cursor.next.span.start;
 }
 
-bool at_unfolding(const CoreParser *parser) {
-  if (!parser->file->from_ghc || !at_spelt(parser, "Unf"))
-    return false;
-  Lexeme after = peek_lexeme(parser, 1);
-  return is_mark(&after, "=");
+bool at_text(const CoreParser *parser, const char *prefix) {
+  return strncmp(next_text(parser), prefix, strlen(prefix)) == 0;
+}
+
+void resume_at(CoreParser *parser, const char *place) {
+  parser->cursor.lexer.at = place;
+  parser->cursor.lexer.on_new_line = true;
+  take_lexeme(parser);
+}
+
+void skip_lines(CoreParser *parser) {
+  const char *at = next_text(parser);
+  do
+    at += strcspn(at, "\n");
+  while (*at && isspace((unsigned char)*++at));
+  resume_at(parser, at);
 }
 
 void enter_nested(CoreParser *parser, bool in_parentheses) {

@@ -1,19 +1,12 @@
 // Parses what is said of a variable, at top level or in a `let`: pragmas, signature and equation.
 #include "frontend/explicit/syntax/parser.h"
 
-#include "core/spelling.h"
+#include "frontend/explicit/ghc/syntax.h"
 #include <string.h>
 
-static bool lacks_unique(const char *name) {
-  return !qualifier_length(name) && !name[length_without_unique(name)] && name[0] != ':';
-}
-
 static Equation *equation_for(CoreParser *parser, Equations *group, Spelling name) {
-  CoreFile *file = parser->file;
   Equation *equation = map_get(&group->by_name, name.text);
-  bool clashes = equation && equation->value && file->banner.file && lacks_unique(name.text);
-  file->has_clashing_names |= clashes || strcmp(name.text, "sat") == 0;
-  if (equation && !clashes)
+  if (!is_clash_of_ghc_names(parser->file, name, equation) && equation)
     return equation;
   equation = NEW(parser->arena, Equation);
   equation->name = name;
@@ -64,30 +57,6 @@ static void parse_pragma(CoreParser *parser, Equations *group) {
   expect_mark(parser, "#-}");
 }
 
-static bool annotation_has(Span annotation, const char *text) {
-  enum { LONGEST_HEAD = 64 }; // What comes later may be an unfolding, with annotations of its own.
-  size_t length = annotation.end - annotation.start;
-  return memmem(annotation.file->text + annotation.start,
-                length < LONGEST_HEAD ? length : LONGEST_HEAD, text, strlen(text)) != NULL;
-}
-
-// Of GHC's annotations, only the user's pragmas, the sort of binder and divergence matter.
-static void parse_annotation(CoreParser *parser, Equation *equation) {
-  Span annotation = parser->cursor.next.span;
-  skip_balanced(parser);
-  annotation = span_up_to_here(parser, annotation);
-  bool generated = equation->name.text[qualifier_length(equation->name.text)] == '$';
-  if (annotation_has(annotation, "InlPrag=NOINLINE") &&
-      !annotation_has(annotation, "InlPrag=NOINLINE["))
-    equation->inlining = INLINE_NEVER;
-  else if (annotation_has(annotation, "InlPrag=INLINE") && !generated)
-    equation->inlining = INLINE_ALWAYS;
-  equation->diverges |=
-      annotation_has(annotation, " Str=b") || annotation_has(annotation, " Str=x");
-  equation->is_method |= annotation_has(annotation, "GblId[ClassOp");
-  equation->is_instance |= annotation_has(annotation, "GblId[DFunId");
-}
-
 static void refuse_second(CoreParser *parser, const char *what, Spelling name, Span first) {
   report_error(parser->diagnostics, name.span, "'%s' has more than one %s", name.text, what);
   report_note(parser->diagnostics, first, "the first is here");
@@ -124,7 +93,7 @@ static void parse_item(CoreParser *parser, Equations *group) {
   Equation *equation = equation_for(parser, group, name);
   equation->soft |= soft;
   while (at_mark(parser, "[") && continues(parser))
-    parse_annotation(parser, equation);
+    parse_ghc_annotation(parser, equation);
   if (!accept_mark(parser, "::")) {
     parse_value(parser, equation, name);
     return;
@@ -135,7 +104,7 @@ static void parse_item(CoreParser *parser, Equations *group) {
   if (at_mark(parser, "="))
     parse_value(parser, equation, name);
   else if (at_mark(parser, "[") && parser->file->from_ghc)
-    parse_annotation(parser, equation);
+    parse_ghc_annotation(parser, equation);
 }
 
 void parse_equation_item(CoreParser *parser, Equations *group) {

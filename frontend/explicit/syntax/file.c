@@ -2,12 +2,11 @@
 #include "frontend/explicit/syntax/parser.h"
 
 #include "core/spelling.h"
+#include "frontend/explicit/ghc/syntax.h"
 #include <ctype.h>
 #include <string.h>
 
 enum { MAX_SYNTAX_ERRORS = 20 };
-
-static const char BANNER[] = "====================";
 
 // import ::= 'import' module
 static void parse_import(CoreParser *parser) {
@@ -186,59 +185,12 @@ static void parse_version(CoreParser *parser) {
   expect_mark(parser, "#-}");
 }
 
-static const char *next_text(const CoreParser *parser) {
-  return parser->file->source->text + parser->cursor.next.span.start;
-}
-
-static bool at_text(const CoreParser *parser, const char *prefix) {
-  return strncmp(next_text(parser), prefix, strlen(prefix)) == 0;
-}
-
-static void resume_at(CoreParser *parser, const char *place) {
-  parser->cursor.lexer.at = place;
-  parser->cursor.lexer.on_new_line = true;
-  take_lexeme(parser);
-}
-
-// Passes the rest of this line and the indented lines after it, whatever they hold.
-static void skip_lines(CoreParser *parser) {
-  const char *at = next_text(parser);
-  do
-    at += strcspn(at, "\n");
-  while (*at && isspace((unsigned char)*++at));
-  resume_at(parser, at);
-}
-
-// When several stages were dumped together, only CorePrep's section is the program.
-static void parse_banner(CoreParser *parser, bool has_prep) {
-  if (!parser->file->banner.file)
-    parser->file->banner = parser->cursor.next.span;
-  if (!has_prep || strncmp(next_text(parser) + strlen(BANNER), " CorePrep", 9) == 0) {
-    skip_lines(parser);
-    return;
-  }
-  const char *at = next_text(parser);
-  do
-    at += strcspn(at, "\n");
-  while (*at && strncmp(++at, BANNER, strlen(BANNER)) != 0);
-  resume_at(parser, at);
-}
-
-// GHC also prints sizes, the time, its progress and its rules.
-static bool at_chatter(const CoreParser *parser) {
-  return parser->cursor.next.kind == LEXEME_BOXED || at_mark(parser, "[") ||
-         at_text(parser, "Result size of ") || at_text(parser, "Linking ") ||
-         at_text(parser, "Loaded package environment ");
-}
-
-static void parse_item(CoreParser *parser, bool has_prep) {
+static void parse_item(CoreParser *parser) {
   if (parser->cursor.next.line_indent != 1)
     unexpected_lexeme(parser, "a new definition, in the first column");
-  if (at_text(parser, BANNER))
-    parse_banner(parser, has_prep);
-  else if (parser->file->from_ghc && at_chatter(parser))
-    skip_lines(parser);
-  else if (at_pragma(parser, "CORE"))
+  if (skip_ghc_heading(parser))
+    return;
+  if (at_pragma(parser, "CORE"))
     parse_version(parser);
   else if (at_pragma(parser, "RULES"))
     parse_rule(parser);
@@ -257,20 +209,13 @@ static void parse_item(CoreParser *parser, bool has_prep) {
 }
 
 // Tells whether the item was free of errors.
-static bool try_item(CoreParser *parser, bool has_prep) {
+static bool try_item(CoreParser *parser) {
   parser->margin = 1;
   parser->depth = parser->parentheses = 0;
   if (setjmp(parser->recover))
     return false;
-  parse_item(parser, has_prep);
+  parse_item(parser);
   return true;
-}
-
-static bool is_from_ghc(const CoreParser *parser) {
-  const char *text = parser->file->source->text;
-  return !parser->file->has_version &&
-         (strstr(text, "[GblId") || strstr(text, "[LclId") || strstr(text, "-- RHS size: {") ||
-          strstr(text, "= CorePrep =") || strstr(text, "= Tidy Core ="));
 }
 
 CoreFile *parse_core_file(Arena *arena, Arena *lasting, const SourceFile *source,
@@ -282,14 +227,13 @@ CoreFile *parse_core_file(Arena *arena, Arena *lasting, const SourceFile *source
   parser.cursor.lexer = scanner_start(lasting, source);
   take_lexeme(&parser);
   file->has_version = at_pragma(&parser, "CORE");
-  file->from_ghc = is_from_ghc(&parser);
-  bool has_prep = strstr(source->text, "= CorePrep =") != NULL;
+  recognise_dump(file);
 
   unsigned earlier_errors = diagnostics->error_count;
   while (parser.cursor.next.kind != LEXEME_END &&
          diagnostics->error_count - earlier_errors < MAX_SYNTAX_ERRORS) {
     uint32_t start = parser.cursor.next.span.start;
-    if (try_item(&parser, has_prep))
+    if (try_item(&parser))
       continue;
     while (parser.cursor.next.kind != LEXEME_END &&
            (parser.cursor.next.line_indent != 1 || parser.cursor.next.span.start == start ||

@@ -2,34 +2,8 @@
 #include "frontend/explicit/syntax/parser.h"
 
 #include "core/spelling.h"
-#include <ctype.h>
+#include "frontend/explicit/ghc/syntax.h"
 #include <string.h>
-
-static Form *form_new(CoreParser *parser, FormKind kind, Span span) {
-  Form *form = NEW(parser->arena, Form);
-  form->kind = kind;
-  form->span = span;
-  return form;
-}
-
-static Form *name_form(CoreParser *parser, Spelling name) {
-  Form *form = form_new(parser, FORM_NAME, name.span);
-  form->name = name;
-  return form;
-}
-
-size_t length_without_unique(const char *name) {
-  const char *suffix = strrchr(name, '_');
-  bool unique = suffix && suffix > name && isalpha((unsigned char)suffix[1]) && suffix[2];
-  for (const char *at = suffix; unique && *++at;)
-    unique = isalnum((unsigned char)*at);
-  return unique ? (size_t)(suffix - name) : strlen(name);
-}
-
-static bool at_type_binder(const CoreParser *parser) {
-  Lexeme after = at_mark(parser, "(") ? peek_lexeme(parser, 1) : parser->cursor.next;
-  return is_mark(&after, "@");
-}
 
 // In GHC's dumps an operator is an argument like any other.
 static bool at_infix_operator(const CoreParser *parser) {
@@ -46,11 +20,7 @@ static Spelling parse_bound_name(CoreParser *parser) {
                  "expected a variable, but found '%s'\n"
                  "patterns do not nest: take a field apart with another 'case'",
                  name.text);
-  if (name.text && name.text[length_without_unique(name.text)])
-    parser->file->unique_binders++;
-  else if (name.text)
-    parser->file->plain_binders++;
-  skip_annotations(parser);
+  note_ghc_binder(parser, name);
   return name;
 }
 
@@ -62,9 +32,7 @@ static WrittenBinder parse_binder(CoreParser *parser) {
   if (typed) {
     expect_mark(parser, "::");
     binder.type = parse_written_type(parser);
-    if (at_unfolding(parser))
-      while (!at_mark(parser, ")") && continues(parser))
-        skip_balanced(parser);
+    skip_ghc_unfolding(parser);
     expect_mark(parser, ")");
   }
   return binder;
@@ -73,16 +41,12 @@ static WrittenBinder parse_binder(CoreParser *parser) {
 WrittenBinders parse_written_binders(CoreParser *parser) {
   WrittenBinders binders = {0};
   while (parser->cursor.next.line_indent != 1 && !at_infix_operator(parser)) {
-    if (at_type_binder(parser)) {
-      accept_mark(parser, "@");
-      skip_balanced(parser);
-    } else if (at_name(parser) || at_mark(parser, "_") || at_mark(parser, "(") ||
-               at_mark(parser, "!")) {
-      WrittenBinder binder = parse_binder(parser);
-      VECTOR_PUSH(parser->arena, &binders, binder);
-    } else {
+    if (skip_ghc_type_binder(parser))
+      continue;
+    if (!at_name(parser) && !at_mark(parser, "_") && !at_mark(parser, "(") && !at_mark(parser, "!"))
       break;
-    }
+    WrittenBinder binder = parse_binder(parser);
+    VECTOR_PUSH(parser->arena, &binders, binder);
   }
   return binders;
 }
@@ -95,7 +59,7 @@ static Forms parse_components(CoreParser *parser, const char *close) {
   do {
     Form *component = parse_form(parser);
     if (accept_mark(parser, "::")) {
-      Form *typed = form_new(parser, FORM_TYPED, component->span);
+      Form *typed = form_new(parser->arena, FORM_TYPED, component->span);
       typed->typed.form = component;
       typed->typed.type = parse_written_type(parser);
       component = typed;
@@ -107,39 +71,6 @@ static Forms parse_components(CoreParser *parser, const char *close) {
   return components;
 }
 
-// {__ffi_static_ccall_unsafe main:sin :: type}_s1, or in GHC 8 {__pkg_ccall main sin type}_s1
-static Form *parse_c_call(CoreParser *parser) {
-  Form *form = form_new(parser, FORM_C_CALL, take_lexeme(parser).span);
-  Lexeme convention = take_lexeme(parser);
-  bool named_last = convention.kind == LEXEME_NAME && strncmp(convention.text, "__ffi_", 6) == 0;
-  if (convention.kind != LEXEME_NAME || !strstr(convention.text, "_ccall") ||
-      strstr(convention.text, "_dyn"))
-    abandon_item(parser, convention.span, "only static foreign imports with ccall are supported");
-  Lexeme symbol = take_lexeme(parser);
-  do
-    symbol = take_lexeme(parser);
-  while (named_last && continues(parser) && !accept_mark(parser, "::"));
-  if (symbol.kind != LEXEME_NAME)
-    abandon_item(parser, symbol.span, "expected the name of a C function");
-  form->c_call.symbol = symbol.text;
-  form->c_call.type = parse_written_type(parser);
-  expect_mark(parser, "}");
-  if (parser->cursor.next.span.start == parser->cursor.last.end && at_name(parser))
-    take_lexeme(parser);
-  return form;
-}
-
-static Form *parse_boxed_literal(CoreParser *parser) {
-  Lexeme lexeme = take_lexeme(parser);
-  LiteralKind kind = lexeme.literal->kind;
-  if (kind != LITERAL_INTEGER || !parser->file->from_ghc)
-    abandon_item(parser, lexeme.span, "a literal in explicit Core is unboxed: write %s after it",
-                 kind == LITERAL_FRACTION ? "##, or # for a Float#," : "#");
-  Form *form = form_new(parser, FORM_INTEGER, lexeme.span);
-  form->digits = lexeme.literal->digits;
-  return form;
-}
-
 static bool at_operand(const CoreParser *parser) {
   LexemeKind kind = parser->cursor.next.kind;
   return (kind == LEXEME_NAME && !at_infix_operator(parser)) || kind == LEXEME_UNBOXED ||
@@ -149,13 +80,15 @@ static bool at_operand(const CoreParser *parser) {
 // operand ::= name | literal | '(' form ['::' type] ')' | '(' forms ')' | '(#' [forms] '#)'
 static Form *parse_operand(CoreParser *parser) {
   Lexeme first = parser->cursor.next;
+  Form *form = parser->file->from_ghc ? parse_ghc_operand(parser) : NULL;
+  if (form)
+    return form;
   if (at_name(parser) && !at_spelt(parser, "(##)"))
-    return name_form(parser, parse_spelling(parser, "a name"));
+    return form_name(parser->arena, parse_spelling(parser, "a name"));
   if (first.kind == LEXEME_BOXED)
-    return parse_boxed_literal(parser);
-  if (at_mark(parser, "{") && parser->file->from_ghc)
-    return parse_c_call(parser);
-  Form *form = form_new(parser, FORM_UNBOXED_TUPLE, first.span);
+    abandon_item(parser, first.span, "a literal in explicit Core is unboxed: write %s after it",
+                 first.literal->kind == LITERAL_FRACTION ? "##, or # for a Float#," : "#");
+  form = form_new(parser->arena, FORM_UNBOXED_TUPLE, first.span);
   if (first.kind == LEXEME_UNBOXED) {
     form->kind = FORM_LITERAL;
     form->literal = take_lexeme(parser).atom;
@@ -167,24 +100,12 @@ static Form *parse_operand(CoreParser *parser) {
       return form->apply.args.items[0];
     form->kind = FORM_APPLY;
     form->apply.function =
-        name_form(parser, tuple_spelling(parser, form->apply.args.count, first.span));
+        form_name(parser->arena, tuple_spelling(parser, form->apply.args.count, first.span));
   } else if (!accept_spelt(parser, "(##)")) {
     unexpected_lexeme(parser, "an expression");
   }
   form->span = span_up_to_here(parser, first.span);
   return form;
-}
-
-// Only tagToEnum# needs its type, which is the first.
-static void parse_type_argument(CoreParser *parser, Form *application) {
-  const Form *function = application->apply.function;
-  if (function->kind == FORM_NAME && strstr(function->name.text, "tagToEnum#")) {
-    application->apply.first_type = parse_argument_type(parser);
-    return;
-  }
-  if (!accept_mark(parser, "'"))
-    accept_spelt(parser, "~");
-  skip_balanced(parser);
 }
 
 // application ::= ['jump'] operand {operand | '@' type}
@@ -196,11 +117,11 @@ static Form *parse_application(CoreParser *parser) {
     form->span = span_up_to_here(parser, start);
   while (continues(parser) && (at_operand(parser) || at_mark(parser, "@"))) {
     if (form == function) {
-      form = form_new(parser, FORM_APPLY, start);
+      form = form_new(parser->arena, FORM_APPLY, start);
       form->apply.function = function;
     }
     if (accept_mark(parser, "@")) {
-      parse_type_argument(parser, form);
+      parse_ghc_argument(parser, form);
     } else {
       Form *arg = parse_operand(parser);
       VECTOR_PUSH(parser->arena, &form->apply.args, arg);
@@ -216,8 +137,8 @@ static Form *parse_operation(CoreParser *parser) {
   Form *form = parse_application(parser);
   if (at_infix_operator(parser) && continues(parser)) {
     Form *left = form;
-    form = form_new(parser, FORM_APPLY, start);
-    form->apply.function = name_form(parser, parse_spelling(parser, "an operator"));
+    form = form_new(parser->arena, FORM_APPLY, start);
+    form->apply.function = form_name(parser->arena, parse_spelling(parser, "an operator"));
     Form *right = parse_application(parser);
     VECTOR_PUSH(parser->arena, &form->apply.args, left);
     VECTOR_PUSH(parser->arena, &form->apply.args, right);
@@ -226,18 +147,12 @@ static Form *parse_operation(CoreParser *parser) {
       abandon_item(parser, parser->cursor.next.span,
                    "operators have no precedence in explicit Core: add parentheses");
   }
-  if (accept_mark(parser, "`cast`")) {
-    Form *cast = form_new(parser, FORM_CAST, form->span);
-    cast->typed.form = form;
-    cast->typed.type = parse_coercion(parser);
-    form = cast;
-  }
-  return form;
+  return accept_mark(parser, "`cast`") ? parse_ghc_cast(parser, form) : form;
 }
 
 // lambda ::= '\' binder {binder} '->' form
 static Form *parse_lambda(CoreParser *parser) {
-  Form *form = form_new(parser, FORM_LAMBDA, take_lexeme(parser).span);
+  Form *form = form_new(parser->arena, FORM_LAMBDA, take_lexeme(parser).span);
   if (at_mark(parser, "->"))
     unexpected_lexeme(parser, "a variable");
   form->lambda.params = parse_written_binders(parser);
@@ -246,14 +161,21 @@ static Form *parse_lambda(CoreParser *parser) {
   return form->lambda.params.count ? form : form->lambda.body;
 }
 
+static _Noreturn void refuse_layout(CoreParser *parser, const char *example) {
+  unexpected_lexeme_with(
+      parser, "'{'",
+      arena_format(parser->arena, "\nexplicit Core has no layout, so write braces: %s", example));
+}
+
 // let ::= ('let' | 'letrec' | 'join' | 'joinrec') '{' item {[';'] item} '}' 'in' form
 static Form *parse_let(CoreParser *parser) {
   Lexeme keyword = take_lexeme(parser);
-  Form *form = form_new(parser, FORM_LET, keyword.span);
+  Form *form = form_new(parser->arena, FORM_LET, keyword.span);
   form->let.is_join = keyword.text[0] == 'j';
   form->let.recursive = strstr(keyword.text, "rec") != NULL;
   form->let.group = NEW(parser->arena, Equations);
-  expect_mark(parser, "{");
+  if (!accept_mark(parser, "{"))
+    refuse_layout(parser, "let { x = e; y = f } in body");
   do {
     if (parser->cursor.next.line_indent == 1 || parser->cursor.next.kind == LEXEME_END)
       unexpected_lexeme(parser, "'}'");
@@ -326,14 +248,27 @@ static void parse_pattern(CoreParser *parser, Branch *branch) {
   }
 }
 
+// What follows `of` is a binder only if a brace comes after it, perhaps after GHC's annotations.
+static bool at_case_binder(CoreParser *parser) {
+  if (at_mark(parser, "{"))
+    return false;
+  Cursor start = parser->cursor;
+  accept_mark(parser, "!");
+  skip_balanced(parser);
+  bool is_binder = at_mark(parser, "{") || at_mark(parser, "[");
+  parser->cursor = start;
+  return is_binder;
+}
+
 // case ::= 'case' form 'of' [binder] '{' [pattern '->' form {';' pattern '->' form}] '}'
 static Form *parse_case(CoreParser *parser) {
-  Form *form = form_new(parser, FORM_CASE, take_lexeme(parser).span);
+  Form *form = form_new(parser->arena, FORM_CASE, take_lexeme(parser).span);
   form->match.scrutinee = parse_form(parser);
   expect_mark(parser, "of");
-  if (!at_mark(parser, "{"))
+  if (at_case_binder(parser))
     form->match.binder = parse_binder(parser);
-  expect_mark(parser, "{");
+  if (!accept_mark(parser, "{"))
+    refuse_layout(parser, "case e of { A x -> a; _ -> b }");
   while (!accept_mark(parser, "}")) {
     Branch branch = {.span = parser->cursor.next.span};
     if (parser->cursor.next.line_indent == 1)

@@ -31,6 +31,9 @@ _Noreturn void abandon_item(CoreParser *parser, Span span, const char *format, .
 // The same, with the message "expected WANTED, but found ...".
 _Noreturn void unexpected_lexeme(CoreParser *parser, const char *wanted);
 
+// The same, with further lines of advice.
+_Noreturn void unexpected_lexeme_with(CoreParser *parser, const char *wanted, const char *advice);
+
 // Moves on, and returns the token that was passed.
 Lexeme take_lexeme(CoreParser *parser);
 
@@ -60,11 +63,14 @@ Span span_up_to_here(const CoreParser *parser, Span start);
 // Passes one token; or, from an opening bracket, everything up to its partner.
 void skip_balanced(CoreParser *parser);
 
-// Passes the annotations in square brackets that GHC puts after a binder.
-void skip_annotations(CoreParser *parser);
+// Tells whether the text of the next token, and of what follows it, starts so.
+bool at_text(const CoreParser *parser, const char *prefix);
 
-// Tells whether `Unf=` comes next, which GHC puts after the type of an evaluated parameter.
-bool at_unfolding(const CoreParser *parser);
+// Goes on from the start of a line.
+void resume_at(CoreParser *parser, const char *place);
+
+// Passes the rest of this line and the indented lines after it, whatever they hold.
+void skip_lines(CoreParser *parser);
 
 // Count the depth of the parser's recursion, and refuse too much.
 void enter_nested(CoreParser *parser, bool in_parentheses);
@@ -88,8 +94,11 @@ WrittenType *parse_argument_type(CoreParser *parser);
 // Tells whether the latter comes next.
 bool at_argument_type(const CoreParser *parser);
 
-// Parses what follows `cast`, and returns its type if that is written.
-WrittenType *parse_coercion(CoreParser *parser);
+// Parses a type constructor or a variable, and its arguments.
+WrittenType *parse_applied_type(CoreParser *parser);
+
+// Makes a type that has no name or arguments yet.
+WrittenType *written_type_new(CoreParser *parser, int kind, Span span);
 
 // forms.c
 

@@ -1,6 +1,7 @@
 #include "frontend/explicit/syntax/scanner.h"
 
 #include "core/spelling.h"
+#include "frontend/explicit/ghc/syntax.h"
 #include "frontend/file.h"
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
@@ -31,47 +32,25 @@ bool is_mark(const Lexeme *lexeme, const char *text) {
   return lexeme->kind == LEXEME_MARK && strcmp(lexeme->text, text) == 0;
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_among(const char *text, size_t length, const char *const *words, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (text[0] == words[i][0] && strlen(words[i]) == length && starts_with(text, words[i]))
+    if (text[0] == words[i][0] && strlen(words[i]) == length && has_prefix(text, words[i]))
       return true;
   return false;
 }
 
 // Returns the word of the known pragma that starts at `at`, or null.
 static const char *pragma_word(const char *at) {
-  if (!starts_with(at, "{-#"))
+  if (!has_prefix(at, "{-#"))
     return NULL;
   const char *word = at + 3 + strspn(at + 3, " \t");
   return is_among(word, name_length(word), PRAGMAS, LENGTH(PRAGMAS)) ? word : NULL;
 }
 
-// With -g, GHC notes source positions: src<A.hs:1:2-5>.
-static const char *end_of_source_note(const char *at) {
-  if (at[0] != 's' || !starts_with(at, "src<"))
-    return NULL;
-  const char *end = at + 4 + strcspn(at + 4, "<>\n");
-  return *end == '>' && (isdigit((unsigned char)end[-1]) || end[-1] == ')') ? end + 1 : NULL;
-}
-
-// GHC breaks this comment over several lines when its numbers are long.
-static const char *end_of_size_note(const char *at) {
-  static const char START[] = "-- RHS size: {";
-  if (at[0] != '-' || !starts_with(at, START))
-    return NULL;
-  const char *end = at + strlen(START);
-  end += strspn(end, "abcdefghijklmnopqrstuvwxyz0123456789:,/ \n");
-  return *end == '}' ? end + 1 : NULL;
-}
-
 // What the C preprocessor leaves, such as `# 12 "file"`, counts as one.
 static bool is_line_comment(const Lexer *lexer, const char *at) {
   if (at[0] == '#' && (at == lexer->text || at[-1] == '\n'))
-    return starts_with(at, "#line ") || (at[1] == ' ' && isdigit((unsigned char)at[2]));
+    return has_prefix(at, "#line ") || (at[1] == ' ' && isdigit((unsigned char)at[2]));
   return at[0] == '-' && at[1] == '-' && !is_symbol_byte(at[strspn(at, "-")]);
 }
 
@@ -79,7 +58,7 @@ static void skip_space(Lexer *lexer) {
   for (const char *at = lexer->at, *end;; lexer->at = at) {
     if (isspace((unsigned char)*at))
       lexer->on_new_line |= *at++ == '\n';
-    else if ((end = end_of_size_note(at)) || (end = end_of_source_note(at)))
+    else if ((end = end_of_ghc_note(at)))
       at = end;
     else if (is_line_comment(lexer, at))
       at += strcspn(at, "\n");
@@ -105,8 +84,8 @@ static Lexeme unboxed(Atom atom) {
 
 // Newer GHCs name a sized literal's type: 1#Int64, 255#Word8, or 1#64 and 1##64.
 static Lexeme whole_number(Lexer *lexer, const Literal *number) {
-  bool is_word = number->kind == LITERAL_UNBOXED_WORD || starts_with(lexer->at, "Word");
-  if (starts_with(lexer->at, "Word") || starts_with(lexer->at, "Int"))
+  bool is_word = number->kind == LITERAL_UNBOXED_WORD || has_prefix(lexer->at, "Word");
+  if (has_prefix(lexer->at, "Word") || has_prefix(lexer->at, "Int"))
     lexer->at += strlen(*lexer->at == 'W' ? "Word" : "Int");
   lexer->at += strspn(lexer->at, "0123456789");
   const char *exact = arena_format(lexer->arena, "%" PRIu64, (uint64_t)number->integer);
@@ -138,12 +117,12 @@ static bool scan_non_finite(Lexer *lexer, Lexeme *lexeme) {
   const uint64_t quiet = UINT64_C(1) << 51, exponent = UINT64_C(0x7FF) << 52;
   bool negative = *lexer->at == '-';
   const char *at = lexer->at + negative;
-  bool is_nan = starts_with(at, "NaN");
-  if (!is_nan && !starts_with(at, "Infinity"))
+  bool is_nan = has_prefix(at, "NaN");
+  if (!is_nan && !has_prefix(at, "Infinity"))
     return false;
   at += strlen(is_nan ? "NaN" : "Infinity");
   uint64_t payload = is_nan ? quiet : 0;
-  if (is_nan && starts_with(at, "(0x")) {
+  if (is_nan && has_prefix(at, "(0x")) {
     char *end;
     payload = strtoull(at + 1, &end, 16) & (2 * quiet - 1);
     at = end + (*end == ')');
@@ -160,7 +139,7 @@ static bool scan_non_finite(Lexer *lexer, Lexeme *lexeme) {
 static size_t bracket_name_length(const char *at) {
   if (at[0] == '[')
     return at[1] == ']' ? 2 : 0;
-  if (starts_with(at, "(##)"))
+  if (has_prefix(at, "(##)"))
     return 4;
   size_t commas = at[0] == '(' ? strspn(at + 1, ",") : 0;
   return at[0] == '(' && at[commas + 1] == ')' ? commas + 2 : 0;
@@ -168,13 +147,13 @@ static size_t bracket_name_length(const char *at) {
 
 // Returns the length of the punctuation at `at`, or 0.
 static size_t mark_length(const char *at) {
-  if (starts_with(at, "(#") && at[2] != ')' && !is_symbol_byte(at[2]))
+  if (has_prefix(at, "(#") && at[2] != ')' && !is_symbol_byte(at[2]))
     return 2;
   if (strchr("()[]{},;", *at))
     return 1;
   static const char *const LONG_MARKS[] = {"#-}", "#)", "~R#", "`cast`"};
   for (size_t i = 0; i < LENGTH(LONG_MARKS); i++)
-    if (starts_with(at, LONG_MARKS[i]))
+    if (has_prefix(at, LONG_MARKS[i]))
       return strlen(LONG_MARKS[i]);
 
   // These go right before a name, or before one another, without making an operator with it.
@@ -190,9 +169,10 @@ static size_t mark_length(const char *at) {
 
 static Lexeme scan_name(Lexer *lexer) {
   const char *at = lexer->at;
-  size_t length = at[0] == ':' && qualifier_length(at + 1) && starts_with(at, ":Main.");
+  size_t length = at[0] == ':' && qualifier_length(at + 1) && has_prefix(at, ":Main.");
   length += qualifier_length(at + length);
-  length += bracket_name_length(at + length) + name_length(at + length);
+  size_t special = ghc_name_length(at + length);
+  length += special ? special : bracket_name_length(at + length) + name_length(at + length);
   for (size_t i = 0; i < length || i == 0;) {
     Character character = character_at(at + i);
     bool stray = character.code_point >= 0x80 && character.class >= CHARACTER_SPACE;
@@ -217,7 +197,7 @@ static Lexeme scan_here(Lexer *lexer) {
     lexer->at = word;
     return take(lexer, LEXEME_PRAGMA, name_length(word));
   }
-  if (starts_with(at, "{-")) {
+  if (has_prefix(at, "{-")) {
     lexer->at += strlen(at);
     return fault("unterminated comment: this '{-' has no '-}'");
   }
@@ -230,7 +210,7 @@ static Lexeme scan_here(Lexer *lexer) {
     return is_character ? from_source_token(lexer, lex_character(lexer))
                         : take(lexer, LEXEME_MARK, 1);
   }
-  if (!bracket_name_length(at) && mark_length(at))
+  if (!bracket_name_length(at) && !ghc_name_length(at) && mark_length(at))
     return take(lexer, LEXEME_MARK, mark_length(at));
   return scan_name(lexer);
 }

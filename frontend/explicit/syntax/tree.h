@@ -11,6 +11,10 @@ typedef struct {
   Span span;
 } Spelling;
 
+// The reader notes these in the tree; the parser leaves them null.
+typedef struct Meaning Meaning;
+typedef struct RepVar RepVar;
+
 typedef struct WrittenType WrittenType;
 typedef VECTOR(WrittenType *) WrittenTypes;
 
@@ -20,18 +24,18 @@ struct WrittenType {
     WRITTEN_NAMED,    // A type constructor or a variable, applied to `args`.
     WRITTEN_FUNCTION, // `args` are the parameter and the result.
     WRITTEN_UNBOXED,  // A tuple of `args`.
-    WRITTEN_EQUALITY, // A coercion's type: `args` are its two sides.
-    WRITTEN_IMPLICIT, // ?callStack :: CallStack
     WRITTEN_OPAQUE,   // `_`, or something of GHC's that says nothing about a value.
   } kind;
   Spelling name;
   WrittenTypes args;
+  const Type *translated; // Null until it has been.
 };
 
 typedef struct {
   Spelling name;
   WrittenType *type; // Or null.
   bool banged;
+  RepVar *rep;
 } WrittenBinder;
 typedef VECTOR(WrittenBinder) WrittenBinders;
 
@@ -49,6 +53,8 @@ typedef struct {
   Activation activation;
   bool no_alloc, soft, exported, is_main;
   bool is_method, is_instance, diverges; // GHC marked it ClassOp, DFunId, or Str=b.
+  bool is_generated;                     // GHC made it, whatever its name suggests.
+  RepVar *rep;
 } Equation;
 
 typedef struct {
@@ -60,7 +66,8 @@ typedef struct {
   AltKind kind;
   Span span; // Of the pattern.
   Spelling constructor;
-  Atom literal; // May be a floating-point number.
+  Constructor *resolved; // If set, it is meant, and not what the spelling names.
+  Atom literal;          // May be a floating-point number.
   WrittenBinders binders;
   Form *body;
 } Branch;
@@ -68,32 +75,40 @@ typedef struct {
 typedef enum {
   FORM_NAME,
   FORM_LITERAL,
-  FORM_INTEGER, // GHC's literal of type Integer.
-  FORM_C_CALL,  // GHC's inline foreign import.
   FORM_APPLY,
   FORM_UNBOXED_TUPLE,
   FORM_LAMBDA,
   FORM_LET,
   FORM_CASE,
-  FORM_TYPED, // (e :: T)
-  FORM_CAST,
+  FORM_TYPED,    // (e :: T)
+  FORM_RESOLVED, // Stands for something that may have no name. Like the next, it is never written.
+  FORM_RETYPED,  // The same value, seen at another type.
+  FORM_CAST,     // Only GHC writes the rest, and its adapter turns them into the others.
+  FORM_COERCION,
+  FORM_C_CALL,
 } FormKind;
 
 struct Form {
   FormKind kind;
   Span span;
+  RepVar *rep;
+  bool adapted; // GHC's adapter has been over it.
   union {
     Spelling name;
     Atom literal;
-    const char *digits;
+    const Meaning *resolved;
     struct {
-      Name symbol;
+      Form *form;
+      const Type *from, *to;
+    } retyped;
+    struct {
+      Foreign foreign; // Without its signature.
       WrittenType *type;
     } c_call;
     struct {
-      Form *function; // Null in a tuple.
-      Forms args;     // There are none if it is applied only to types.
-      WrittenType *first_type;
+      Form *function;     // Null in a tuple.
+      Forms args;         // There are none if it is applied only to types.
+      WrittenTypes types; // The type arguments, where they matter.
     } apply;
     struct {
       WrittenBinders params;
@@ -159,8 +174,10 @@ typedef struct {
 
   // What tells whether GHC was asked to leave something out.
   Span banner;
+  bool has_prep;                        // One of its sections is CorePrep's.
   size_t unique_binders, plain_binders; // How many end in a unique, as go_s1A2 does, or in none.
   bool has_clashing_names, has_qualified_names, has_bare_casts;
+  bool has_equalities; // A type variable may be one type in one branch, and another in the next.
 } CoreFile;
 
 // Parses a file into `arena`. Literals and C signatures, which Core keeps, go into `lasting`.
@@ -168,7 +185,9 @@ typedef struct {
 CoreFile *parse_core_file(Arena *arena, Arena *lasting, const SourceFile *source,
                           Diagnostics *diagnostics);
 
-// Returns the length of a name of GHC's without the suffix that makes it unique, as in go_s1A2.
-size_t length_without_unique(const char *name);
+// Each makes a form.
+Form *form_new(Arena *arena, FormKind kind, Span span);
+Form *form_name(Arena *arena, Spelling name);
+Form *form_apply(Arena *arena, Form *function, Form *const *args, size_t count);
 
 #endif

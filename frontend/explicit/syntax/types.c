@@ -2,37 +2,36 @@
 #include "frontend/explicit/syntax/parser.h"
 
 #include "core/spelling.h"
+#include "frontend/explicit/ghc/syntax.h"
 #include <string.h>
 
-static WrittenType *type_new(CoreParser *parser, int kind, Span span) {
+WrittenType *written_type_new(CoreParser *parser, int kind, Span span) {
   WrittenType *type = NEW(parser->arena, WrittenType);
   type->kind = kind;
   type->name.span = span;
   return type;
 }
 
-static WrittenType *type_of_two(CoreParser *parser, int kind, WrittenType *left,
-                                WrittenType *right) {
-  WrittenType *type = type_new(parser, kind, left->name.span);
+static WrittenType *function_type(CoreParser *parser, WrittenType *left, WrittenType *right) {
+  WrittenType *type = written_type_new(parser, WRITTEN_FUNCTION, left->name.span);
   VECTOR_PUSH(parser->arena, &type->args, left);
   VECTOR_PUSH(parser->arena, &type->args, right);
   return type;
 }
 
-static WrittenTypes parse_components(CoreParser *parser, const char *close) {
-  WrittenTypes components = {0};
+// GHC parts the alternatives of an unboxed sum with bars.
+static void parse_components(CoreParser *parser, const char *close, WrittenType *whole) {
   if (accept_mark(parser, close))
-    return components;
+    return;
   enter_nested(parser, true);
   do {
     WrittenType *component = parse_written_type(parser);
     if (accept_mark(parser, "::"))
       parse_written_type(parser);
-    VECTOR_PUSH(parser->arena, &components, component);
-  } while (accept_mark(parser, ","));
+    VECTOR_PUSH(parser->arena, &whole->args, component);
+  } while (accept_mark(parser, ",") || accept_ghc_sum_bar(parser, whole));
   expect_mark(parser, close);
   leave_nested(parser, true);
-  return components;
 }
 
 static bool at_type_operator(const CoreParser *parser) {
@@ -51,10 +50,10 @@ bool at_argument_type(const CoreParser *parser) {
 static WrittenType *parse_in_parentheses(CoreParser *parser, Span start) {
   if (accept_mark(parser, "->")) {
     expect_mark(parser, ")");
-    return type_new(parser, WRITTEN_OPAQUE, start);
+    return written_type_new(parser, WRITTEN_OPAQUE, start);
   }
-  WrittenType *type = type_new(parser, WRITTEN_NAMED, start);
-  type->args = parse_components(parser, ")");
+  WrittenType *type = written_type_new(parser, WRITTEN_NAMED, start);
+  parse_components(parser, ")", type);
   if (type->args.count == 1)
     return type->args.items[0];
   type->name = tuple_spelling(parser, type->args.count, start);
@@ -66,7 +65,7 @@ WrittenType *parse_argument_type(CoreParser *parser) {
   Span start = parser->cursor.next.span;
   if (!at_argument_type(parser))
     unexpected_lexeme(parser, "a type");
-  WrittenType *type = type_new(parser, WRITTEN_OPAQUE, start);
+  WrittenType *type = written_type_new(parser, WRITTEN_OPAQUE, start);
   if (accept_spelt(parser, "(##)")) {
     type->kind = WRITTEN_UNBOXED;
   } else if (at_name(parser)) {
@@ -76,11 +75,11 @@ WrittenType *parse_argument_type(CoreParser *parser) {
     return parse_in_parentheses(parser, start);
   } else if (accept_mark(parser, "(#")) {
     type->kind = WRITTEN_UNBOXED;
-    type->args = parse_components(parser, "#)");
+    parse_components(parser, "#)", type);
   } else if (accept_mark(parser, "[")) {
     type->kind = WRITTEN_NAMED;
     type->name.text = intern("[]");
-    type->args = parse_components(parser, "]");
+    parse_components(parser, "]", type);
   } else {
     accept_mark(parser, "'");
     skip_balanced(parser);
@@ -89,12 +88,12 @@ WrittenType *parse_argument_type(CoreParser *parser) {
 }
 
 // application ::= argument {argument}
-static WrittenType *parse_applied_type(CoreParser *parser) {
+WrittenType *parse_applied_type(CoreParser *parser) {
   WrittenType *type = parse_argument_type(parser);
   while (continues(parser)) {
     if (accept_mark(parser, "@")) {
       skip_balanced(parser);
-    } else if (at_argument_type(parser) && !at_unfolding(parser)) {
+    } else if (at_argument_type(parser) && !at_ghc_unfolding(parser)) {
       WrittenType *arg = parse_argument_type(parser);
       if (type->kind == WRITTEN_NAMED)
         VECTOR_PUSH(parser->arena, &type->args, arg);
@@ -115,28 +114,25 @@ static void skip_quantifier(CoreParser *parser) {
 
 static WrittenType *with_context(CoreParser *parser, WrittenType *context, WrittenType *body) {
   if (context->kind != WRITTEN_NAMED || tuple_name_arity(context->name.text) < 0)
-    return type_of_two(parser, WRITTEN_FUNCTION, context, body);
+    return function_type(parser, context, body);
   for (size_t i = context->args.count; i-- > 0;)
-    body = type_of_two(parser, WRITTEN_FUNCTION, context->args.items[i], body);
+    body = function_type(parser, context->args.items[i], body);
   return body;
 }
 
+// A multiplicity, as in `a %1 -> b`, says nothing about how a value is held.
 static WrittenType *parse_rest_of_type(CoreParser *parser, WrittenType *left) {
   if (accept_spelt(parser, "%"))
     parse_argument_type(parser);
   if (accept_mark(parser, "->"))
-    return type_of_two(parser, WRITTEN_FUNCTION, left, parse_written_type(parser));
+    return function_type(parser, left, parse_written_type(parser));
   if (accept_mark(parser, "=>"))
     return with_context(parser, left, parse_written_type(parser));
   if (accept_mark(parser, "~R#"))
-    return type_of_two(parser, WRITTEN_EQUALITY, left, parse_written_type(parser));
+    return parse_ghc_equality(parser, left);
   if (!parser->file->from_ghc || !continues(parser) || !at_type_operator(parser))
     return left;
-  while (continues(parser) && at_type_operator(parser) && !at_spelt(parser, "%")) {
-    take_lexeme(parser);
-    parse_applied_type(parser);
-  }
-  return parse_rest_of_type(parser, type_new(parser, WRITTEN_OPAQUE, left->name.span));
+  return parse_rest_of_type(parser, parse_ghc_infix_type(parser, left));
 }
 
 // type ::= 'forall' binders '.' type | application ['->' type] | context '=>' type
@@ -144,41 +140,9 @@ WrittenType *parse_written_type(CoreParser *parser) {
   while (accept_spelt(parser, "forall"))
     skip_quantifier(parser);
   enter_nested(parser, false);
-  WrittenType *type;
-  if (accept_spelt(parser, "?")) {
-    type = type_new(parser, WRITTEN_IMPLICIT, take_lexeme(parser).span);
-    expect_mark(parser, "::");
-    parse_applied_type(parser);
-  } else {
-    type = parse_applied_type(parser);
-  }
+  WrittenType *type =
+      accept_spelt(parser, "?") ? parse_ghc_implicit(parser) : parse_applied_type(parser);
   type = parse_rest_of_type(parser, type);
   leave_nested(parser, false);
   return type;
-}
-
-static bool at_spaced_colons(const CoreParser *parser) {
-  return at_mark(parser, "::") && parser->cursor.next.span.start > parser->cursor.last.end;
-}
-
-// coercion ::= '(' anything '::' type '~R#' type ')' | '<Co:' number '>'
-WrittenType *parse_coercion(CoreParser *parser) {
-  if (!accept_mark(parser, "(")) {
-    parser->file->has_bare_casts = true;
-    if (accept_spelt(parser, "..."))
-      return NULL;
-    if (!accept_spelt(parser, "<"))
-      unexpected_lexeme(parser, "a coercion");
-    while (!accept_spelt(parser, ">") && continues(parser))
-      skip_balanced(parser);
-    return NULL;
-  }
-  while (!at_spaced_colons(parser) && !at_mark(parser, ")") && continues(parser))
-    skip_balanced(parser);
-  WrittenType *type = accept_mark(parser, "::") ? parse_written_type(parser) : NULL;
-  expect_mark(parser, ")");
-  if (type && type->kind == WRITTEN_EQUALITY)
-    return type;
-  parser->file->has_bare_casts = true;
-  return NULL;
 }

@@ -8,7 +8,7 @@
 // A later generator is a function of the same shape inside the first, which ends with `h rest` in
 // place of `[]`. The rewrite is tried on a copy, and is kept only if every list that is left over
 // was made here and is used only as a tail of the result.
-#include "frontend/explicit/reader.h"
+#include "frontend/explicit/ghc/adapter.h"
 
 #include "core/clone.h"
 #include "core/traverse.h"

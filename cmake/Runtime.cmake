@@ -55,6 +55,10 @@ foreach(flag IN ITEMS -Wl,-z,noseparate-code -Wl,-z,pack-relative-relocs)
 endforeach()
 target_compile_definitions(corec_driver PRIVATE COREC_TRIM_FLAGS="${trim_flags}")
 
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/driver/page/assets ${PROJECT_BINARY_DIR}/${COREC_HOME}/page
+  SYMBOLIC)
+install(DIRECTORY driver/page/assets/ DESTINATION ${COREC_HOME}/page PATTERN .eslintrc.json EXCLUDE)
+
 add_executable(corec_measure driver/measure/main.c)
 set_target_properties(corec_measure PROPERTIES
   OUTPUT_NAME measure RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${COREC_HOME})

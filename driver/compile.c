@@ -7,6 +7,7 @@
 #include "driver/link.h"
 #include "driver/load.h"
 #include "driver/observer.h"
+#include "driver/page/page.h"
 #include "driver/paths.h"
 #include "driver/process.h"
 #include "passes/canonicalize/patterns/patterns.h"
@@ -173,6 +174,9 @@ static bool emit_stages(Compilation *compilation) {
   switch (compilation->options->emit) {
   case EMIT_CORE:
     return print_stage(compilation);
+  case EMIT_HTML:
+    return make_page(compilation->arena, compilation->options, compilation->program,
+                     compilation->diagnostics, &compilation->output);
   case EMIT_LLVM:
     return generate_stage(compilation, CODEGEN_LLVM);
   case EMIT_ASSEMBLY:
@@ -193,7 +197,8 @@ static Status compile(Compilation *compilation) {
     return STATUS_FAULTY_INPUT;
   if (!knows_disabled_rules(compilation) || !outputs_are_safe(compilation))
     return STATUS_FAULTY_COMMAND;
-  if (!optimise_stage(compilation) || !emit_stages(compilation))
+  if ((compilation->options->emit != EMIT_HTML && !optimise_stage(compilation)) ||
+      !emit_stages(compilation))
     return STATUS_FAULTY_INPUT;
   set_current_stage("the driver");
   observe_finish(&compilation->observer);

@@ -44,16 +44,36 @@ static Process dumping_command(Arena *arena, const Options *options, const char 
   Process ghc = {.arena = arena,
                  .input = "/dev/null",
                  .output = arena_format(arena, "%s.out", folder),
+                 .errors = arena_format(arena, "%s.errors", folder),
                  .setting = "LC_ALL=C.UTF-8",
                  .advice = "install GHC, or leave out --via-ghc",
                  .verbose = options->verbose};
   add_ghc_program(&ghc);
-  process_add_words(&ghc, "--make -no-link -O0 -ddump-prep");
+  process_add_words(&ghc, "--make -no-link -fforce-recomp -O0 -ddump-prep");
   if (options->no_warnings || options->frontend.warnings == WARNINGS_ALL)
     process_add(&ghc, options->no_warnings ? "-w" : "-Wall");
   add_ghc_options(&ghc, options, folder);
   add_ghc_source(&ghc, options->frontend.path);
   return ghc;
+}
+
+// GHC 9.0 panics on printing some coercions. Without them the reader knows less, so they are left
+// out only then.
+static bool run_dumping(Process *ghc, Diagnostics *diagnostics) {
+  int status;
+  Bytes errors;
+  for (bool again = true, first = true; again; first = false) {
+    if (!process_run(ghc, &status, diagnostics) ||
+        !read_whole_file(ghc->arena, ghc->errors, &errors, diagnostics))
+      return false;
+    again = first && status != 0 && strstr(errors.bytes, "toIfaceCoercionX");
+    process_add(ghc, "-dsuppress-coercions");
+  }
+  fputs(errors.bytes, stderr);
+  if (status != 0)
+    report_error(diagnostics, (Span){0}, "GHC did not accept the program: '%s' %s",
+                 ghc->arguments.items[0], describe_status(ghc->arena, status));
+  return status == 0;
 }
 
 // "[1 of 2] Compiling Lib     ( src/Lib.hs, out/Lib.o )". Returns the start of the next such line.
@@ -74,8 +94,7 @@ bool dump_with_ghc(Arena *arena, const Options *options, StringVector *dumps, St
     return false;
   Process ghc = dumping_command(arena, options, folder);
   Bytes output;
-  if (!process_succeeds(&ghc, "GHC did not accept the program", diagnostics) ||
-      !read_whole_file(arena, ghc.output, &output, diagnostics))
+  if (!run_dumping(&ghc, diagnostics) || !read_whole_file(arena, ghc.output, &output, diagnostics))
     return false;
   for (char *line = next_module((char *)output.bytes), *next; line; line = next) {
     char *body = line + strcspn(line, "\n"), *source = strstr(line, " ( ");

@@ -57,14 +57,21 @@ static bool preprocess(void *state, const char *path, const char *code, const ch
          read_whole_file(arena, cpp.output, output, diagnostics);
 }
 
+FrontendOptions frontend_options(Arena *arena, const Options *options, Inputs *inputs,
+                                 Diagnostics *diagnostics) {
+  Loading *loading = NEW(arena, Loading);
+  *loading =
+      (Loading){arena, options, installed_path(arena, "library", diagnostics), inputs, diagnostics};
+  FrontendOptions frontend = options->frontend;
+  frontend.library_folder = loading->library_folder;
+  frontend.host = (FrontendHost){loading, preprocess, note_input};
+  return frontend;
+}
+
 Program *load_program(Arena *arena, const Options *options, Inputs *inputs,
                       Diagnostics *diagnostics) {
   set_current_stage("the frontend");
-  Loading loading = {arena, options, installed_path(arena, "library", diagnostics), inputs,
-                     diagnostics};
-  FrontendOptions frontend = options->frontend;
-  frontend.library_folder = loading.library_folder;
-  frontend.host = (FrontendHost){&loading, preprocess, note_input};
+  FrontendOptions frontend = frontend_options(arena, options, inputs, diagnostics);
   StringVector dumps = options->more_dumps;
   if (!frontend.library_folder)
     return NULL;
@@ -73,7 +80,7 @@ Program *load_program(Arena *arena, const Options *options, Inputs *inputs,
     if (!dump_with_ghc(arena, options, &dumps, &sources, diagnostics))
       return NULL;
     for (size_t i = 0; i < sources.count; i++)
-      note_input(&loading, sources.items[i], false);
+      note_input(frontend.host.state, sources.items[i], false);
     frontend = (FrontendOptions){.path = dumps.items[--dumps.count],
                                  .notation = NOTATION_CORE,
                                  .library_folder = frontend.library_folder,

@@ -1,5 +1,6 @@
 // corec: reads the command line and does what it asks.
 #include "driver/bench/bench.h"
+#include "driver/check_rules/check_rules.h"
 #include "driver/compile.h"
 #include "driver/files.h"
 #include "driver/help.h"
@@ -33,6 +34,8 @@ static Status perform(Arena *arena, const Options *options, Diagnostics *diagnos
     return run_command(arena, options, diagnostics);
   case COMMAND_BENCH:
     return bench_command(arena, options, diagnostics);
+  case COMMAND_CHECK_RULES:
+    return check_rules_command(arena, options, diagnostics);
   case COMMAND_HELP:
     append_help(&answer);
     break;

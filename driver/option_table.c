@@ -14,7 +14,7 @@ static const struct {
   const char *name, *extension;
 } EMITS[] = {
     [EMIT_EXECUTABLE] = {"exe", ""}, [EMIT_CORE] = {"core", NULL},  [EMIT_LLVM] = {"llvm", ".ll"},
-    [EMIT_ASSEMBLY] = {"asm", ".s"}, [EMIT_OBJECT] = {"obj", ".o"},
+    [EMIT_ASSEMBLY] = {"asm", ".s"}, [EMIT_OBJECT] = {"obj", ".o"}, [EMIT_HTML] = {"html", ".html"},
 };
 
 const char *emit_extension(Emit emit) {
@@ -163,7 +163,7 @@ static bool read_emit(CommandLine *line, void *field, const char *value) {
       *(Emit *)field = (Emit)emit;
       return true;
     }
-  return refuse_command(line, "--emit takes core, llvm, asm, obj or exe, not '%s'", value);
+  return refuse_command(line, "--emit takes core, llvm, asm, obj, exe or html, not '%s'", value);
 }
 
 static bool emit_object(CommandLine *line, void *field, const char *value) {
@@ -186,9 +186,10 @@ static bool read_notation(CommandLine *line, void *field, const char *value) {
 static bool read_explain(CommandLine *line, void *field, const char *value) {
   PassOptions *passes = field;
   bool json = value && equal(value, "json");
-  if (value && !json && !equal(value, "text"))
-    return refuse_command(line, "--explain takes text or json, not '%s'", value);
-  passes->explain = json ? EXPLAIN_AS_JSON : EXPLAIN_AS_TEXT;
+  bool all = value && equal(value, "all");
+  if (value && !json && !all && !equal(value, "text"))
+    return refuse_command(line, "--explain takes text, all or json, not '%s'", value);
+  passes->explain = json ? EXPLAIN_AS_JSON : all ? EXPLAIN_ALL_AS_TEXT : EXPLAIN_AS_TEXT;
   return true;
 }
 

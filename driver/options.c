@@ -13,7 +13,8 @@ enum { DEFAULT_RUNS = 5 };
 // What getopt returns for an operand, and for the long option in the table's first row.
 enum { OPERAND = 1, FIRST_ROW = 256 };
 
-static const char *const SUBCOMMANDS[] = {[COMMAND_RUN] = "run", [COMMAND_BENCH] = "bench"};
+static const char *const SUBCOMMANDS[] = {
+    [COMMAND_RUN] = "run", [COMMAND_BENCH] = "bench", [COMMAND_CHECK_RULES] = "check-rules"};
 
 // The table as getopt_long takes it.
 typedef struct {
@@ -83,8 +84,8 @@ static bool read_option(CommandLine *line, const OptionRow *row, const char *val
   if (row->scope == FOR_BENCH && line->subcommand != COMMAND_BENCH)
     return refuse_command(line, "'%s' belongs to 'corec bench'", line->word);
   if (row->scope == FOR_OUTPUT && line->subcommand != COMMAND_COMPILE)
-    return refuse_command(line, "'%s' does not apply here: 'run' and 'bench' keep no output",
-                          line->word);
+    return refuse_command(line, "'%s' does not apply here: '%s' keeps no output", line->word,
+                          SUBCOMMANDS[line->subcommand]);
   return row->read(line, (char *)line->options + row->field, value);
 }
 
@@ -94,6 +95,8 @@ static bool read_remainder(CommandLine *line, char **words, bool saw_separator) 
   while (*words && (line->subcommand == COMMAND_COMPILE || !options->frontend.path))
     if (!read_operand(line, *words++))
       return false;
+  if (*words && line->subcommand == COMMAND_CHECK_RULES)
+    return refuse_command(line, "unexpected '%s'; 'corec check-rules' takes one file", *words);
   if (*words && !saw_separator && strcmp(*words, "--") == 0)
     words++;
   for (; *words; words++)
@@ -129,6 +132,8 @@ static bool check_input(CommandLine *line) {
       (options->via_ghc || line->subcommand == COMMAND_BENCH))
     return refuse_command(line, "%s needs the program in a file, not on standard input",
                           options->via_ghc ? "'--via-ghc'" : "'corec bench'");
+  if (options->via_ghc && line->subcommand == COMMAND_CHECK_RULES)
+    return refuse_command(line, "'--via-ghc' keeps no rules for 'corec check-rules' to test");
   if (options->via_ghc &&
       (options->more_dumps.count || options->frontend.notation == NOTATION_CORE))
     return refuse_command(line, "'--via-ghc' takes Haskell source, not Core");
@@ -185,6 +190,7 @@ static void complete(CommandLine *line) {
   frontend->entry_optional =
       options->emit != EMIT_EXECUTABLE || options->shared || options->command == COMMAND_LIST_RULES;
   options->codegen.level = options->passes.level;
+  options->passes.blame_callers = options->codegen.profile_alloc || options->codegen.profile_heap;
   options->passes.note_inlining = options->codegen.debug_info;
   if (!frontend->path)
     return;

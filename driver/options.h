@@ -13,6 +13,7 @@ typedef enum {
   COMMAND_COMPILE,
   COMMAND_RUN,
   COMMAND_BENCH,
+  COMMAND_CHECK_RULES,
   COMMAND_HELP,
   COMMAND_VERSION,
   COMMAND_LIST_PASSES,
@@ -20,7 +21,7 @@ typedef enum {
   COMMAND_PRINT_RUNTIME,
 } Command;
 
-typedef enum { EMIT_EXECUTABLE, EMIT_CORE, EMIT_LLVM, EMIT_ASSEMBLY, EMIT_OBJECT } Emit;
+typedef enum { EMIT_EXECUTABLE, EMIT_CORE, EMIT_LLVM, EMIT_ASSEMBLY, EMIT_OBJECT, EMIT_HTML } Emit;
 
 typedef struct {
   StringVector after; // Pass names, or "all".

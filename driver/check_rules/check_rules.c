@@ -6,7 +6,7 @@
 #include "driver/cleanup.h"
 #include "driver/files.h"
 #include "driver/link.h"
-#include "driver/paths.h"
+#include "driver/load.h"
 #include "driver/process.h"
 #include "frontend/claims.h"
 #include "passes/pipeline.h"
@@ -186,8 +186,7 @@ static bool print_summary(const Tester *tester, size_t count, const size_t *tota
 }
 
 Status check_rules_command(Arena *arena, const Options *options, Diagnostics *diagnostics) {
-  FrontendOptions frontend = options->frontend;
-  frontend.library_folder = installed_path(arena, "library", diagnostics);
+  FrontendOptions frontend = frontend_options(arena, options, NULL, diagnostics);
   frontend.entry_optional = true;
   set_current_stage("the frontend");
   ClaimedRules rules = {0};

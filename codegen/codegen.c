@@ -6,6 +6,7 @@
 #include "codegen/note.h"
 #include "codegen/object.h"
 #include "codegen/optimise.h"
+#include "codegen/parallel.h"
 #include "codegen/symbol.h"
 #include "codegen/target.h"
 
@@ -24,7 +25,7 @@ static void declare_code(IrModule *module, Code *code) {
   }
 }
 
-static void lower_program(IrModule *module) {
+static void emit_program(IrModule *module) {
   const CodeVector *codes = &module->plan->codes;
   begin_debug_info(module);
   choose_conventions(module);
@@ -67,23 +68,34 @@ static bool emit_only(IrModule *module, LLVMTargetMachineRef machine, Diagnostic
   return true;
 }
 
+static IrModule build_module(const Program *program, const CodegenOptions *options,
+                             LLVMTargetMachineRef machine) {
+  Arena *arena = program->arena;
+  CodePlan *plan = NEW(arena, CodePlan);
+  *plan = (CodePlan){.arena = arena,
+                     .program = program,
+                     .uses = index_uses(arena, program),
+                     .vars = VAR_TABLE(arena, VarPlan)};
+  find_srts(plan);
+  find_codes(plan);
+  IrModule module = module_new(plan, options);
+  set_target(&module, machine);
+  emit_program(&module);
+  optimise_module(&module, machine);
+  return module;
+}
+
+static void dispose(IrModule *module, LLVMTargetMachineRef machine) {
+  LLVMContextDispose(module->context);
+  LLVMDisposeTargetMachine(machine);
+}
+
 bool generate_code(const Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
                    Bytes *output) {
   LLVMTargetMachineRef machine = open_target(options, diagnostics);
   if (!machine)
     return false;
-  Arena *arena = program->arena;
-  CodePlan plan = {.arena = arena,
-                   .program = program,
-                   .uses = index_uses(arena, program),
-                   .vars = VAR_TABLE(arena, VarPlan)};
-  find_srts(&plan);
-  find_codes(&plan);
-
-  IrModule module = module_new(&plan, options);
-  set_target(&module, machine);
-  lower_program(&module);
-  optimise_module(&module, machine);
+  IrModule module = build_module(program, options, machine);
   bool emitted = true;
   if (options->selection)
     emitted = emit_only(&module, machine, diagnostics, output);
@@ -91,8 +103,17 @@ bool generate_code(const Program *program, const CodegenOptions *options, Diagno
     *output = list_module(&module, NULL);
   else
     *output = emit_module(&module, machine);
-  LLVMDisposeModule(module.llvm);
-  LLVMContextDispose(module.context);
-  LLVMDisposeTargetMachine(machine);
+  dispose(&module, machine);
   return emitted;
+}
+
+bool generate_objects(const Program *program, const CodegenOptions *options,
+                      Diagnostics *diagnostics, ObjectFiles *objects) {
+  LLVMTargetMachineRef machine = open_target(options, diagnostics);
+  if (!machine)
+    return false;
+  IrModule module = build_module(program, options, machine);
+  *objects = emit_parts(&module, machine);
+  dispose(&module, machine);
+  return true;
 }

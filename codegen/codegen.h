@@ -10,6 +10,7 @@ typedef enum { CODEGEN_LLVM, CODEGEN_ASSEMBLY, CODEGEN_OBJECT } CodegenFormat;
 typedef struct {
   CodegenFormat format;
   int level;                  // 0, 1 or 2.
+  unsigned threads;           // -j; 0 for one on each processor.
   bool skip_llvm_passes;      // -fno-llvm-opt
   bool profile_alloc;         // --profile-alloc
   bool profile_heap;          // --profile-heap
@@ -26,6 +27,13 @@ typedef struct {
 // arena. Returns false after reporting an error.
 bool generate_code(const Program *program, const CodegenOptions *options, Diagnostics *diagnostics,
                    Bytes *output);
+
+typedef VECTOR(Bytes) ObjectFiles;
+
+// The same for a program that is to be linked at once. A large one comes as several object files,
+// which are compiled side by side.
+bool generate_objects(const Program *program, const CodegenOptions *options,
+                      Diagnostics *diagnostics, ObjectFiles *objects);
 
 // Returns the version of LLVM in use, such as "19.1.7".
 const char *codegen_llvm_version(void);

@@ -71,7 +71,7 @@ static void lower_unrolled(IrModule *module, Code *code, size_t inlinings) {
   lower_code(module, code, current);
 }
 
-static size_t instruction_count(LLVMValueRef function) {
+size_t instruction_count(LLVMValueRef function) {
   size_t count = 0;
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block))

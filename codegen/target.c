@@ -139,18 +139,33 @@ void set_target(IrModule *module, LLVMTargetMachineRef machine) {
   LLVMDisposeTargetData(layout);
 }
 
-Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine) {
-  Text text = {.arena = module->arena};
-  CodegenFormat format = module->options->format;
+LLVMTargetMachineRef copy_machine(LLVMTargetMachineRef machine, const CodegenOptions *options) {
+  return create_machine(take_message(LLVMGetTargetMachineTriple(machine)),
+                        take_message(LLVMGetTargetMachineCPU(machine)),
+                        take_message(LLVMGetTargetMachineFeatureString(machine)), options->level);
+}
+
+LLVMMemoryBufferRef run_back_end(LLVMModuleRef module, LLVMTargetMachineRef machine,
+                                 LLVMCodeGenFileType type) {
   LLVMMemoryBufferRef buffer = NULL;
   char *error = NULL;
-  LLVMCodeGenFileType type = format == CODEGEN_OBJECT ? LLVMObjectFile : LLVMAssemblyFile;
-  LLVMSetTargetMachineAsmVerbosity(machine, format == CODEGEN_ASSEMBLY);
-  if (LLVMTargetMachineEmitToMemoryBuffer(machine, module->llvm, type, &error, &buffer))
+  LLVMSetTargetMachineAsmVerbosity(machine, type == LLVMAssemblyFile);
+  if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &error, &buffer))
     internal_error("LLVM: %s", error);
+  return buffer;
+}
+
+Bytes take_buffer(Arena *arena, LLVMMemoryBufferRef buffer) {
+  Text text = {.arena = arena};
   text_append_bytes(&text, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
   LLVMDisposeMemoryBuffer(buffer);
   return (Bytes){text_string(&text), text.length};
+}
+
+Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine) {
+  bool is_object = module->options->format == CODEGEN_OBJECT;
+  return take_buffer(module->arena, run_back_end(module->llvm, machine,
+                                                 is_object ? LLVMObjectFile : LLVMAssemblyFile));
 }
 
 // LLVM emits nothing for a definition that it is told exists elsewhere.

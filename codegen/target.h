@@ -11,6 +11,16 @@ LLVMTargetMachineRef open_target(const CodegenOptions *options, Diagnostics *dia
 // Tells the module its target. It must come before any code.
 void set_target(IrModule *module, LLVMTargetMachineRef machine);
 
+// Returns another machine like this one, for another thread.
+LLVMTargetMachineRef copy_machine(LLVMTargetMachineRef machine, const CodegenOptions *options);
+
+// Compiles a module. Any thread may call it, with a context and a machine of its own.
+LLVMMemoryBufferRef run_back_end(LLVMModuleRef module, LLVMTargetMachineRef machine,
+                                 LLVMCodeGenFileType type);
+
+// Returns a copy of the buffer's bytes, and frees it.
+Bytes take_buffer(Arena *arena, LLVMMemoryBufferRef buffer);
+
 // Return the module, or some of its functions, as assembly or an object file.
 Bytes emit_module(IrModule *module, LLVMTargetMachineRef machine);
 Bytes emit_functions(IrModule *module, LLVMTargetMachineRef machine, const Map *wanted);

@@ -9,7 +9,7 @@ from support import COREC, ROOT, CorecTest
 
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
 TEMPORARY = re.compile(r"\b(?:t|r|[a-z]+_\d+)\b|%\d+")
-MEASUREMENT = re.compile(r"[\d.]+(?: ?(?:[kMG]?B|ms|s)\b)?|[█▉▊▋▌▍▎▏]+| ±\s*")
+MEASUREMENT = re.compile(r"(?<![:\d])[\d.]+(?: ?(?:[kMG]?B|ms|s)\b)?|[█▉▊▋▌▍▎▏]+| ±\s*")
 
 
 def blocks(language):
@@ -18,8 +18,9 @@ def blocks(language):
 
 def essence(text, command):
     """Leaves out spacing, the names of temporaries and, where it is printed, what was measured."""
-    if "bench" in command or "COREC_STATS" in command:
+    if "bench" in command or "COREC_STATS" in command or "--profile" in command:
         text = MEASUREMENT.sub(" ", text)
+    text = re.sub(r"0x[0-9a-f]+", "0x", text)
     return " ".join(TEMPORARY.sub("_", text).split())
 
 
@@ -39,6 +40,8 @@ class Tutorial(CorecTest):
         self.assertTrue(steps)
         for command, shown in steps:
             with self.subTest(command):
+                if command.startswith("gdb") and not shutil.which("gdb"):
+                    self.skipTest("needs gdb")
                 result = self.execute("bash", "-c", f"{{ {command}; }} 2>&1", env=path, status=None)
                 parts = [re.escape(essence(part, command)) for part in shown.split("...\n")]
                 self.assertRegex(essence(result.stdout, command), f"^{'.*'.join(parts)}$")

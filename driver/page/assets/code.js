@@ -54,11 +54,11 @@ function joined(lists) {
 }
 
 function corePane(title, build, unit, addressOf) {
-  const { bindings, inlined } = codeOf(build, unit);
+  const { bindings, hosts } = codeOf(build, unit);
   const rows = joined(bindings.map(coreRows));
   const count = plural(rows.filter((row) => row.badge).length, 'allocation');
-  const detail = inlined && rows.length
-    ? `inlined into ${bindings.map(({ name }) => name).join(', ')}` : count;
+  const detail = hosts.length
+    ? `inlined into ${hosts.map(({ name }) => name).join(', ')}` : count;
   const used = new Set(bindings.flatMap((binding) => binding.uses));
   bindings.forEach((binding) => used.delete(binding.name));
   const linkTo = (name) => used.has(name) && !/^.(_\d+)?$/.test(name) && build.owners.has(name) &&
@@ -74,19 +74,42 @@ function machinePane(title, build, unit, kind) {
 }
 
 const COLUMNS = [
-  { letter: 's', kind: 'source', title: 'Source' },
-  { letter: 'c', kind: 'core', title: 'Core' },
-  { letter: 'l', kind: 'llvm', title: 'LLVM IR' },
-  { letter: 'a', kind: 'asm', title: 'Assembly' },
+  { letter: 's', kind: 'source', title: 'Source', share: 1 },
+  { letter: 'c', kind: 'core', title: 'Core', share: 1 },
+  { letter: 'l', kind: 'llvm', title: 'LLVM IR', share: 1.1 },
+  { letter: 'a', kind: 'asm', title: 'Assembly', share: 0.75 },
 ];
+
+// The edge between two columns, which can be dragged. Their shares outlast the view.
+function grip(left, right) {
+  const made = element('div', 'grip');
+  made.onpointerdown = (event) => {
+    event.preventDefault();
+    made.setPointerCapture(event.pointerId);
+  };
+  made.onpointermove = (event) => {
+    if (!made.hasPointerCapture(event.pointerId)) return;
+    const start = made.previousSibling.getBoundingClientRect().left;
+    const part = (event.clientX - start) / (made.nextSibling.getBoundingClientRect().right - start);
+    const total = left.share + right.share;
+    left.share = total * Math.min(0.9, Math.max(0.1, part));
+    right.share = total - left.share;
+    made.previousSibling.style.flexGrow = 10 * left.share;
+    made.nextSibling.style.flexGrow = 10 * right.share;
+  };
+  return made;
+}
 
 // A cursor is {pane, index}. `pin` is told of the one that the user keeps, as text for the address.
 class CodeView {
   constructor(root, { unit, builds, columns, addressOf, pin }) {
     Object.assign(this, { unit, pin, panes: [], pinned: null });
     root.replaceChildren();
-    for (const { kind, title } of COLUMNS.filter(({ letter }) => columns.includes(letter))) {
+    const shown = COLUMNS.filter(({ letter }) => columns.includes(letter));
+    for (const [index, { kind, title, share }] of shown.entries()) {
       const column = element('div', `column ${kind}`);
+      column.style.flexGrow = 10 * share;
+      if (index) root.append(grip(shown[index - 1], shown[index]));
       for (const name of kind === 'source' ? [null] : builds) {
         const heading = name && builds.length > 1 ? `${title}, ${name}` : title;
         const pane = kind === 'source'
@@ -121,7 +144,7 @@ class CodeView {
   revealUnit(pane) {
     const { top, last } = this.unit;
     const index = pane.rows.findIndex(({ source }) => source >= top && source <= last);
-    const isOwn = pane.buildName && !codeOf(DATA.builds[pane.buildName], this.unit).inlined;
+    const isOwn = pane.buildName && !codeOf(DATA.builds[pane.buildName], this.unit).hosts.length;
     if (index < 0 || isOwn) return;
     const end = Math.min(index + last - top, pane.rows.length - 1);
     if (!pane.isInView(index) || !pane.isInView(end)) pane.scrollToRow(index);

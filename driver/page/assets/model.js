@@ -73,12 +73,15 @@ function allocationCount(build, unit) {
   return count;
 }
 
-// A function that was inlined wherever it is used is shown within the code that now holds it.
+// A function that was inlined wherever it is used is shown within the code that now holds it. It
+// may still have left some code of its own, such as a local loop.
 function codeOf(build, unit) {
   const own = build.byUnit.get(unit);
-  if (own.length) return { bindings: own, inlined: false };
+  const isItself = ({ name }) => unit.index < 0 || name.includes(DATA.units[unit.index].name);
   const holds = ([, line]) => line >= unit.first && line <= unit.last;
-  return { bindings: build.bindings.filter((binding) => binding.core.some(holds)), inlined: true };
+  const hosts = own.some(isItself) ? []
+    : build.bindings.filter((binding) => !own.includes(binding) && binding.core.some(holds));
+  return { bindings: [...own, ...hosts], hosts };
 }
 
 // Applies the hunks of a unified diff. Returns every line as [sign, pooled text].

@@ -35,7 +35,7 @@ const GRAMMARS = {
   asm: {
     comment: /(?:# |\/\/ ).*/,
     type: /^\S.*?:|\.LBB\w+/,
-    keyword: /^ +[a-z][\w.]*/,
+    keyword: /(?<=^ +)[a-z][\w.]*/,
     name: /%\w+/,
     literal: /[$#]?-?\d\w*/,
     symbol: /"[^"]*"|[\w.$]+/,
@@ -49,10 +49,9 @@ const SCANNERS = Object.fromEntries(Object.entries(GRAMMARS).map(([language, gra
 ]));
 
 // `linkTo` gives the address that a name leads to, if it leads anywhere.
-function colour(code, language, linkTo) {
-  const text = code.textContent;
+function coloured(text, language, linkTo, start) {
   const parts = [];
-  let done = 0;
+  let done = start;
   for (const match of text.matchAll(SCANNERS[language])) {
     const kind = Object.keys(match.groups).find((group) => match.groups[group] !== undefined);
     const address = kind === 'name' && linkTo && linkTo(match[0]);
@@ -62,16 +61,21 @@ function colour(code, language, linkTo) {
     parts.push(text.slice(done, match.index), token);
     done = match.index + match[0].length;
   }
-  code.replaceChildren(...parts, text.slice(done));
+  return [...parts, text.slice(done)];
+}
+
+function widthOf(blanks) {
+  return [...blanks].reduce((width, blank) => width + (blank === '\t' ? 8 - width % 8 : 1), 0);
 }
 
 // A row is {text, label, classes, badge, notes}; only the text is needed.
 function codeRow(row, language, linkTo) {
-  const code = element('code', '', row.text);
-  colour(code, language, linkTo);
+  const [blanks] = /^[ \t]*/.exec(row.text);
+  const code = element('code', '', element('span', 'indent', blanks),
+    ...coloured(row.text, language, linkTo, blanks.length));
   const made = element('div', `row ${row.classes || ''}`, code);
   made.dataset.label = row.label || '';
-  made.style.setProperty('--indent', Math.max(0, row.text.search(/\S/)));
+  made.style.setProperty('--indent', widthOf(blanks));
   if (row.badge) made.append(element('span', 'badge', row.badge));
   return made;
 }

@@ -113,6 +113,12 @@ static void note_sharing(Walk *walk, Binding binding, Span enclosing) {
     VECTOR_PUSH(walk->arena, &walk->found->shared, place);
 }
 
+// A local function of the library would mean nothing by its name.
+static Name callee_name(const Var *var) {
+  const Var *source = var_source(var);
+  return source->top_level ? written_name(source) : intern("the library");
+}
+
 // The library's function may well loop, wherever it is called.
 static void visit_operand(void *context, Var *var) {
   const OperandVisit *visit = context;
@@ -120,8 +126,7 @@ static void visit_operand(void *context, Var *var) {
   if (!allocates_for_caller(walk->allocators, var))
     return;
   note_caller(walk, var, visit->here.place);
-  Map *kinds = kinds_at(walk, (Surroundings){visit->here.place, .repeats = true},
-                        written_name(var_source(var)));
+  Map *kinds = kinds_at(walk, (Surroundings){visit->here.place, .repeats = true}, callee_name(var));
   if (kinds)
     add_all(walk->arena, kinds, map_get(&walk->allocators->kinds, var));
 }

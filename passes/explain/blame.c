@@ -21,10 +21,27 @@ const void *line_key(Span place) {
   return at;
 }
 
+typedef struct {
+  Blame *blame;
+  Map parameters;
+} RelaySearch;
+
+static void note_relay(void *context, Expr *expr) {
+  RelaySearch *search = context;
+  Arena *arena = search->blame->arena;
+  for (size_t i = 0; expr->kind == EXPR_LAMBDA && i < expr->lambda.param_count; i++)
+    map_add(arena, &search->parameters, expr->lambda.params[i]);
+  if (expr->kind == EXPR_APPLY && span_is_users(expr->span) &&
+      map_has(&search->parameters, expr->call.function))
+    map_add(arena, &search->blame->relays, position_key(expr->span));
+}
+
 Blame blame_new(Arena *arena, const Program *program) {
   Blame blame = {.arena = arena};
   for (size_t i = 0; i < program->bindings.count; i++) {
     Binding binding = program->bindings.items[i];
+    if (span_is_users(binding.var->span))
+      for_each_expr(binding.value, note_relay, &(RelaySearch){.blame = &blame});
     if (binding.var->role == ROLE_GENERATED && span_is_users(binding.var->span) &&
         binding.var->type->kind == TYPE_FUNCTION)
       map_add(arena, &blame.declarations, position_key(binding.var->span));
@@ -37,11 +54,21 @@ bool can_be_blamed(const Blame *blame, Span place) {
 }
 
 Span blamed_place(const Blame *blame, const Expr *expr, Span enclosing, Span caller) {
-  for (const InlineFrame *frame = expr->inlined; frame; frame = frame->caller)
-    if (can_be_blamed(blame, frame->place))
+  for (const InlineFrame *frame = expr->inlined; frame; frame = frame->caller) {
+    if (!can_be_blamed(blame, frame->place))
+      continue;
+    bool is_relay = frame->caller && span_is_users(frame->caller->place) &&
+                    map_has(&blame->relays, position_key(frame->place));
+    if (!is_relay)
       return frame->place;
+  }
+  // A node that a pass has rebuilt has no frames, but if it is no call it cannot be the relay
+  // itself.
   if (can_be_blamed(blame, expr->span))
-    return expr->span;
+    return expr->kind != EXPR_APPLY && enclosing.file &&
+                   map_has(&blame->relays, position_key(expr->span))
+               ? enclosing
+               : expr->span;
   return expr->span.file && caller.file ? caller : enclosing;
 }
 

@@ -4,6 +4,12 @@
 //
 // The list cells are built in the library's `map`, and a derived `show` or a field selector has the
 // position of a `data` declaration. Nobody can change either, so the call that led there is blamed.
+//
+//   over lens f = runIdentity . lens (Identity . f)
+//   heal = over traverse cure
+//
+// Here that call is `lens (...)`, but it was `heal` that chose what it calls. Where inlining tells
+// who did, they are blamed instead.
 #ifndef PASSES_EXPLAIN_BLAME_H
 #define PASSES_EXPLAIN_BLAME_H
 
@@ -13,6 +19,7 @@
 typedef struct {
   Arena *arena;
   Map declarations; // The source positions that the frontend gave to functions of its own making.
+  Map relays;       // Those at which a function calls one of its parameters.
 } Blame;
 
 // Looks at a program that no pass has changed yet.

@@ -27,7 +27,9 @@ Module *library_import(Library *library, Name name, Span wanted_at) {
 }
 
 Var *library_variable(Library *library, Entity *value) {
-  if (value->kind == ENTITY_REAL_WORLD)
+  if (value->kind == ENTITY_CONSTRUCTOR && value->constructor->matcher)
+    value = value->constructor->builder;
+  if (!value || value->kind == ENTITY_REAL_WORLD)
     return NULL;
   return global_variable(library->desugarer, symbol_of(library->checker, value));
 }
@@ -38,6 +40,8 @@ bool library_diverges(Library *library, Entity *value) {
 }
 
 Constructor *library_constructor(Library *library, Entity *constructor) {
+  if (constructor->constructor->matcher)
+    return NULL;
   const Symbol *symbol = symbol_of(library->checker, constructor);
   return symbol->owner->sort == TYCON_DATA ? core_constructor(library->desugarer, symbol) : NULL;
 }

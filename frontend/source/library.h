@@ -19,14 +19,15 @@ ModuleSet *library_modules(const Library *library);
 Module *library_import(Library *library, Name name, Span wanted_at);
 
 // Returns the top-level variable of any value: a function, a selector, a foreign import, or a
-// constructor or a primop as a curried function, which evaluates strict fields.
+// constructor or a primop as a curried function, which evaluates strict fields. That of a pattern
+// synonym is its builder, or null if it only matches.
 Var *library_variable(Library *library, Entity *value);
 
 // Tells whether a value is `error` or of its kin, which never return and so may be used at any
 // representation.
 bool library_diverges(Library *library, Entity *value);
 
-// Returns the Core of an ENTITY_CONSTRUCTOR, or null if it is a newtype's.
+// Returns the Core of an ENTITY_CONSTRUCTOR, or null if it is a newtype's or a pattern synonym.
 Constructor *library_constructor(Library *library, Entity *constructor);
 
 // Returns the Core of a data type or a class, or null for a newtype or any other kind of type.

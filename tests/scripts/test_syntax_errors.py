@@ -45,6 +45,7 @@ GRAMMAR = [
     ("x = case 1 of\n  1 ^= 2", "expected '->'"),
     ("x = 1\n^import Data.List", "imports come before"),
     ("^print 1", "no '='"),
+    ("data T = T\n^then :: T", "expected a declaration"),
     ("f 1 = 1\n^f 2 3 = 2", "has 2 arguments, but the first has 1"),
     ("x = 1\n^x = 2", "defined twice"),
     ("data ^shape = Circle", "capital letter"),

@@ -110,13 +110,18 @@ static void parse_header(Parser *parser) {
   expect(parser, TOKEN_WHERE);
 }
 
-static void parse_item(ModuleParser *state) {
+static void start_item(ModuleParser *state) {
   Parser *parser = &state->parser;
   parser->in_right_side = NULL;
   state->item_start = bookmark(parser);
   state->module_before = *parser->module;
   state->parsed_before = *parser->module->parsed;
   state->bindings_before = *parser->module->bindings.parsed;
+}
+
+static void parse_item(ModuleParser *state) {
+  Parser *parser = &state->parser;
+  start_item(state);
   if (!state->past_imports && peek(parser) == TOKEN_IMPORT) {
     parse_import(parser);
     return;
@@ -141,6 +146,7 @@ static void parse_items(ModuleParser *state) {
             "this line is indented less than the module's first declaration");
   if (column != state->body_indent)
     fail_expecting(parser, "the end of the declaration");
+  start_item(state);
   if (at_word(parser, "$"))
     refuse(parser, parser->token.span, "Template Haskell splices", "TemplateHaskell");
   fail_expecting(parser, "a declaration, as this line is not indented");

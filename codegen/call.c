@@ -124,7 +124,7 @@ IrValues emit_call(Emitter *emitter, Callee callee, int64_t top, IrValues args, 
   if (top)
     LLVMSetTailCallKind(call, LLVMTailCallKindNoTail);
   emitter->frame.hp = LLVMBuildExtractValue(emitter->builder, call, 0, "hp");
-  if (returns_root_pointer(emitter->module, convention, shapes)) {
+  if (!emitter->is_huge && returns_root_pointer(emitter->module, convention, shapes)) {
     LLVMValueRef theirs =
         LLVMBuildExtractValue(emitter->builder, call, convention->results.words, "callee_sp");
     emitter->frame.sp = word_address(emitter, reference_address(emitter, theirs), -top);

@@ -1,7 +1,10 @@
 #include "codegen/emitter.h"
 #include "codegen/debug.h"
 #include "codegen/note.h"
+#include "core/properties.h"
 #include <string.h>
+
+enum { HUGE_CODE = 2000 }; // In nodes of Core.
 
 static Emitter begin(IrModule *module, LLVMValueRef llvm, const CallConv *convention,
                      const Code *code) {
@@ -13,6 +16,7 @@ static Emitter begin(IrModule *module, LLVMValueRef llvm, const CallConv *conven
       .builder = LLVMCreateBuilderInContext(module->context),
       .convention = convention,
       .code = code,
+      .is_huge = code && expr_size(code->body, HUGE_CODE) > HUGE_CODE,
   };
   describe_function(&emitter);
   continue_in(&emitter, add_block(&emitter, "entry"));

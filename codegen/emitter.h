@@ -37,6 +37,7 @@ typedef struct {
   const CallConv *convention;
   const Code *code; // Null in a stub.
   RootFrame frame;
+  bool is_huge;         // Its code spares LLVM phis, at some cost in loads and stores.
   size_t inline_forces; // How often force_in_line has been used in it.
   Span place;           // Where --profile-alloc charges what is allocated now.
   VECTOR(PendingNote) notes;

@@ -23,7 +23,11 @@
 
 // More roots than this would not stay in registers anyway, and to carry them in phis through every
 // slow path and label makes the code quadratic.
-enum { MOST_IN_REGISTERS = 8 };
+enum { MOST_IN_REGISTERS = 8, MOST_IN_HUGE_CODE = 2 };
+
+static size_t most_in_registers(const Emitter *emitter) {
+  return emitter->is_huge ? MOST_IN_HUGE_CODE : MOST_IN_REGISTERS;
+}
 
 // The second bounds compile time, and is spent on the user's code first.
 enum { INLINE_FORCES_PER_THUNK = 2, INLINE_FORCES_PER_PROGRAM = 1000 };
@@ -36,7 +40,7 @@ void spill_if_many(Emitter *emitter, const LiveSet *live) {
   size_t in_registers = 0;
   for (size_t i = 0; i < live->roots.count; i++)
     in_registers += find_root(emitter, live->roots.items[i])->slot == NO_SLOT;
-  if (in_registers <= MOST_IN_REGISTERS)
+  if (in_registers <= most_in_registers(emitter))
     return;
   int64_t top = 0;
   for (size_t i = 0; i < emitter->frame.roots.count; i++)
@@ -174,7 +178,7 @@ static size_t stores_needed(const Emitter *emitter, SlotMap slots) {
 static SlowPath begin_slow_path(Emitter *emitter, LLVMValueRef condition, unsigned rarity,
                                 const char *name, const LiveSet *live, IrValues values) {
   SlotMap slots = classify_slots(emitter, live);
-  if (stores_needed(emitter, slots) > MOST_IN_REGISTERS) {
+  if (stores_needed(emitter, slots) > most_in_registers(emitter)) {
     spill_all(emitter, slots);
     slots = classify_slots(emitter, live);
   }

@@ -128,10 +128,13 @@ static bool check_input(CommandLine *line) {
   const Options *options = line->options;
   if (!options->frontend.path)
     return refuse_command(line, "no program was given; 'corec --help' shows how to use corec");
-  if (strcmp(options->frontend.path, "-") == 0 &&
-      (options->via_ghc || line->subcommand == COMMAND_BENCH))
-    return refuse_command(line, "%s needs the program in a file, not on standard input",
-                          options->via_ghc ? "'--via-ghc'" : "'corec bench'");
+  const char *rereader = options->via_ghc                    ? "--via-ghc"
+                         : options->emit == EMIT_HTML        ? "--emit=html"
+                         : line->subcommand == COMMAND_BENCH ? "corec bench"
+                                                             : NULL;
+  if (rereader && strcmp(options->frontend.path, "-") == 0)
+    return refuse_command(line, "'%s' needs the program in a file, not on standard input",
+                          rereader);
   if (options->via_ghc && line->subcommand == COMMAND_CHECK_RULES)
     return refuse_command(line, "'--via-ghc' keeps no rules for 'corec check-rules' to test");
   if (options->via_ghc &&

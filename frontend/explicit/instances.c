@@ -28,16 +28,16 @@ static const char *after_type(const char *text, Name type) {
 }
 
 // An instance is named by the heads of its types. A variable may have any name, and the kind of a
-// class's types, if it is written, is TYPE. Returns what is left of the text, or null.
+// class's types, if it is written, is TYPE or k. Returns what is left of the text, or null.
 static const char *after_head(const char *text, InstanceHead head) {
   const char *without_kind = after_prefix(text, "TYPE");
-  text = without_kind ? without_kind : text;
+  text = without_kind ? without_kind : text + (*text == 'k' && head.count && head.types[0]);
   for (size_t i = 0; text && i < head.count; i++) {
     if (head.types[i])
       text = after_type(text, head.types[i]);
     else if (i == 0 || head.types[i - 1])
       text =
-          islower((unsigned char)*text) ? text + strspn(text, "abcdefghijklmnopqrstuvwxyz") : NULL;
+          islower((unsigned char)*text) ? text + strspn(text, "abcdefghijklmnopqrstuvwxyz'") : NULL;
   }
   return text;
 }
@@ -60,24 +60,30 @@ static bool is_meant(Reader *reader, Spelling spelling, InstanceHead head, const
   return strcmp(suffix, is_lazy ? "0" : "") == 0;
 }
 
-static Var *find_among_instances(Reader *reader, Spelling spelling, Entity *class_entity,
-                                 const char *types, const char *method) {
-  Library *library = reader->library;
-  for (size_t i = 0; i < library_instance_count(library, class_entity); i++) {
-    InstanceHead head = library_instance_head(library, class_entity, i);
+// Returns the index of the one instance that has the name, or SIZE_MAX.
+static size_t instance_named(Reader *reader, Spelling spelling, Entity *class_entity,
+                             const char *types) {
+  size_t found = SIZE_MAX, count = 0;
+  for (size_t i = 0; i < library_instance_count(reader->library, class_entity); i++) {
+    InstanceHead head = library_instance_head(reader->library, class_entity, i);
     const char *suffix = after_head(types, head);
-    if (!suffix || (*suffix && *suffix != '0') || !is_meant(reader, spelling, head, suffix))
-      continue;
-    Var *instance = library_instance_at(library, class_entity, i);
-    if (!method)
-      return instance;
-
-    // GHC may have dropped some of a context's dictionaries from a method's parameters.
-    Entity *member = map_get(&class_entity->module->defined_values, intern(method));
-    if (member && member->parent == class_entity && type_is_class(instance->type))
-      return library_instance_method_at(library, member, i);
+    if (suffix && (!*suffix || *suffix == '0') && is_meant(reader, spelling, head, suffix) &&
+        count++ == 0)
+      found = i;
   }
-  return NULL;
+  return count > 1 && qualifier_of(spelling.text) ? SIZE_MAX : found;
+}
+
+// GHC may have dropped some of a context's dictionaries from a method's parameters, so a method is
+// found only in an instance that has no context.
+static Var *instance_or_method(Library *library, Entity *class_entity, size_t index,
+                               const char *method) {
+  Var *instance = library_instance_at(library, class_entity, index);
+  if (!method)
+    return instance;
+  Entity *member = map_get(&class_entity->module->defined_values, intern(method));
+  bool found = member && member->parent == class_entity && type_is_class(instance->type);
+  return found ? library_instance_method_at(library, member, index) : NULL;
 }
 
 // Nothing marks where the class's name ends, so each class that is loaded is tried.
@@ -92,8 +98,11 @@ Var *find_loaded_instance(Reader *reader, Spelling spelling, const char *name) {
     for (size_t j = 0; !found && j < defined->entries.count; j++) {
       Entity *entity = defined->entries.items[j].value;
       const char *types = after_prefix(class_and_types, entity->name);
-      if (entity->kind == ENTITY_CLASS && types)
-        found = find_among_instances(reader, spelling, entity, types, method);
+      size_t index = entity->kind == ENTITY_CLASS && types
+                         ? instance_named(reader, spelling, entity, types)
+                         : SIZE_MAX;
+      if (index != SIZE_MAX)
+        found = instance_or_method(reader->library, entity, index, method);
     }
   }
   return found;

@@ -26,6 +26,7 @@ typedef struct {
   Observer observer;
   Program *program;
   Inputs inputs;
+  ObjectFiles objects; // For the linker.
   Bytes output;
 } Compilation;
 
@@ -149,8 +150,11 @@ static bool generate_stage(Compilation *compilation, CodegenFormat format) {
   codegen.format = format;
   codegen.selection = format == CODEGEN_OBJECT ? NULL : compilation->observer.selection;
   double start = wall_seconds();
-  bool generated =
-      generate_code(compilation->program, &codegen, compilation->diagnostics, &compilation->output);
+  bool generated = compilation->options->emit == EMIT_EXECUTABLE
+                       ? generate_objects(compilation->program, &codegen, compilation->diagnostics,
+                                          &compilation->objects)
+                       : generate_code(compilation->program, &codegen, compilation->diagnostics,
+                                       &compilation->output);
   observe_time(&compilation->observer, "codegen", wall_seconds() - start);
   return generated;
 }
@@ -163,7 +167,7 @@ static bool link_stage(Compilation *compilation) {
     return false;
   }
   double start = wall_seconds();
-  bool linked = link_program(compilation->arena, compilation->options, compilation->output,
+  bool linked = link_program(compilation->arena, compilation->options, compilation->objects,
                              &compilation->output, compilation->diagnostics);
   clean_up();
   observe_time(&compilation->observer, "link", wall_seconds() - start);

@@ -35,6 +35,7 @@ static const char HELP[] =
     "  -shared, -static       make a shared library, or an executable that loads none\n"
     "  -fPIC                  position-independent code, in C files too\n"
     "  -g                     add line tables for debuggers and profilers\n"
+    "  -j N                   generate code on N threads; the default is one a processor\n"
     "  --target=TRIPLE        compile for aarch64-linux-gnu or x86_64-linux-gnu\n"
     "\n"
     "Optimisation:\n"

@@ -61,20 +61,24 @@ static void add_runtime(Process *cc, const Options *options, const char *runtime
                     links_gmp || is_native ? "-Wl,--as-needed -lgmp -lm" : "-Wl,--as-needed -lm");
 }
 
-bool link_program(Arena *arena, const Options *options, Bytes object, Bytes *linked,
+bool link_program(Arena *arena, const Options *options, ObjectFiles objects, Bytes *linked,
                   Diagnostics *diagnostics) {
   const char *runtime = runtime_path(arena, options, diagnostics);
-  const char *object_path = runtime ? scratch_path(arena, "program.o", diagnostics) : NULL;
-  if (!object_path || !write_output(arena, object_path, object, FILE_PLAIN, diagnostics))
+  const char *linked_path = runtime ? scratch_path(arena, "program", diagnostics) : NULL;
+  if (!linked_path)
     return false;
-  const char *linked_path = scratch_path(arena, "program", diagnostics);
 
   Process cc = c_compiler(arena, options);
   process_add(&cc, "-o");
   process_add(&cc, linked_path);
   add_kind_of_output(&cc, options);
   add_trimming(&cc, options);
-  process_add(&cc, object_path);
+  for (size_t i = 0; i < objects.count; i++) {
+    const char *path = scratch_path(arena, arena_format(arena, "program%zu.o", i), diagnostics);
+    if (!write_output(arena, path, objects.items[i], FILE_PLAIN, diagnostics))
+      return false;
+    process_add(&cc, path);
+  }
   add_users_inputs(&cc, options);
   add_runtime(&cc, options, runtime);
   return process_succeeds(

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_RUNS = 100000 };
+enum { MAX_COUNT = 100000 };
 
 static const struct {
   const char *name, *extension;
@@ -204,12 +204,13 @@ static bool read_cpu(CommandLine *line, void *field, const char *value) {
   return cpu && *cpu ? set_string(line, field, cpu) : refuse_unknown_option(line);
 }
 
-static bool read_runs(CommandLine *line, void *field, const char *value) {
+static bool read_count(CommandLine *line, void *field, const char *value) {
   char *end;
-  long runs = strtol(value, &end, 10);
-  if (*end || runs < 1 || runs > MAX_RUNS)
-    return refuse_command(line, "--runs takes a number from 1 to %d, not '%s'", MAX_RUNS, value);
-  *(unsigned *)field = (unsigned)runs;
+  long count = strtol(value, &end, 10);
+  if (*end || count < 1 || count > MAX_COUNT)
+    return refuse_command(line, "%s takes a number from 1 to %d, not '%s'",
+                          line->word[1] == 'j' ? "-j" : "--runs", MAX_COUNT, value);
+  *(unsigned *)field = (unsigned)count;
   return true;
 }
 
@@ -269,7 +270,7 @@ const OptionRow OPTION_TABLE[] = {
     {"--print-runtime", no_argument, read_question, IN(command), FOR_ANY_COMMAND},
     {"--profile-alloc", no_argument, set_flag, IN(codegen.profile_alloc), FOR_ANY_COMMAND},
     {"--profile-heap", optional_argument, read_heap_profile, IN(codegen), FOR_ANY_COMMAND},
-    {"--runs", required_argument, read_runs, IN(bench.runs), FOR_BENCH},
+    {"--runs", required_argument, read_count, IN(bench.runs), FOR_BENCH},
     {"--target", required_argument, set_string, IN(codegen.triple), FOR_ANY_COMMAND},
     {"--time-passes", no_argument, set_flag, IN(dumps.times), FOR_ANY_COMMAND},
     {"--trace-rewrites", no_argument, set_flag, IN(passes.trace_rewrites), FOR_ANY_COMMAND},
@@ -288,6 +289,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-g", optional_argument, read_debug_level, IN(codegen.debug_info), FOR_ANY_COMMAND},
     {"-h", no_argument, read_question, IN(command), FOR_ANY_COMMAND},
     {"-I", required_argument, append, IN(import_folders), FOR_ANY_COMMAND},
+    {"-j", required_argument, read_count, IN(codegen.threads), FOR_ANY_COMMAND},
     {"-l", required_argument, pass_on, IN(link_flags), FOR_ANY_COMMAND},
     {"-L", required_argument, pass_on, IN(link_flags), FOR_ANY_COMMAND},
     {"-m", optional_argument, read_cpu, IN(codegen.cpu), FOR_ANY_COMMAND},

@@ -67,13 +67,14 @@ static bool build(Tester *tester, const Options *options, Program *program) {
     for_each_expr(program->bindings.items[i].value, note_literals, tester);
   PassOptions passes = {.lint = options->passes.lint};
   CodegenOptions codegen = {.format = CODEGEN_OBJECT, .source_name = options->frontend.path};
+  ObjectFiles objects;
   Bytes code;
   if (!run_pipeline(program, &passes, diagnostics))
     return false;
   lower_program(program, &passes, diagnostics);
   set_current_stage("code generation");
-  if (!generate_code(program, &codegen, diagnostics, &code) ||
-      !link_program(arena, options, code, &code, diagnostics))
+  if (!generate_objects(program, &codegen, diagnostics, &objects) ||
+      !link_program(arena, options, objects, &code, diagnostics))
     return false;
   set_current_stage("the driver");
   tester->executable = scratch_path(arena, "check", diagnostics);

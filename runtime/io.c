@@ -3,6 +3,7 @@
 // A string that is being written waits on the text stack until it is committed: at its end, when a
 // block is full, or sooner if the handle's buffering says so. So, as with GHC, a short string
 // that fails half-way writes nothing.
+#include "runtime/memory.h"
 #include "runtime/process.h"
 #include "runtime/runtime.h"
 #include "runtime/text.h"
@@ -11,8 +12,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -209,9 +208,7 @@ static Handle *open_descriptor(int descriptor, const char *path, Mode mode, cons
   if (S_ISREG(file.st_mode) && mode == WRITE_MODE && ftruncate(descriptor, 0) != 0)
     fail_with_errno(&unopened, operation);
   size_t name_size = strlen(path) + 1;
-  Handle *handle = calloc(1, sizeof *handle + name_size);
-  if (!handle)
-    corec_out_of_memory();
+  Handle *handle = corec_zeroed(sizeof *handle + name_size);
   handle->name = memcpy(handle + 1, path, name_size);
   handle->device = file.st_dev;
   handle->inode = S_ISREG(file.st_mode) ? file.st_ino : 0;

@@ -63,16 +63,21 @@ static ssize_t write_waiting(void *cookie, const char *bytes, size_t size) {
   return (ssize_t)done;
 }
 
+static int seek(void *cookie, off_t *offset, int origin) {
+  *offset = lseek(((struct pollfd *)cookie)->fd, *offset, origin);
+  return *offset < 0 ? -1 : 0;
+}
+
 FILE *corec_waiting_stream(int descriptor) {
   static struct pollfd cookies[] = {{0, POLLIN, 0}, {1, POLLOUT, 0}, {2, POLLOUT, 0}};
   return fopencookie(&cookies[descriptor], descriptor == STDIN_FILENO ? "r" : "w",
-                     (cookie_io_functions_t){.read = read_waiting, .write = write_waiting});
+                     (cookie_io_functions_t){read_waiting, write_waiting, seek, NULL});
 }
 
 // The stream is replaced for C as well, which keeps C's output in order with the program's.
 static void prepare_stream(FILE **stream, int descriptor) {
-  if (fcntl(descriptor, F_GETFL) & O_NONBLOCK && lseek(descriptor, 0, SEEK_CUR) < 0 &&
-      errno == ESPIPE)
+  int flags = fcntl(descriptor, F_GETFL);
+  if (flags >= 0 && flags & O_NONBLOCK)
     *stream = corec_waiting_stream(descriptor);
 }
 

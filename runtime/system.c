@@ -1,6 +1,8 @@
-// What the library asks about the program's surroundings: arguments, environment and clock.
+// What the library asks about the program's surroundings: arguments, environment, clock and
+// memory.
 #include "runtime/layout.h"
 #include "runtime/runtime.h"
+#include "runtime/statistics.h"
 #include "runtime/text.h"
 
 #include <errno.h>
@@ -45,4 +47,9 @@ int64_t corec_cpu_nanoseconds(void) {
   struct timespec time = {0};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
   return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+// Up to the last collection.
+int64_t corec_allocated_bytes(void) {
+  return (int64_t)corec_statistics.allocated_bytes;
 }

@@ -97,6 +97,8 @@ static LLVMValueRef build_call(Emitter *emitter, Callee callee, LLVMValueRef sp,
   LLVMValueRef call = LLVMBuildCall2(emitter->builder, convention->type, callee.llvm, operands,
                                      count, convention->leaf ? "" : "returned");
   LLVMSetInstructionCallConv(call, convention->llvm);
+  if (convention->leaf) // It may have the name and the type of a function of the C library.
+    add_attribute(module, call, LLVMAttributeFunctionIndex, "nobuiltin");
   return call;
 }
 

@@ -128,8 +128,6 @@ LLVMValueRef add_function(IrModule *module, LLVMTypeRef type, const char *name) 
   LLVMValueRef function = LLVMAddFunction(module->llvm, name, type);
   make_own(module, function);
   add_attribute(module, function, LLVMAttributeFunctionIndex, "nounwind");
-  // Whatever its name, it is not the C library's function.
-  add_attribute(module, function, LLVMAttributeFunctionIndex, "nobuiltin");
   add_unwind_table(module, function);
   return function;
 }

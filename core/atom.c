@@ -17,7 +17,6 @@ Var *var_copy(Arena *arena, const Var *var) {
   copy->id = variable_count++;
   copy->origin = var->origin ? var->origin : (Var *)var;
   copy->exported = false;
-  copy->scratch = NULL;
   return copy;
 }
 

@@ -68,14 +68,13 @@ struct Var {
   // A function that ignores its one argument, and whose result is kept between calls for as long as
   // the collector finds that cheap. See passes/prepare/soft.c.
   bool soft;
+  bool was_overloaded; // A constant that only specialisation has made shared.
 
   bool evaluated; // It is a value, or a thunk that has been run.
 
   // It holds a tagged pointer to its value, so code generation need not test it. Only `prepare`
   // sets this.
   bool tagged;
-
-  void *scratch; // Belongs to the stage that is running, which must set it before reading it.
 };
 
 typedef struct {

@@ -8,13 +8,13 @@ typedef struct {
   const Var *function;
   const InlineFrame *call;
   Map extended; // A chain within the function, to the same chain followed by `call`.
-} Extension;
+} FrameExtension;
 
 static const InlineFrame *new_frame(Arena *arena, InlineFrame frame) {
   return COPY_ARRAY(arena, InlineFrame, &frame, 1);
 }
 
-static const InlineFrame *extend(Extension *extension, const InlineFrame *frame) {
+static const InlineFrame *extend(FrameExtension *extension, const InlineFrame *frame) {
   if (!frame)
     return extension->call;
   const InlineFrame *copy = map_get(&extension->extended, frame);
@@ -28,7 +28,7 @@ static const InlineFrame *extend(Extension *extension, const InlineFrame *frame)
 }
 
 static void extend_node(void *context, Expr *expr) {
-  Extension *extension = context;
+  FrameExtension *extension = context;
   expr->inlined = expr->inlined
                       ? extend(extension, expr->inlined)
                       : new_frame(extension->arena,
@@ -36,7 +36,7 @@ static void extend_node(void *context, Expr *expr) {
 }
 
 void note_inlining(Arena *arena, Expr *copy, const Var *function, const Expr *site) {
-  Extension extension = {.arena = arena, .function = function, .call = site->inlined};
+  FrameExtension extension = {.arena = arena, .function = function, .call = site->inlined};
   if (!extension.call)
     extension.call = new_frame(arena, (InlineFrame){.place = site->span});
   for_each_expr(copy, extend_node, &extension);

@@ -12,12 +12,12 @@ enum { MAX_ERRORS = 20 };
 typedef struct {
   const Type *type;        // Null until the first tail that returns has been seen.
   const char *description; // Completes "... but %s is of type T".
-} Place;
+} Expectation;
 
 typedef struct {
   bool in_scope;
-  const Lambda *lambda; // What it is bound to, if that is known.
-  const Place *place;   // For a join point, the place whose tails may jump to it.
+  const Lambda *lambda;     // What it is bound to, if that is known.
+  const Expectation *place; // For a join point, the place whose tails may jump to it.
 } Binder;
 
 typedef struct {
@@ -210,7 +210,7 @@ static void check_construction(Linter *lint, const Call *call) {
       check_operand(lint, constructor->name, call, i, constructor->fields[i].type);
 }
 
-static void check_jump(Linter *lint, const Call *call, const Place *place) {
+static void check_jump(Linter *lint, const Call *call, const Expectation *place) {
   Name name = call->function->name;
   const Binder *target = look_up(lint, call->function);
   if (!target)
@@ -224,13 +224,13 @@ static void check_jump(Linter *lint, const Call *call, const Place *place) {
       check_operand(lint, name, call, i, target->lambda->params[i]->type);
 }
 
-static void check_expr(Linter *lint, const Expr *expr, Place *place);
+static void check_expr(Linter *lint, const Expr *expr, Expectation *place);
 
-static Place place_of(const Type *type, const char *description) {
-  return (Place){type->kind == TYPE_NEVER ? NULL : type, description};
+static Expectation place_of(const Type *type, const char *description) {
+  return (Expectation){type->kind == TYPE_NEVER ? NULL : type, description};
 }
 
-static void check_lambda(Linter *lint, const Lambda *lambda, Place *place) {
+static void check_lambda(Linter *lint, const Lambda *lambda, Expectation *place) {
   bind_all(lint, lambda->params, lambda->param_count);
   check_expr(lint, lambda->body, place);
   unbind_all(lint, lambda->params, lambda->param_count);
@@ -244,7 +244,7 @@ static void check_value(Linter *lint, Binding binding) {
   if (!type_is_lifted(var->type))
     complain(lint, "'%s' is of the unlifted type %s, which only a 'case' can bind", var->name,
              show_type(lint, var->type));
-  Place place = place_of(var->type, "the variable that it defines");
+  Expectation place = place_of(var->type, "the variable that it defines");
   check_expr(lint, binding.value, &place);
   lint->span = outer;
 }
@@ -255,12 +255,12 @@ static Binder *bind_value(Linter *lint, Binding binding, bool top_level) {
   return binder;
 }
 
-static void bind_group(Linter *lint, const Let *let, const Place *join_place) {
+static void bind_group(Linter *lint, const Let *let, const Expectation *join_place) {
   for (size_t i = 0; i < let->count; i++)
     bind_value(lint, let->bindings[i], false)->place = join_place;
 }
 
-static void check_let(Linter *lint, const Let *let, bool is_join, Place *place) {
+static void check_let(Linter *lint, const Let *let, bool is_join, Expectation *place) {
   if (let->count == 0 || (let->count > 1 && !let->recursive))
     complain(lint, "a group of %zu bindings is malformed", let->count);
   if (let->recursive)
@@ -344,8 +344,8 @@ static void check_pattern(Linter *lint, const Case *match, size_t index, Map *se
     complain(lint, "the alternatives have patterns of different kinds");
 }
 
-static void check_case(Linter *lint, const Case *match, Place *place) {
-  Place scrutinee = place_of(match->binder->type, "the value that the 'case' examines");
+static void check_case(Linter *lint, const Case *match, Expectation *place) {
+  Expectation scrutinee = place_of(match->binder->type, "the value that the 'case' examines");
   check_expr(lint, match->scrutinee, &scrutinee);
   bind_variable(lint, match->binder, false);
   Map seen = {0};
@@ -359,10 +359,10 @@ static void check_case(Linter *lint, const Case *match, Place *place) {
   unbind_all(lint, &match->binder, 1);
 }
 
-static void check_result(Linter *lint, const Expr *expr, Place *place) {
+static void check_result(Linter *lint, const Expr *expr, Expectation *place) {
   const Type *actual = expr_type(lint->arena, expr);
   if (!place->type && actual->kind != TYPE_NEVER)
-    *place = (Place){actual, "an earlier branch"};
+    *place = (Expectation){actual, "an earlier branch"};
   else if (place->type && !fits(lint, actual, place->type))
     complain(lint, "%s is of type %s, but %s is %s%s%s", show_expr(lint, expr),
              show_type(lint, actual), place->description,
@@ -371,7 +371,7 @@ static void check_result(Linter *lint, const Expr *expr, Place *place) {
              boxing_hint(lint, actual, place->type));
 }
 
-static void check_node(Linter *lint, const Expr *expr, Place *place) {
+static void check_node(Linter *lint, const Expr *expr, Expectation *place) {
   switch (expr->kind) {
   case EXPR_ATOM:
     check_atom(lint, expr->atom);
@@ -394,7 +394,7 @@ static void check_node(Linter *lint, const Expr *expr, Place *place) {
     check_jump(lint, &expr->call, place);
     break;
   case EXPR_LAMBDA: {
-    Place result = place_of(expr->lambda.result, "the function's result");
+    Expectation result = place_of(expr->lambda.result, "the function's result");
     if (expr->lambda.param_count == 0)
       complain(lint, "a lambda has no parameters");
     check_lambda(lint, &expr->lambda, &result);
@@ -410,7 +410,7 @@ static void check_node(Linter *lint, const Expr *expr, Place *place) {
   }
 }
 
-static void check_expr(Linter *lint, const Expr *expr, Place *place) {
+static void check_expr(Linter *lint, const Expr *expr, Expectation *place) {
   Span outer = lint->span;
   if (expr->span.file)
     lint->span = expr->span;
@@ -426,7 +426,7 @@ static void check_expr(Linter *lint, const Expr *expr, Place *place) {
 
 static void check_rule(Linter *lint, const Rule *rule) {
   lint->span = rule->span;
-  Place place = {0};
+  Expectation place = {0};
   bind_all(lint, rule->params, rule->param_count);
   check_expr(lint, rule->left, &place);
   place.description = "the rule's left side";

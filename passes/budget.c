@@ -2,7 +2,7 @@
 
 #include "core/properties.h"
 
-enum { BASE_FUNDS = 1500, FUNDS_PER_NODE = 6, FUNDED_COPIES = 3 };
+enum { BASE_FUNDS = 500, FUNDS_PER_NODE = 8, FUNDED_COPIES = 3 };
 
 typedef struct Budget {
   size_t left;
@@ -33,7 +33,7 @@ bool spend_budget(const Var *host, size_t nodes) {
 
 bool spend_on_copy(const Var *host, const Var *original, size_t nodes) {
   Budget *source = var_source(original)->budget, *budget = account(host->budget);
-  if (source && budget) {
+  if (source && budget && host->generation == 0) {
     size_t funds = FUNDS_PER_NODE * nodes;
     funds = funds < source->for_copies ? funds : source->for_copies;
     source->for_copies -= funds;

@@ -12,10 +12,13 @@
 #include "passes/prepare/prepare.h"
 #include "passes/specialise/specialise.h"
 #include "passes/unbox/unbox.h"
+#include "passes/unhandled.h"
 #include <string.h>
 #include <time.h>
 
 const Pass PASSES[] = {
+    {"unhandled", "drop what only a handler would need, if there is none", drop_unhandled_throws, 0,
+     false},
     {"run-once", "move the actions that only main uses into it", localise_actions, 0, false},
     {"unpack", "store small strict fields without their boxes", unpack_fields, 0, false},
     {"strict-fields", "make strict the fields that only ever hold a small value",
@@ -32,6 +35,8 @@ const Pass PASSES[] = {
     {"hoist-invariants", "share costly work between the rounds of a loop", float_invariants, 0,
      false},
     {"hoist", "share costly work that depends on no argument at all", float_constants, 0, false},
+    {"soften", "let the collector drop the overloaded constants that became shared",
+     soften_overloaded_constants, NEEDS_NO_RULES, false},
     {"propagate", "use what every caller passes, or every path returns", propagate_values,
      NEEDS_NO_RULES | NEEDS_REFINED, false},
     {"unbox-references", "keep bare numbers in mutable variables", unbox_references, NEEDS_REFINED,
@@ -71,7 +76,7 @@ typedef struct {
 } PassGroup;
 
 static const PassGroup LEVEL_1[] = {
-    {1, PHASE_FINAL, {"run-once", "unpack", "canonicalize", "arity", "canonicalize"}},
+    {1, PHASE_FINAL, {"unhandled", "run-once", "unpack", "canonicalize", "arity", "canonicalize"}},
     {1, PHASE_FINAL, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
     {1, PHASE_FINAL, {"lambda-lift", "sink", "outline"}},
 };
@@ -82,8 +87,8 @@ static const PassGroup LEVEL_2[] = {
     // both before that, or they would fuse into the loop, and after, when inlining has shown more.
     {1,
      PHASE_FIRST,
-     {"run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants", "canonicalize",
-      "hoist-invariants"}},
+     {"unhandled", "run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants",
+      "canonicalize", "hoist-invariants"}},
     // Make the program first-order. Each known function can reveal another dictionary or arity.
     {1, PHASE_FINAL, {"canonicalize"}},
     {4,
@@ -91,7 +96,9 @@ static const PassGroup LEVEL_2[] = {
      {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
       "canonicalize"}},
     // The last floating comes while results are still boxes, which can be shared.
-    {1, PHASE_FINAL, {"split-arity", "canonicalize", "hoist"}},
+    {1,
+     PHASE_FINAL,
+     {"unhandled", "split-arity", "canonicalize", "soften", "canonicalize", "hoist"}},
     // Unbox. Evaluating early makes values of thunks, which worker/wrapper can then take apart, and
     // a worker's strictness and fields show more of both.
     {4,

@@ -19,7 +19,7 @@ const Demand *demand_call(Arena *arena, size_t arg_count) {
 const Demand *demand_fields(Arena *arena, Constructor *constructor, const Demand **fields,
                             size_t count) {
   Demand *demand = NEW(arena, Demand);
-  *demand = (Demand){DEMAND_FIELDS, constructor, count, fields};
+  *demand = (Demand){DEMAND_FIELDS, constructor, count, fields, false};
   return demand;
 }
 
@@ -49,7 +49,20 @@ const Demand *demand_both(Arena *arena, const Demand *left, const Demand *right)
   const Demand **fields = NEW_ARRAY(arena, const Demand *, left->count);
   for (size_t i = 0; i < left->count; i++)
     fields[i] = demand_both(arena, left->fields[i], right->fields[i]);
-  return demand_fields(arena, left->constructor, fields, left->count);
+  Demand both = {DEMAND_FIELDS, left->constructor, left->count, fields,
+                 left->is_unproven && right->is_unproven};
+  return COPY_ARRAY(arena, Demand, &both, 1);
+}
+
+static const Demand *unproven(Arena *arena, const Demand *demand) {
+  if (!demand || demand->kind != DEMAND_FIELDS)
+    return demand;
+  Demand *copy = COPY_ARRAY(arena, Demand, demand, 1);
+  copy->is_unproven = true;
+  copy->fields = NEW_ARRAY(arena, const Demand *, demand->count);
+  for (size_t i = 0; i < demand->count; i++)
+    copy->fields[i] = unproven(arena, demand->fields[i]);
+  return copy;
 }
 
 static const Demand *either(Arena *arena, const Demand *left, const Demand *right, int depth) {
@@ -74,34 +87,42 @@ static const Demand *either(Arena *arena, const Demand *left, const Demand *righ
     if (fields)
       fields[i] = field;
   }
-  return fields ? demand_fields(arena, left->constructor, fields, left->count) : left;
+  Demand weaker = {DEMAND_FIELDS, left->constructor, left->count, fields ? fields : left->fields,
+                   left->is_unproven || right->is_unproven};
+  return fields || weaker.is_unproven != left->is_unproven ? COPY_ARRAY(arena, Demand, &weaker, 1)
+                                                           : left;
 }
 
 const Demand *demand_either(Arena *arena, const Demand *left, const Demand *right) {
   return either(arena, left, right, DEEPEST_DEMAND);
 }
 
-static const Need *need_new(Arena *arena, size_t var, const Demand *demand, const Need *next) {
+static const Need *need_new(Arena *arena, size_t var, const Demand *demand, Timing timing,
+                            const Need *next) {
   Need *need = NEW(arena, Need);
-  *need = (Need){var, demand, next};
+  *need = (Need){var, demand, timing, timing == TIMING_FIRST || (next && next->any_first), next};
   return need;
 }
 
 // Returns `need` itself if it is already that.
-static const Need *need_like(Arena *arena, const Need *need, const Demand *demand,
+static const Need *need_like(Arena *arena, const Need *need, const Demand *demand, Timing timing,
                              const Need *next) {
-  return demand == need->demand && next == need->next ? need
-                                                      : need_new(arena, need->var, demand, next);
+  return demand == need->demand && timing == need->timing && next == need->next
+             ? need
+             : need_new(arena, need->var, demand, timing, next);
 }
 
 static const Need *needs_both(Arena *arena, const Need *left, const Need *right, int room) {
   if (!left || !right || left == right || room == 0)
     return left ? left : right;
   if (left->var < right->var)
-    return need_like(arena, right, right->demand, needs_both(arena, left, right->next, room - 1));
+    return need_like(arena, right, right->demand, right->timing,
+                     needs_both(arena, left, right->next, room - 1));
   if (left->var > right->var)
-    return need_like(arena, left, left->demand, needs_both(arena, left->next, right, room - 1));
+    return need_like(arena, left, left->demand, left->timing,
+                     needs_both(arena, left->next, right, room - 1));
   return need_like(arena, left, demand_both(arena, left->demand, right->demand),
+                   left->timing < right->timing ? left->timing : right->timing,
                    needs_both(arena, left->next, right->next, room - 1));
 }
 
@@ -117,27 +138,63 @@ static const Need *needs_either(Arena *arena, const Need *left, const Need *righ
   if (left == right)
     return left;
   return need_like(arena, left, demand_either(arena, left->demand, right->demand),
+                   left->timing > right->timing ? left->timing : right->timing,
                    needs_either(arena, left->next, right->next));
 }
 
 static const Need *needs_doomed(Arena *arena, const Need *needs) {
-  return needs ? need_like(arena, needs, &DOOMED_DEMAND, needs_doomed(arena, needs->next)) : NULL;
+  return needs ? need_like(arena, needs, &DOOMED_DEMAND, needs->timing,
+                           needs_doomed(arena, needs->next))
+               : NULL;
+}
+
+static const Need *needs_unproven(Arena *arena, const Need *needs) {
+  return needs ? need_like(arena, needs, unproven(arena, needs->demand), needs->timing,
+                           needs_unproven(arena, needs->next))
+               : NULL;
+}
+
+static const Need *needs_later(Arena *arena, const Need *needs) {
+  if (!needs || !needs->any_first)
+    return needs;
+  return need_new(arena, needs->var, needs->demand,
+                  needs->timing == TIMING_ANY ? TIMING_ANY : TIMING_TOO_LATE,
+                  needs_later(arena, needs->next));
 }
 
 bool demand_type_diverges(DemandType type) {
   return !type.returns && !type.has_effects;
 }
 
-const Demand *demand_type_demand(DemandType type, size_t var) {
+const Demand *demand_type_eventual(DemandType type, size_t var) {
   if (demand_type_diverges(type))
     return &DOOMED_DEMAND;
   const Need *need = demand_type_outside(type, var + 1).needs;
   return need && need->var == var ? need->demand : NULL;
 }
 
-DemandType demand_type_with(Arena *arena, DemandType type, size_t var, const Demand *demand) {
+const Demand *demand_type_demand(DemandType type, size_t var) {
+  type = demand_type_outside(type, var + 1);
+  return type.needs && type.needs->var == var && type.needs->timing == TIMING_TOO_LATE
+             ? NULL
+             : demand_type_eventual(type, var);
+}
+
+DemandType demand_type_later(Arena *arena, DemandType type) {
+  type.needs = needs_later(arena, type.needs);
+  return type;
+}
+
+DemandType demand_type_unproven(Arena *arena, DemandType type) {
+  type.needs = needs_unproven(arena, type.needs);
+  return type;
+}
+
+DemandType demand_type_with(Arena *arena, DemandType type, size_t var, const Demand *demand,
+                            Timing timing) {
   if (demand && !demand_type_diverges(type))
-    type.needs = needs_both(arena, type.needs, need_new(arena, var, demand, NULL), MOST_NEEDS);
+    type.needs =
+        needs_both(arena, type.needs, need_new(arena, var, demand, timing, NULL), MOST_NEEDS);
   return type;
 }
 

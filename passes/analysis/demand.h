@@ -19,6 +19,7 @@ struct Demand {
   Constructor *constructor;
   size_t count;
   const Demand **fields;
+  bool is_unproven; // A path that fails comes first, on which the value may be of another type.
 };
 
 extern const Demand VALUE_DEMAND, DOOMED_DEMAND;
@@ -42,11 +43,20 @@ const Demand *demand_both(Arena *arena, const Demand *left, const Demand *right)
 // Returns what holds when either is made, cut to a depth; `left` itself if that is no weaker.
 const Demand *demand_either(Arena *arena, const Demand *left, const Demand *right);
 
+// When a demand is made. See Note [Trailing thunks] in flow.c.
+typedef enum {
+  TIMING_ANY,     // It does not matter.
+  TIMING_FIRST,   // It matters, and nothing comes before it.
+  TIMING_TOO_LATE // Other work comes first, so the variable must not be evaluated early.
+} Timing;
+
 // Demands on variables, the innermost first. Lists share their tails.
 typedef struct Need Need;
 struct Need {
   size_t var;
   const Demand *demand;
+  Timing timing;
+  bool any_first; // This or one of the next has TIMING_FIRST.
   const Need *next;
 };
 
@@ -60,11 +70,21 @@ typedef struct {
 // Tells whether it neither returns nor has effects.
 bool demand_type_diverges(DemandType type);
 
-// Returns the demand on the variable with this number.
+// Returns the demand on the variable with this number, if that may be met early.
 const Demand *demand_type_demand(DemandType type, size_t var);
 
+// The same, whenever it is made.
+const Demand *demand_type_eventual(DemandType type, size_t var);
+
 // Adds a demand, made at the start.
-DemandType demand_type_with(Arena *arena, DemandType type, size_t var, const Demand *demand);
+DemandType demand_type_with(Arena *arena, DemandType type, size_t var, const Demand *demand,
+                            Timing timing);
+
+// Returns the demand type as seen from before some other work.
+DemandType demand_type_later(Arena *arena, DemandType type);
+
+// Returns the demand type as seen from before a test that may fail.
+DemandType demand_type_unproven(Arena *arena, DemandType type);
 
 // Forgets the variables from this number up, which go out of scope.
 DemandType demand_type_outside(DemandType type, size_t var);

@@ -4,6 +4,7 @@
 #include "passes/analysis/flow.h"
 
 #include "core/inspect.h"
+#include "core/traverse.h"
 
 static const Shape *analyse(Flow *flow, Expr *expr);
 
@@ -105,6 +106,51 @@ static void bind(Flow *flow, const Var *var, const Shape *shape) {
   flow->shapes[var_number(flow->solver.index, var)] = shape;
 }
 
+// Note [Trailing thunks]
+//
+//   span p (x : xs) | p x = let (ys, zs) = span p xs in (x : ys, zs)
+//   main = let (front, back) = span small numbers in print (sum front + sum back)
+//
+// `back` is sure to be needed, but evaluating it runs through all of `front`, which would then be
+// in memory at once. Used in their order, both halves stream. Such a thunk trails: strictness
+// analysis lets it be evaluated early only if no other work comes before its use.
+//
+// A lazy selection trails where it is returned beside what is built from its sibling. So does a
+// thunk that holds a trailing one, or a State#, as one from unsafeInterleaveIO does. The mark is
+// followed through results and arguments, but not round a loop, where it would make accumulators
+// lazy.
+static bool has_consumed_sibling(Flow *flow, Atom operand, const Expr *site) {
+  const UseIndex *index = flow->solver.index;
+  const Expr *value = operand.kind == ATOM_VAR ? var_info(index, operand.var)->value : NULL;
+  const Var *whole =
+      value && is_selection(value) ? atom_as_var(value->match.scrutinee->atom) : NULL;
+  for (const Use *use = whole ? var_info(index, whole)->uses : NULL; use; use = use->next) {
+    const Var *sibling = use->nesting.binding;
+    if (!sibling || sibling == operand.var || type_is_small(sibling->type) ||
+        !is_selection(var_info(index, sibling)->value))
+      continue;
+    for (const Use *other = var_info(index, sibling)->uses; other; other = other->next)
+      if (other->site != site)
+        return true;
+  }
+  return false;
+}
+
+static bool is_product(const Constructor *constructor) {
+  for (size_t i = 0; constructor && i < constructor->field_count; i++)
+    if (is_recursive_field(constructor, i))
+      return false;
+  return !constructor || constructor->field_count > 1;
+}
+
+static void note_trailing(void *context, Var *var) {
+  Flow *flow = context;
+  size_t number = var_number(flow->solver.index, var);
+  if (number < flow->oldest_trailing &&
+      (flow->shapes[number]->trails || type_rep(var->type) == REP_VOID))
+    flow->oldest_trailing = number;
+}
+
 static const Shape *analyse_construction(Flow *flow, const Expr *expr) {
   Arena *arena = arena_of(flow);
   const Call *call = &expr->call;
@@ -113,6 +159,9 @@ static const Shape *analyse_construction(Flow *flow, const Expr *expr) {
   const Shape **fields = NEW_ARRAY(arena, const Shape *, call->arg_count);
   for (size_t i = 0; i < call->arg_count; i++) {
     fields[i] = (constructor ? shape_past_tag : shape_of_atom)(flow, call->args[i]);
+    if (!fields[i]->evaluated && is_product(constructor) &&
+        has_consumed_sibling(flow, call->args[i], expr))
+      fields[i] = shape_trailing(arena, fields[i], true);
     if (constructor && constructor->fields[i].strict)
       fields[i] = shape_evaluated(arena, fields[i], true);
     if (constructor)
@@ -125,6 +174,8 @@ static void pass_arguments(Flow *flow, const Function *callee, const Atom *args)
   for (size_t i = 0; i < callee->lambda->param_count; i++) {
     const Var *param = callee->lambda->params[i];
     const Shape *passed = (callee->is_join ? shape_of_atom : shape_past_tag)(flow, args[i]);
+    if (is_within_group(flow->function, callee))
+      passed = shape_trailing(arena_of(flow), passed, false);
     const Shape *old = flow->shapes[var_number(flow->solver.index, param)];
     const Shape *wider = shape_either(arena_of(flow), old, passed);
     if (wider != old)
@@ -172,10 +223,16 @@ static const Shape *analyse_primop(Flow *flow, const Call *call) {
 }
 
 static void analyse_binding(Flow *flow, const Binding *binding) {
+  const Expr *value = binding->value;
+  size_t outer = flow->oldest_trailing, own = var_number(flow->solver.index, binding->var);
+  flow->oldest_trailing = SIZE_MAX;
   const Shape *shape = analyse(flow, binding->value);
-  bool evaluated = is_value(binding->value) ||
-                   (flow->mode == FLOW_SPECULATED && is_cheap_and_total(flow, binding->value));
-  bind(flow, binding->var, shape_evaluated(arena_of(flow), shape, evaluated));
+  bool trails = flow->oldest_trailing < (is_selection(value) ? SIZE_MAX : own);
+  flow->oldest_trailing = outer < flow->oldest_trailing ? outer : flow->oldest_trailing;
+  bool evaluated =
+      is_value(value) || (flow->mode == FLOW_SPECULATED && is_cheap_and_total(flow, value));
+  shape = shape_evaluated(arena_of(flow), shape, evaluated);
+  bind(flow, binding->var, shape_trailing(arena_of(flow), shape, trails));
 }
 
 // Values that refer to one another start out with no shape, as parameters do.
@@ -227,6 +284,7 @@ static const Shape *analyse_case(Flow *flow, Expr *expr) {
 
 // Returns the shape of the expression's result, which is evaluated.
 static const Shape *analyse(Flow *flow, Expr *expr) {
+  for_each_operand(expr, note_trailing, flow);
   switch (expr->kind) {
   case EXPR_ATOM:
     if (expr->atom.kind == ATOM_ABSENT)
@@ -256,9 +314,15 @@ static const Shape *analyse(Flow *flow, Expr *expr) {
 
 static void visit_function(void *analysis, Function *function) {
   Flow *flow = analysis;
+  const Function *interrupted = flow->function;
+  size_t oldest_trailing = flow->oldest_trailing;
+  flow->function = function;
   solver_read(&flow->solver, &flow->parameter_readers[function->number]);
   const Shape *result = analyse(flow, function->lambda ? function->lambda->body : function->value);
   write_cell(flow, &flow->results[function->number], result);
+  flow->function = interrupted;
+  if (function == function->top)
+    flow->oldest_trailing = oldest_trailing;
 }
 
 // The callers of an exported function may build its arguments in ways that the program does not.

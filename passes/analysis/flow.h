@@ -33,7 +33,9 @@ typedef struct {
   Map fields;                 // A constructor's Cells.
   Map knots;                  // Those of a recursive Let.
   Aliases aliases;
-  Map references; // The Cell for the contents of each class of mutable variables.
+  Map references;           // The Cell for the contents of each class of mutable variables.
+  const Function *function; // The one that is being visited.
+  size_t oldest_trailing;   // The least number of a trailing variable that the current thunk uses.
 } Flow;
 
 // Analyses the whole program.

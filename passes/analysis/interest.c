@@ -10,7 +10,8 @@
 typedef struct {
   bool called, matched;
   bool box_used;
-  bool renewed; // Its recursion passes a new closure here, or it passes itself a new constructor.
+  bool new_closure; // Its recursion passes one here.
+  bool renewed;     // That, or it passes itself a new constructor.
   Readers readers;
 } Interest;
 
@@ -23,6 +24,28 @@ static Interest *interest_in(const Interests *all, const Var *param) {
   return &all->interests[var_number(all->solver.index, param)];
 }
 
+// Returns the parameter that a use passes its variable to, or null.
+static const Var *receiving_parameter(const UseIndex *index, const Use *use) {
+  bool has_callee = use->site->kind == EXPR_APPLY || use->site->kind == EXPR_JUMP;
+  const Function *callee = has_callee ? function_named(index, use->site->call.function) : NULL;
+  bool receives = use->kind == USE_PASSED && callee && callee->lambda &&
+                  use->position < callee->lambda->param_count;
+  return receives ? callee->lambda->params[use->position] : NULL;
+}
+
+// The new closure is just as new to the other functions of the group that it is handed on to.
+static void renew_closure(const Interests *all, const Var *param) {
+  const UseIndex *index = all->solver.index;
+  if (interest_in(all, param)->new_closure)
+    return;
+  interest_in(all, param)->new_closure = interest_in(all, param)->renewed = true;
+  for (const Use *use = var_info(index, param)->uses; use; use = use->next) {
+    const Var *next = receiving_parameter(index, use);
+    if (next && is_within_group(parameter_owner(index, next), parameter_owner(index, param)))
+      renew_closure(all, next);
+  }
+}
+
 static void find_renewed(const Interests *all, const Function *function) {
   const UseIndex *index = all->solver.index;
   for (const Use *use = var_info(index, function->var)->uses; use; use = use->next) {
@@ -33,21 +56,21 @@ static void find_renewed(const Interests *all, const Function *function) {
     for (size_t i = 0; i < use->site->call.arg_count && i < function->lambda->param_count; i++) {
       const Var *var = atom_as_var(use->site->call.args[i]);
       const Expr *value = var && !var->top_level ? var_info(index, var)->value : NULL;
-      if (value && (value->kind == EXPR_LAMBDA || (is_own && value->kind == EXPR_CONSTRUCT)))
+      if (value && value->kind == EXPR_LAMBDA)
+        renew_closure(all, function->lambda->params[i]);
+      else if (value && is_own && value->kind == EXPR_CONSTRUCT)
         interest_in(all, function->lambda->params[i])->renewed = true;
     }
   }
 }
 
 static void follow_argument(Interests *all, Interest *own, const Use *use) {
-  bool has_callee = use->site->kind == EXPR_APPLY || use->site->kind == EXPR_JUMP;
-  const Function *callee =
-      has_callee ? function_named(all->solver.index, use->site->call.function) : NULL;
-  if (!callee || !callee->lambda || use->position >= callee->lambda->param_count) {
+  const Var *param = receiving_parameter(all->solver.index, use);
+  if (!param) {
     own->box_used = true;
     return;
   }
-  Interest *target = interest_in(all, callee->lambda->params[use->position]);
+  Interest *target = interest_in(all, param);
   solver_read(&all->solver, &target->readers);
   own->called |= target->called && !target->renewed;
   own->box_used |= target->box_used || (target != own && !target->renewed);

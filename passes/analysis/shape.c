@@ -13,7 +13,7 @@ static const Shape *shape_like(Arena *arena, const Shape *old, Shape shape) {
   bool same = shape.evaluated == old->evaluated && shape.may_be_filler == old->may_be_filler &&
               shape.has_no_tag == old->has_no_tag && shape.inhabited == old->inhabited &&
               shape.data == old->data && shape.variants == old->variants &&
-              shape.literal == old->literal;
+              shape.literal == old->literal && shape.trails == old->trails;
   return same ? old : COPY_ARRAY(arena, Shape, &shape, 1);
 }
 
@@ -38,6 +38,13 @@ const Shape *shape_literal(Arena *arena, Atom literal) {
 const Shape *shape_evaluated(Arena *arena, const Shape *shape, bool evaluated) {
   Shape changed = *shape;
   changed.evaluated = evaluated;
+  changed.trails &= !evaluated;
+  return shape_like(arena, shape, changed);
+}
+
+const Shape *shape_trailing(Arena *arena, const Shape *shape, bool trails) {
+  Shape changed = *shape;
+  changed.trails = trails && !shape->evaluated;
   return shape_like(arena, shape, changed);
 }
 
@@ -53,6 +60,7 @@ const Shape *shape_outline(Arena *arena, const Shape *shape) {
   Shape changed = *shape;
   changed.variants = NULL;
   changed.variant_count = 0;
+  changed.trails = false;
   return shape_like(arena, shape, changed);
 }
 
@@ -126,6 +134,7 @@ static const Shape *either(Arena *arena, const Shape *left, const Shape *right, 
   }
   merged.evaluated = left->evaluated && right->evaluated;
   merged.may_be_filler = left->may_be_filler || right->may_be_filler;
+  merged.trails = left->trails || right->trails;
   merged.has_no_tag = left->has_no_tag || right->has_no_tag;
   return shape_like(arena, left, merged);
 }

@@ -17,6 +17,7 @@ struct Shape {
   bool evaluated;
   bool may_be_filler; // It may be ATOM_ABSENT, so it must not be opened any earlier than it is.
   bool has_no_tag;    // That filler stands for something dropped, so no test of a tag rules it out.
+  bool trails; // It is a thunk that has to wait its turn. See Note [Trailing thunks] in flow.c.
 
   // The rest describes the value once it is evaluated.
   bool inhabited;          // There is such a value at all.
@@ -37,6 +38,9 @@ const Shape *shape_literal(Arena *arena, Atom literal);
 
 // Returns the same shape, known or not known to be evaluated.
 const Shape *shape_evaluated(Arena *arena, const Shape *shape, bool evaluated);
+
+// Returns the same shape, trailing or not.
+const Shape *shape_trailing(Arena *arena, const Shape *shape, bool trails);
 
 // Adds what a type says.
 const Shape *shape_of_type(Arena *arena, const Shape *shape, const Type *type);

@@ -17,7 +17,11 @@ void split_arities(PassContext *context);
 // Returns one of the lambdas that a function ends in, or null if none is in sight.
 const Lambda *returned_lambda(const Lambda *function);
 
-// Returns, by function number, the arguments that a function can take early at next to no cost.
+// Tells whether a function returns an action that goes on by running the function's next result.
+bool is_action_loop(const UseIndex *index, const Function *function);
+
+// Returns, by function number, the arguments that a function can take early at next to no cost,
+// or that make a loop of it.
 const Arity *find_cheap_arities(const UseIndex *index);
 
 #endif

@@ -75,7 +75,8 @@ static void visit_function(void *analysis, Function *function) {
   if (search->arities[function->number].count == 0)
     return;
   Cost cost = expr_cost(function->lambda->body, MOST_STEPS, effects_on_the_way, search);
-  if (cost.steps > MOST_STEPS || cost.effects != PURE ||
+  bool is_cheap = cost.steps <= MOST_STEPS && cost.effects == PURE;
+  if (!(is_cheap || is_action_loop(search->solver.index, function)) ||
       !returns_only_functions(search->solver.index, function->lambda->body)) {
     search->arities[function->number].count = 0;
     solver_changed(&search->solver, &search->readers[function->number]);

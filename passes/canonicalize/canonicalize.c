@@ -54,13 +54,16 @@ static void promote_lets(Canonicalizer *round, Binding *binding) {
     value = value->let.body;
   bool is_exposed =
       is_value(value) || value->kind == EXPR_ATOM || is_partial_application(&s->rw, value);
-  if (s->rw.phase == PHASE_USERS || !is_exposed)
+  // Static data would keep its fields for good.
+  if (s->rw.phase == PHASE_USERS || !is_exposed ||
+      (binding->var->was_overloaded && value->kind == EXPR_CONSTRUCT))
     return;
   for (; binding->value != value; binding->value = binding->value->let.body) {
     const Let *let = &binding->value->let;
     for (size_t i = 0; i < let->count; i++) {
       Var *var = let->bindings[i].var;
       make_top_level(var, binding->var);
+      var->was_overloaded = binding->var->was_overloaded;
       Facts *facts = facts_of(&s->rw, var);
       facts->references = facts->occurrence.uses;
       facts->occurrence.analysis = 0;

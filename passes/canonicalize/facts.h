@@ -12,14 +12,14 @@ typedef struct {
   unsigned closures; // How many lambdas and thunks are.
   unsigned tail;     // Equal for two places whose results are the same result.
   bool in_template;  // In a function that will be copied to each of its calls.
-} Place;
+} Depths;
 
 enum { KNOWN_SLOT_COUNT = 64 };
 
 // How a variable is used, as occurrence analysis last saw it.
 typedef struct {
   unsigned analysis; // Which analysis saw its binder; 0 if none did, and nothing below is known.
-  Place place;
+  Depths place;
   unsigned uses;
   bool repeated; // A use may run more often than the binder does.
   bool captured; // A use is in a closure that the binder is outside of.

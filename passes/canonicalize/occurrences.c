@@ -18,20 +18,20 @@ typedef struct {
   unsigned tails;
 } OccurrenceWalk;
 
-static Expr *analyse(OccurrenceWalk *analysis, Expr *expr, Place place);
+static Expr *analyse(OccurrenceWalk *analysis, Expr *expr, Depths place);
 
 static Occurrence *occurrence_of(const OccurrenceWalk *analysis, const Var *var) {
   return &facts_of(&analysis->s->rw, var)->occurrence;
 }
 
-static void bind(const OccurrenceWalk *analysis, const Var *var, Place place) {
+static void bind(const OccurrenceWalk *analysis, const Var *var, Depths place) {
   Facts *facts = facts_of(&analysis->s->rw, var);
   ExprVector room = {facts->occurrence.tail_calls.items, 0, facts->occurrence.tail_calls.capacity};
   *facts = (Facts){.occurrence = {.analysis = analysis->id, .place = place, .tail_calls = room}};
 }
 
 // Returns the variable's record, or null if it is bound outside of what is being analysed.
-static Occurrence *count_use(const OccurrenceWalk *analysis, const Var *var, Place place) {
+static Occurrence *count_use(const OccurrenceWalk *analysis, const Var *var, Depths place) {
   Facts *facts = facts_of(&analysis->s->rw, var);
   Occurrence *occurrence = &facts->occurrence;
   if (occurrence->analysis != analysis->id) {
@@ -48,7 +48,7 @@ static size_t argument_count(const Expr *use) {
   return use->kind == EXPR_ATOM ? 0 : use->call.arg_count;
 }
 
-static void use_as_head(const OccurrenceWalk *analysis, const Var *var, Expr *use, Place place) {
+static void use_as_head(const OccurrenceWalk *analysis, const Var *var, Expr *use, Depths place) {
   Occurrence *occurrence = count_use(analysis, var, place);
   if (!occurrence)
     return;
@@ -89,7 +89,7 @@ static size_t arity_in_callee(const OccurrenceWalk *analysis, const Call *call, 
 
 typedef struct {
   const OccurrenceWalk *analysis;
-  Place place;
+  Depths place;
 } Counting;
 
 static void note_use(void *context, Var *var, Use use) {
@@ -107,30 +107,31 @@ static void note_use(void *context, Var *var, Use use) {
       is_argument ? arity_in_callee(counting->analysis, &use.site->call, use.position) : 0;
 }
 
-static Place non_tail(OccurrenceWalk *analysis, Place place) {
+static Depths non_tail(OccurrenceWalk *analysis, Depths place) {
   place.tail = ++analysis->tails;
   return place;
 }
 
-static void analyse_code(OccurrenceWalk *analysis, Lambda *code, Place place) {
+static void analyse_code(OccurrenceWalk *analysis, Lambda *code, Depths place) {
   for (size_t i = 0; i < code->param_count; i++)
     bind(analysis, code->params[i], place);
   code->body = analyse(analysis, code->body, place);
 }
 
-static Place in_function(Place place) {
+static Depths in_function(Depths place) {
   place.loops++;
   place.closures++;
   return place;
 }
 
 // `place` is that of the `let`, with the tail that the value's own calls are to have.
-static void analyse_value(OccurrenceWalk *analysis, Binding *binding, Place place, bool recursive) {
+static void analyse_value(OccurrenceWalk *analysis, Binding *binding, Depths place,
+                          bool recursive) {
   place.in_template |= binding->var->inlining == INLINE_ALWAYS;
   if (binding->value->kind == EXPR_LAMBDA) {
     // Work can move into a lambda that runs at most once, such as the one that `build` is given.
     Lambda *lambda = &binding->value->lambda;
-    Place inside = in_function(place);
+    Depths inside = in_function(place);
     inside.loops -= !recursive && single_call_arity(analysis, binding->var) >= lambda->param_count;
     analyse_code(analysis, lambda, inside);
   } else {
@@ -188,9 +189,9 @@ static void make_join_points(const OccurrenceWalk *analysis, Expr *expr) {
 }
 
 // The values of a recursive group share one tail, so that their tail calls of one another count.
-static void analyse_recursive_values(OccurrenceWalk *analysis, Expr *expr, Place place) {
+static void analyse_recursive_values(OccurrenceWalk *analysis, Expr *expr, Depths place) {
   Let *let = &expr->let;
-  Place inside = non_tail(analysis, place);
+  Depths inside = non_tail(analysis, place);
   for (size_t i = 0; i < let->count; i++)
     occurrence_of(analysis, let->bindings[i].var)->place.tail = inside.tail;
   for (size_t i = 0; i < let->count; i++)
@@ -200,7 +201,7 @@ static void analyse_recursive_values(OccurrenceWalk *analysis, Expr *expr, Place
 }
 
 // The body has been analysed, and uses the group.
-static void analyse_bindings(OccurrenceWalk *analysis, Expr *expr, Place place) {
+static void analyse_bindings(OccurrenceWalk *analysis, Expr *expr, Depths place) {
   Let *let = &expr->let;
   if (expr->kind == EXPR_LET && !let->recursive && all_are_tail_called(analysis, let))
     make_join_points(analysis, expr);
@@ -208,7 +209,7 @@ static void analyse_bindings(OccurrenceWalk *analysis, Expr *expr, Place place) 
   if (expr->kind == EXPR_JOIN) {
     place.loops += let->recursive;
     for (size_t i = 0; i < let->count; i++) {
-      Place inside = place;
+      Depths inside = place;
       inside.in_template |= let->bindings[i].var->inlining == INLINE_ALWAYS;
       analyse_code(analysis, &let->bindings[i].value->lambda, inside);
     }
@@ -236,7 +237,7 @@ static void split_group(const OccurrenceWalk *analysis, Expr *expr) {
   *expr = *nest;
 }
 
-static Expr *analyse_let(OccurrenceWalk *analysis, Expr *expr, Place place) {
+static Expr *analyse_let(OccurrenceWalk *analysis, Expr *expr, Depths place) {
   if (expr->let.count == 0)
     return analyse(analysis, expr->let.body, place);
   if (expr->let.recursive)
@@ -265,7 +266,7 @@ static bool is_dead_case(const OccurrenceWalk *analysis, const Case *match) {
   return true;
 }
 
-static Expr *analyse_case(OccurrenceWalk *analysis, Expr *expr, Place place) {
+static Expr *analyse_case(OccurrenceWalk *analysis, Expr *expr, Depths place) {
   Case *match = &expr->match;
   bind(analysis, match->binder, place);
   for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
@@ -281,7 +282,7 @@ static Expr *analyse_case(OccurrenceWalk *analysis, Expr *expr, Place place) {
   return expr;
 }
 
-static Expr *analyse(OccurrenceWalk *analysis, Expr *expr, Place place) {
+static Expr *analyse(OccurrenceWalk *analysis, Expr *expr, Depths place) {
   if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
     return analyse_let(analysis, expr, place);
   if (expr->kind == EXPR_CASE)
@@ -296,7 +297,7 @@ static Expr *analyse(OccurrenceWalk *analysis, Expr *expr, Place place) {
 
 Expr *analyse_occurrences(Simplifier *s, Expr *expr) {
   OccurrenceWalk analysis = {.s = s, .id = ++s->analyses};
-  return analyse(&analysis, expr, (Place){0});
+  return analyse(&analysis, expr, (Depths){0});
 }
 
 Expr *analysed_copy(Simplifier *s, const Expr *expr) {

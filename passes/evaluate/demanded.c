@@ -54,7 +54,9 @@ static void evaluate_before(Evaluator *evaluator, const EarlyUse *use) {
 void evaluate_demanded(PassContext *context) {
   Program *program = context->program;
   const UseIndex *index = index_uses(context->scratch, context->program);
-  Evaluator evaluator = {.context = context, .strictness = analyse_strictness(index, false)};
+  Evaluator evaluator = {.context = context,
+                         .strictness =
+                             analyse_strictness(analyse_flow(index, FLOW_AS_WRITTEN), false)};
   for (size_t i = 0; i < program->bindings.count; i++)
     for_each_expr(program->bindings.items[i].value, find_strict_let, &evaluator);
 

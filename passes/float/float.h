@@ -10,6 +10,9 @@ void float_invariants(PassContext *context);
 // The same for code that has been specialised, in which more can be seen to be worth sharing.
 void float_constants(PassContext *context);
 
+// Makes the sharing soft that specialisation has added to overloaded constants.
+void soften_overloaded_constants(PassContext *context);
+
 // Floats the closed lambdas and constructors to the top level, so that they are static data.
 void float_values(PassContext *context);
 

@@ -36,8 +36,8 @@ typedef struct Region {
 typedef struct {
   Var **slot;
   Region *region;
-} Operand;
-typedef VECTOR(Operand) OperandVector;
+} RegionUse;
+typedef VECTOR(RegionUse) RegionUseVector;
 
 typedef struct {
   Arena *arena, *scratch;
@@ -83,13 +83,13 @@ static Region *common_ancestor(Region *left, Region *right) {
 }
 
 static void note_use(Sinker *sinker, Var **slot, Region *region) {
-  OperandVector *uses = *(OperandVector **)table_entry(&sinker->uses, *slot);
+  RegionUseVector *uses = *(RegionUseVector **)table_entry(&sinker->uses, *slot);
   if (uses)
-    VECTOR_PUSH(sinker->scratch, uses, (Operand){slot, region});
+    VECTOR_PUSH(sinker->scratch, uses, (RegionUse){slot, region});
 }
 
 // Returns the lowest region for a `let` that stands in `home`.
-static Region *destination(const Let *let, OperandVector uses, const Region *home) {
+static Region *destination(const Let *let, RegionUseVector uses, const Region *home) {
   Region *target = uses.items[0].region;
   for (size_t i = 1; i < uses.count && target != home; i++)
     target = common_ancestor(target, uses.items[i].region);
@@ -116,7 +116,7 @@ static void visit_values(Sinker *sinker, const Let *let, Region *region) {
   }
 }
 
-static bool can_copy_into_alternatives(const Let *let, OperandVector uses, const Region *target) {
+static bool can_copy_into_alternatives(const Let *let, RegionUseVector uses, const Region *target) {
   if (let->recursive || let->bindings[0].value->kind != EXPR_CONSTRUCT || uses.count > MOST_COPIES)
     return false;
   for (size_t i = 0; i < uses.count; i++)
@@ -126,17 +126,17 @@ static bool can_copy_into_alternatives(const Let *let, OperandVector uses, const
   return true;
 }
 
-static void place(Sinker *sinker, Expr *expr, OperandVector uses, Region *home);
+static void place(Sinker *sinker, Expr *expr, RegionUseVector uses, Region *home);
 
-static void copy_into_alternatives(Sinker *sinker, const Let *let, OperandVector uses,
+static void copy_into_alternatives(Sinker *sinker, const Let *let, RegionUseVector uses,
                                    const Region *parent) {
   while (uses.count) {
     Region *alternative = ancestor_at(uses.items[0].region, parent->depth + 1);
     Var *var = var_copy(sinker->arena, let->bindings[0].var);
-    OperandVector own = {0}, others = {0};
+    RegionUseVector own = {0}, others = {0};
     for (size_t i = 0; i < uses.count; i++) {
       bool is_own = ancestor_at(uses.items[i].region, alternative->depth) == alternative;
-      OperandVector *group = is_own ? &own : &others;
+      RegionUseVector *group = is_own ? &own : &others;
       VECTOR_PUSH(sinker->scratch, group, uses.items[i]);
       if (is_own)
         *uses.items[i].slot = var;
@@ -148,7 +148,7 @@ static void copy_into_alternatives(Sinker *sinker, const Let *let, OperandVector
 }
 
 // Puts a `let` that has no body yet at the start of the region where it belongs.
-static void place(Sinker *sinker, Expr *expr, OperandVector uses, Region *home) {
+static void place(Sinker *sinker, Expr *expr, RegionUseVector uses, Region *home) {
   Region *target = destination(&expr->let, uses, home);
   if (can_copy_into_alternatives(&expr->let, uses, target)) {
     copy_into_alternatives(sinker, &expr->let, uses, target);
@@ -163,9 +163,9 @@ static void place(Sinker *sinker, Expr *expr, OperandVector uses, Region *home) 
 // The `let` is taken out, and put back once the inner ones have been, so it comes before them.
 static void visit_let(Sinker *sinker, Expr **slot, Region *region) {
   Expr *expr = *slot;
-  OperandVector *uses = NEW(sinker->scratch, OperandVector);
+  RegionUseVector *uses = NEW(sinker->scratch, RegionUseVector);
   for (size_t i = 0; i < expr->let.count; i++)
-    *(OperandVector **)table_entry(&sinker->uses, expr->let.bindings[i].var) = uses;
+    *(RegionUseVector **)table_entry(&sinker->uses, expr->let.bindings[i].var) = uses;
   *slot = expr->let.body;
   visit(sinker, slot, region);
   if (uses->count)
@@ -210,7 +210,7 @@ static void visit(Sinker *sinker, Expr **slot, Region *region) {
 
 void sink_lets(PassContext *context) {
   Program *program = context->program;
-  Sinker sinker = {program->arena, context->scratch, VAR_TABLE(context->scratch, OperandVector *),
+  Sinker sinker = {program->arena, context->scratch, VAR_TABLE(context->scratch, RegionUseVector *),
                    false};
   copy_thunks_to_exits(context);
   for (size_t i = 0; i < program->bindings.count; i++) {

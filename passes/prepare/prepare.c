@@ -126,7 +126,7 @@ static void mark_tagged(PassContext *context) {
     const VarInfo *info = var_info(index, var);
     var->tagged = type_is_lifted(var->type) && !(info->function && info->function->is_join) &&
                   (info->is_value || shape_of_atom(flow, atom_var(var))->evaluated);
-    var->evaluated = var->tagged;
+    var->evaluated |= var->tagged;
   }
 }
 

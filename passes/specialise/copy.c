@@ -19,7 +19,8 @@ static Var *name_copy(Arena *arena, Var *function, const Var *host, bool is_spec
 
 Binding copy_function(PassContext *context, const Var *host, Binding original,
                       const KnownArgument *arguments) {
-  if (!spend_on_copy(host, original.var, expr_size(original.value, SIZE_MAX)))
+  // Each generation of copies may be twice as large as the last, so each costs twice as much.
+  if (!spend_on_copy(host, original.var, expr_size(original.value, SIZE_MAX) << host->generation))
     return (Binding){0};
   Arena *arena = context->program->arena, *scratch = context->scratch;
   const Lambda *lambda = &original.value->lambda;

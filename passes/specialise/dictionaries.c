@@ -107,6 +107,7 @@ static Var *make_copy(DictionarySpecialiser *s, const Overload *function, const 
     var->name = function->var->name;
     var->dictionary_depth = depth_of(function->var, dictionaries, count);
   }
+  var->was_overloaded = copy.value->lambda.param_count == 0 && !type_is_class(var->type);
   if (var->top_level && type_is_class(var->type) && s->context->program->stage == STAGE_RULES)
     var->stands_for = expr_apply(s->arena, function->var, dictionaries, count, var->type);
   return var;

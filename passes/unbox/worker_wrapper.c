@@ -244,13 +244,14 @@ static Expr *rewrite(Splitter *splitter, Expr *expr, const Function *returning) 
 void split_workers(PassContext *context) {
   Program *program = context->program;
   const UseIndex *index = index_uses(context->scratch, context->program);
+  Flow *flow = analyse_flow(index, FLOW_AS_WRITTEN);
   Splitter splitter = {
       .context = context,
       .arena = program->arena,
       .boxity = {.arena = context->scratch,
                  .index = index,
-                 .strictness = analyse_strictness(index, context->remarks != NULL),
-                 .flow = analyse_flow(index, FLOW_AS_WRITTEN),
+                 .strictness = analyse_strictness(flow, context->remarks != NULL),
+                 .flow = flow,
                  .remarks = context->remarks,
                  .trusts_strictness = pass_enabled(context, "demand")},
       .splits = NEW_ARRAY(context->scratch, Split, index->functions.count),

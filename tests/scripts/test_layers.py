@@ -14,6 +14,20 @@ MAY_INCLUDE = {
     "driver": {"frontend", "passes", "codegen", "core", "support"},
     "runtime": set(),
 }
+# Inside passes/, each folder may also include pass.h, budget.h and the hooks of the reports.
+PASS_MAY_INCLUDE = {
+    "analysis": set(),
+    "arity": {"analysis", "specialise/copy.h"},
+    "canonicalize": {"explain/journal.h"},
+    "evaluate": {"analysis"},
+    "explain": set(),
+    "float": {"analysis", "canonicalize/rules/rules.h"},
+    "prepare": {"analysis", "evaluate", "float"},
+    "specialise": {"analysis", "canonicalize/rules/rules.h", "float"},
+    "unbox": {"analysis"},
+}
+FOR_EVERY_PASS = {"pass.h", "budget.h", "explain/explain.h", "explain/remarks.h"}
+TYPE_NAME = re.compile(r"^(?:\} |typedef (?!struct )[^;{]*[ *])([A-Z]\w+);|^struct (\w+) \{", re.M)
 INCLUDE = re.compile(r'^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)', re.MULTILINE)
 
 
@@ -29,6 +43,16 @@ def forbidden_includes(folder, text):
     return found
 
 
+def forbidden_pass_includes(folder, text):
+    allowed = PASS_MAY_INCLUDE[folder] | FOR_EVERY_PASS | {folder}
+    headers = re.findall(r'#include "passes/([^"]+)"', text)
+    return [header for header in headers if not {header, header.split("/")[0]} & allowed]
+
+
+def sources(folder):
+    return [path for path in (ROOT / folder).rglob("*") if path.suffix in (".c", ".h")]
+
+
 class Layers(unittest.TestCase):
     def test_every_file_includes_only_what_lies_below_it(self):
         for folder in MAY_INCLUDE:
@@ -37,6 +61,24 @@ class Layers(unittest.TestCase):
             for path in files:
                 with self.subTest(str(path.relative_to(ROOT))):
                     self.assertEqual(forbidden_includes(folder, path.read_text("utf-8")), [])
+
+    def test_the_folders_of_the_passes_are_layered_too(self):
+        folders = {path.name for path in (ROOT / "passes").iterdir() if path.is_dir()}
+        self.assertEqual(folders, set(PASS_MAY_INCLUDE))
+        for folder in folders:
+            for path in sources(f"passes/{folder}"):
+                with self.subTest(str(path.relative_to(ROOT))):
+                    self.assertEqual(forbidden_pass_includes(folder, path.read_text("utf-8")), [])
+        breach = '#include "passes/unbox/unbox.h"'
+        self.assertEqual(forbidden_pass_includes("analysis", breach), ["unbox/unbox.h"])
+
+    def test_a_type_name_has_one_meaning_from_core_to_code(self):
+        homes = {}
+        for path in [*sources("core"), *sources("passes"), *sources("codegen")]:
+            for alias, tag in TYPE_NAME.findall(path.read_text("utf-8")):
+                homes.setdefault(alias or tag, set()).add(str(path.relative_to(ROOT)))
+        self.assertIn("Expr", homes)
+        self.assertEqual({name: paths for name, paths in homes.items() if len(paths) > 1}, {})
 
     def test_the_check_sees_each_kind_of_breach(self):
         for folder, line in [

@@ -51,7 +51,7 @@ static DataType *data_type_of(const Subject *subject) {
   if (subject->shape->data)
     return subject->shape->data;
   // Every path that returns matches it with this constructor.
-  return demand && demand->constructor ? demand->constructor->data : NULL;
+  return demand && demand->constructor && !demand->is_unproven ? demand->constructor->data : NULL;
 }
 
 static bool is_inside_itself(const Subject *subject) {

@@ -81,7 +81,7 @@ static Reason follow(LazyPathSearch *search, const Expr *expr) {
     return follow(search, expr->let.body);
   if (expr->kind == EXPR_CASE && expr->match.alt_count) {
     const Expr *scrutinee = expr->match.scrutinee, *next = lazy_branch(search, &expr->match);
-    if (type_at(search, scrutinee).has_effects)
+    if (type_at(search, scrutinee).has_effects && is_demanded(search, next))
       return (Reason){REASON_AFTER_EFFECT, own_place(search, scrutinee->span, search->branch)};
     pass_over(search, scrutinee);
     if (expr->match.alt_count > 1)

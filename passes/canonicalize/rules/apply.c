@@ -55,7 +55,7 @@ static void move_to(void *site, Expr *expr) {
   expr_like(site, expr);
 }
 
-static Expr *instantiate(Rewriter *rw, const IndexedRule *indexed, const Slot *slots,
+static Expr *instantiate(Rewriter *rw, const IndexedRule *indexed, const MatchSlot *slots,
                          const Call *call, const Expr *site) {
   Span span = site->span;
   const Rule *rule = indexed->rule;

@@ -34,8 +34,8 @@ static RulesNaming *mentions_entry(const Filing *filing, const Var *function) {
   return mentions;
 }
 
-static void file_term(const Filing *filing, const Term *term) {
-  Literal literal;
+static void file_term(const Filing *filing, const RuleTerm *term) {
+  RuleLiteral literal;
   IndexedRules *list = NULL;
   filing->rule->mentions_dictionary |= type_is_class(term->type);
   if (is_overloaded_literal(term, &literal))

@@ -13,7 +13,7 @@
 
 enum { MAX_COMPARISON_DEPTH = 6 };
 
-static bool match_atom(Match *match, const Term *term, Atom atom, bool shared);
+static bool match_atom(Match *match, const RuleTerm *term, Atom atom, bool shared);
 
 static Arena *scratch_of(const Match *match) {
   return match->rw->context->scratch;
@@ -83,10 +83,10 @@ static bool same_value(const Rewriter *rw, Atom left, Atom right, int depth) {
   return true;
 }
 
-static const char *describe_term(const Match *match, const Term *term) {
+static const char *describe_term(const Match *match, const RuleTerm *term) {
   Arena *arena = scratch_of(match);
   Text text = {.arena = arena};
-  Literal literal;
+  RuleLiteral literal;
   if (is_overloaded_literal(term, &literal))
     return arena_format(arena, "the literal %.15g", literal.real);
   switch (term->kind) {
@@ -119,7 +119,7 @@ static bool is_lambda_bound(const Match *match, Atom atom) {
 }
 
 // Fails, unless a failure further in has given its reason already.
-static bool mismatch(Match *match, const Term *term, Atom atom) {
+static bool mismatch(Match *match, const RuleTerm *term, Atom atom) {
   if (!match->explains || match->reason)
     return false;
   bool opaque = atom.kind == ATOM_VAR && !atom.var->top_level && !definition_of(match->rw, atom);
@@ -130,10 +130,10 @@ static bool mismatch(Match *match, const Term *term, Atom atom) {
   return false;
 }
 
-static bool match_variable(Match *match, const Term *term, Atom atom) {
-  Slot *slot = &match->slots[term->slot];
+static bool match_variable(Match *match, const RuleTerm *term, Atom atom) {
+  MatchSlot *slot = &match->slots[term->slot];
   if (!slot->bound) {
-    *slot = (Slot){.value = atom, .bound = true};
+    *slot = (MatchSlot){.value = atom, .bound = true};
     return !is_lambda_bound(match, atom);
   }
   if (same_value(match->rw, slot->value, atom, 0))
@@ -145,7 +145,7 @@ static bool match_variable(Match *match, const Term *term, Atom atom) {
   return false;
 }
 
-static bool match_operands(Match *match, TermVector terms, const Call *call, bool shared) {
+static bool match_operands(Match *match, RuleTermVector terms, const Call *call, bool shared) {
   if (terms.count != call->arg_count)
     return false;
   for (size_t i = 0; i < terms.count; i++)
@@ -154,7 +154,7 @@ static bool match_operands(Match *match, TermVector terms, const Call *call, boo
   return true;
 }
 
-static bool match_application(Match *match, const Term *term, Call call, bool shared) {
+static bool match_application(Match *match, const RuleTerm *term, Call call, bool shared) {
   while (call.arg_count < term->args.count && absorb_partial_application(match->rw, &call))
     shared = true;
   const Var *function = term_function(term);
@@ -164,17 +164,17 @@ static bool match_application(Match *match, const Term *term, Call call, bool sh
          match_operands(match, term->args, &call, shared);
 }
 
-static bool match_expr(Match *match, const Term *term, const Expr *expr, bool shared);
+static bool match_expr(Match *match, const RuleTerm *term, const Expr *expr, bool shared);
 
-static bool match_lambda(Match *match, const Term *term, const Lambda *lambda) {
+static bool match_lambda(Match *match, const RuleTerm *term, const Lambda *lambda) {
   if (term->args.count != lambda->param_count)
     return false;
   for (size_t i = 0; i < lambda->param_count; i++)
-    match->slots[term->args.items[i]->slot] = (Slot){atom_var(lambda->params[i]), true, true};
+    match->slots[term->args.items[i]->slot] = (MatchSlot){atom_var(lambda->params[i]), true, true};
   return match_expr(match, term->body, lambda->body, true);
 }
 
-static bool match_expr(Match *match, const Term *term, const Expr *expr, bool shared) {
+static bool match_expr(Match *match, const RuleTerm *term, const Expr *expr, bool shared) {
   if (expr->kind == EXPR_ATOM)
     return match_atom(match, term, expr->atom, shared);
   switch (term->kind) {
@@ -216,8 +216,8 @@ static bool is_library_type(const Match *match, const Type *constraint) {
 
 // At the library's number types, a literal is a box around that number. Any other instance may give
 // it another meaning.
-static bool is_boxed_literal(const Match *match, const Term *term, const Expr *value) {
-  Literal literal;
+static bool is_boxed_literal(const Match *match, const RuleTerm *term, const Expr *value) {
+  RuleLiteral literal;
   if (value->kind != EXPR_CONSTRUCT || value->call.arg_count != 1 ||
       !is_overloaded_literal(term, &literal) || !is_library_type(match, literal.dictionary->type))
     return false;
@@ -229,14 +229,14 @@ static bool is_boxed_literal(const Match *match, const Term *term, const Expr *v
 }
 
 // Dictionaries and literals are not counted as work.
-static bool does_work(const Match *match, const Term *term, const Expr *definition) {
-  Literal literal;
+static bool does_work(const Match *match, const RuleTerm *term, const Expr *definition) {
+  RuleLiteral literal;
   return definition->kind == EXPR_APPLY && !type_is_class(term->type) &&
          !is_partial(match->rw, &definition->call) && !is_overloaded_literal(term, &literal) &&
          definition->call.args[0].kind != ATOM_STRING;
 }
 
-static bool match_definition(Match *match, const Term *term, Atom atom, bool shared) {
+static bool match_definition(Match *match, const RuleTerm *term, Atom atom, bool shared) {
   const Expr *definition =
       is_lambda_bound(match, atom) ? NULL : visible_definition(match->rw, atom);
   if (!definition)
@@ -256,7 +256,7 @@ static bool match_definition(Match *match, const Term *term, Atom atom, bool sha
   return false;
 }
 
-static bool match_atom(Match *match, const Term *term, Atom atom, bool shared) {
+static bool match_atom(Match *match, const RuleTerm *term, Atom atom, bool shared) {
   bool matches = false;
   if (term->kind == TERM_VARIABLE)
     matches = match_variable(match, term, atom);
@@ -270,7 +270,7 @@ static bool match_atom(Match *match, const Term *term, Atom atom, bool shared) {
 
 // A boxed literal shows no dictionary, but another part of the call may have shown the same one.
 static void complete_dictionaries(Match *match) {
-  TermVector params = match->left->params;
+  RuleTermVector params = match->left->params;
   for (size_t i = 0; i < params.count; i++)
     for (size_t j = 0; j < params.count && !match->slots[i].bound; j++)
       if (constrain_one_type(params.items[i]->type, params.items[j]->type) &&
@@ -279,7 +279,7 @@ static void complete_dictionaries(Match *match) {
 }
 
 bool match_arguments(Match *match, const LeftSide *left, const Atom *args) {
-  match->slots = NEW_ARRAY(scratch_of(match), Slot, left->slot_count);
+  match->slots = NEW_ARRAY(scratch_of(match), MatchSlot, left->slot_count);
   match->left = left;
   for (size_t i = 0; i < left->args.count; i++)
     if (!match_atom(match, left->args.items[i], args[i], false))

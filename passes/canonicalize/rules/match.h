@@ -9,7 +9,7 @@ typedef struct {
   Atom value;
   bool bound;
   bool in_lambda; // It is the parameter of a lambda that was matched, and means nothing outside.
-} Slot;
+} MatchSlot;
 
 // The caller sets the first three fields and zeroes the rest.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
   bool explains;  // A failure should give its reason.
 
   const LeftSide *left;
-  Slot *slots;
+  MatchSlot *slots;
   size_t progress; // How many terms matched.
   const char *reason;
 } Match;

@@ -12,34 +12,34 @@ typedef struct {
   Map terms; // Of the local variables in scope.
   size_t slot_count, unfoldings;
   bool unreadable;
-} Reader;
+} LeftSideReader;
 
-static const Term *read_expr(Reader *reader, const Expr *expr);
+static const RuleTerm *read_expr(LeftSideReader *reader, const Expr *expr);
 
-static Term *term_new(Reader *reader, TermKind kind, const Type *type) {
-  Term *term = NEW(reader->arena, Term);
-  *term = (Term){.kind = kind, .type = type};
+static RuleTerm *term_new(LeftSideReader *reader, RuleTermKind kind, const Type *type) {
+  RuleTerm *term = NEW(reader->arena, RuleTerm);
+  *term = (RuleTerm){.kind = kind, .type = type};
   return term;
 }
 
-static const Term *new_variable(Reader *reader, const Var *var) {
-  Term *term = term_new(reader, TERM_VARIABLE, var->type);
+static const RuleTerm *new_variable(LeftSideReader *reader, const Var *var) {
+  RuleTerm *term = term_new(reader, TERM_VARIABLE, var->type);
   term->name = var->name;
   term->slot = reader->slot_count++;
   map_put(reader->arena, &reader->terms, var, term);
   return term;
 }
 
-static const Term *read_atom(Reader *reader, Atom atom) {
-  const Term *local = atom.kind == ATOM_VAR ? map_get(&reader->terms, atom.var) : NULL;
+static const RuleTerm *read_atom(LeftSideReader *reader, Atom atom) {
+  const RuleTerm *local = atom.kind == ATOM_VAR ? map_get(&reader->terms, atom.var) : NULL;
   if (local)
     return local;
-  Term *term = term_new(reader, TERM_CONSTANT, atom_type(atom));
+  RuleTerm *term = term_new(reader, TERM_CONSTANT, atom_type(atom));
   term->constant = atom;
   return term;
 }
 
-Var *term_function(const Term *term) {
+Var *term_function(const RuleTerm *term) {
   if (term->kind != TERM_APPLY || term->function->kind != TERM_CONSTANT)
     return NULL;
   return atom_as_var(term->function->constant);
@@ -56,7 +56,8 @@ static bool only_applies_locals(const Expr *expr) {
 }
 
 // If the term calls plumbing, returns the parameters of its lambdas and stores the body.
-static VarVector plumbing_params(const Reader *reader, const Term *term, const Expr **body) {
+static VarVector plumbing_params(const LeftSideReader *reader, const RuleTerm *term,
+                                 const Expr **body) {
   VarVector params = {0};
   const Var *function = term_function(term);
   if (!function || function->trait != TRAIT_TRANSPARENT || function->inlining == INLINE_NEVER ||
@@ -72,11 +73,11 @@ static VarVector plumbing_params(const Reader *reader, const Term *term, const E
   return params;
 }
 
-static const Term *apply_terms(Reader *reader, const Term *function, const Term *const *args,
-                               size_t count, const Type *type) {
+static const RuleTerm *apply_terms(LeftSideReader *reader, const RuleTerm *function,
+                                   const RuleTerm *const *args, size_t count, const Type *type) {
   if (count == 0)
     return function;
-  Term *term = term_new(reader, TERM_APPLY, type);
+  RuleTerm *term = term_new(reader, TERM_APPLY, type);
   term->function = function->kind == TERM_APPLY ? function->function : function;
   reader->unreadable |= term->function->kind > TERM_CONSTANT;
   for (size_t i = 0; i < function->args.count; i++)
@@ -93,22 +94,22 @@ static const Term *apply_terms(Reader *reader, const Term *function, const Term 
   reader->terms = (Map){0};
   for (size_t i = 0; i < params.count; i++)
     map_put(reader->arena, &reader->terms, params.items[i], term->args.items[i]);
-  const Term *unfolded = read_expr(reader, body);
+  const RuleTerm *unfolded = read_expr(reader, body);
   reader->terms = outer;
   return apply_terms(reader, unfolded, term->args.items + params.count,
                      term->args.count - params.count, type);
 }
 
-static const Term *read_call(Reader *reader, const Expr *expr) {
+static const RuleTerm *read_call(LeftSideReader *reader, const Expr *expr) {
   const Call *call = &expr->call;
-  TermVector args = {0};
+  RuleTermVector args = {0};
   for (size_t i = 0; i < call->arg_count; i++)
     VECTOR_PUSH(reader->arena, &args, read_atom(reader, call->args[i]));
   if (expr->kind == EXPR_APPLY)
     return apply_terms(reader, read_atom(reader, atom_var(call->function)), args.items, args.count,
                        call->result);
-  Term *term = term_new(reader, expr->kind == EXPR_PRIMOP ? TERM_PRIMOP : TERM_CONSTRUCT,
-                        expr_type(reader->arena, expr));
+  RuleTerm *term = term_new(reader, expr->kind == EXPR_PRIMOP ? TERM_PRIMOP : TERM_CONSTRUCT,
+                            expr_type(reader->arena, expr));
   term->args = args;
   if (expr->kind == EXPR_PRIMOP)
     term->primop = call->primop;
@@ -117,19 +118,19 @@ static const Term *read_call(Reader *reader, const Expr *expr) {
   return term;
 }
 
-static const Term *read_lambda(Reader *reader, const Lambda *lambda) {
-  Term *term = term_new(reader, TERM_LAMBDA, type_any());
+static const RuleTerm *read_lambda(LeftSideReader *reader, const Lambda *lambda) {
+  RuleTerm *term = term_new(reader, TERM_LAMBDA, type_any());
   for (size_t i = 0; i < lambda->param_count; i++)
     VECTOR_PUSH(reader->arena, &term->args, new_variable(reader, lambda->params[i]));
   term->body = read_expr(reader, lambda->body);
   return term;
 }
 
-static const Term *read_binding(Reader *reader, const Var *var, const Expr *value,
-                                const Expr *body) {
-  const Term *term = read_expr(reader, value);
+static const RuleTerm *read_binding(LeftSideReader *reader, const Var *var, const Expr *value,
+                                    const Expr *body) {
+  const RuleTerm *term = read_expr(reader, value);
   if (term->kind == TERM_APPLY && type_is_class(var->type)) {
-    Term *dictionary = COPY_ARRAY(reader->arena, Term, term, 1);
+    RuleTerm *dictionary = COPY_ARRAY(reader->arena, RuleTerm, term, 1);
     dictionary->type = var->type;
     term = dictionary;
   }
@@ -137,7 +138,7 @@ static const Term *read_binding(Reader *reader, const Var *var, const Expr *valu
   return read_expr(reader, body);
 }
 
-static const Term *read_expr(Reader *reader, const Expr *expr) {
+static const RuleTerm *read_expr(LeftSideReader *reader, const Expr *expr) {
   if (expr->kind == EXPR_ATOM)
     return read_atom(reader, expr->atom);
   if (expr->kind == EXPR_APPLY || expr->kind == EXPR_CONSTRUCT || expr->kind == EXPR_PRIMOP)
@@ -155,32 +156,33 @@ static const Term *read_expr(Reader *reader, const Expr *expr) {
 
 // Gives plumbing at the root the arguments that it lacks. Their slots must follow the parameters',
 // so this is not done if a lambda has taken those.
-static const Term *saturate(Reader *reader, const Term *root, const Rule *rule, LeftSide *left) {
+static const RuleTerm *saturate(LeftSideReader *reader, const RuleTerm *root, const Rule *rule,
+                                LeftSide *left) {
   for (;;) {
     const Expr *body = NULL;
     VarVector params = plumbing_params(reader, root, &body);
     if (params.count <= root->args.count ||
         reader->slot_count != rule->param_count + left->added_count)
       return root;
-    const Term *added = new_variable(reader, params.items[root->args.count]);
+    const RuleTerm *added = new_variable(reader, params.items[root->args.count]);
     left->added_count++;
     root = apply_terms(reader, root, &added, 1, type_any());
   }
 }
 
 bool read_left_side(Arena *arena, const Map *values, const Rule *rule, LeftSide *left) {
-  Reader reader = {.arena = arena, .values = values};
+  LeftSideReader reader = {.arena = arena, .values = values};
   *left = (LeftSide){0};
   for (size_t i = 0; i < rule->param_count; i++)
     VECTOR_PUSH(arena, &left->params, new_variable(&reader, rule->params[i]));
-  const Term *root = saturate(&reader, read_expr(&reader, rule->left), rule, left);
+  const RuleTerm *root = saturate(&reader, read_expr(&reader, rule->left), rule, left);
   left->head = root->kind == TERM_CONSTANT ? atom_as_var(root->constant) : term_function(root);
   left->args = root->args;
   left->slot_count = reader.slot_count;
   return left->head && !reader.unreadable;
 }
 
-static bool is_small_integer(const Term *term, int64_t *value) {
+static bool is_small_integer(const RuleTerm *term, int64_t *value) {
   if (term->kind != TERM_CONSTRUCT || term->args.items[0]->kind != TERM_CONSTANT)
     return false;
   Atom field = term->args.items[0]->constant;
@@ -190,7 +192,7 @@ static bool is_small_integer(const Term *term, int64_t *value) {
 
 // Both parts must be exact as floats, or their quotient might be rounded otherwise than the
 // literal.
-static bool is_short_fraction(const Term *term, double *value) {
+static bool is_short_fraction(const RuleTerm *term, double *value) {
   int64_t numerator = 0, denominator = 0;
   if (term->kind != TERM_CONSTRUCT || term->args.count != 2 ||
       !is_small_integer(term->args.items[0], &numerator) ||
@@ -200,12 +202,12 @@ static bool is_short_fraction(const Term *term, double *value) {
   return numerator > -EXACT_AS_FLOAT && numerator < EXACT_AS_FLOAT && denominator < EXACT_AS_FLOAT;
 }
 
-bool is_overloaded_literal(const Term *term, Literal *literal) {
+bool is_overloaded_literal(const RuleTerm *term, RuleLiteral *literal) {
   const Var *function = term_function(term);
   if (!function || term->args.count != 2)
     return false;
-  const Term *operand = term->args.items[1];
-  *literal = (Literal){.dictionary = term->args.items[0]};
+  const RuleTerm *operand = term->args.items[1];
+  *literal = (RuleLiteral){.dictionary = term->args.items[0]};
   if (function->trait == TRAIT_FROM_RATIONAL)
     return is_short_fraction(operand, &literal->real);
   if (function->trait == TRAIT_FROM_INTEGER) {

@@ -12,31 +12,31 @@ typedef enum {
   TERM_CONSTRUCT,
   TERM_PRIMOP,
   TERM_LAMBDA, // Its `args` are its parameters.
-} TermKind;
+} RuleTermKind;
 
-typedef struct Term Term;
-typedef VECTOR(const Term *) TermVector;
+typedef struct RuleTerm RuleTerm;
+typedef VECTOR(const RuleTerm *) RuleTermVector;
 
-struct Term {
-  TermKind kind;
+struct RuleTerm {
+  RuleTermKind kind;
   union {
     size_t slot; // Where a match keeps the variable's value.
     Atom constant;
-    const Term *function;
+    const RuleTerm *function;
     Constructor *constructor;
     Primop primop;
-    const Term *body;
+    const RuleTerm *body;
   };
   const Type *type;
   Name name; // Of a variable.
-  TermVector args;
+  RuleTermVector args;
 };
 
 // The first slots are the rule's parameters. The next `added_count` are arguments that both sides
 // were given to bring the left into the form of a call: `f . g = h` is read as `f (g x) = h x`.
 typedef struct {
   Var *head;
-  TermVector params, args;
+  RuleTermVector params, args;
   size_t added_count, slot_count;
 } LeftSide;
 
@@ -45,17 +45,17 @@ typedef struct {
 bool read_left_side(Arena *arena, const Map *values, const Rule *rule, LeftSide *left);
 
 // Returns the top-level function that a term calls, or null.
-Var *term_function(const Term *term);
+Var *term_function(const RuleTerm *term);
 
 // A number at a type that a dictionary decides, such as `fromInteger d 1`.
 typedef struct {
-  const Term *dictionary;
+  const RuleTerm *dictionary;
   bool is_whole;
   int64_t whole;
   double real;
-} Literal;
+} RuleLiteral;
 
 // Tells whether a term is such a literal, and if so stores it.
-bool is_overloaded_literal(const Term *term, Literal *literal);
+bool is_overloaded_literal(const RuleTerm *term, RuleLiteral *literal);
 
 #endif

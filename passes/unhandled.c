@@ -1,0 +1,35 @@
+// In a program that never catches, an offer of an exception to a handler always comes back:
+//
+//   throw# e s   ==>   s
+//
+// Then the exception is dead code, with all its classes, and the program pays nothing for them.
+//
+// Needs: nothing. Leaves: Program.has_handlers exact, until more code dies.
+#include "passes/unhandled.h"
+
+#include "core/traverse.h"
+
+static void find_handler(void *context, Expr *expr) {
+  *(bool *)context |= expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_TRY;
+}
+
+static void drop_throw(void *context, Expr *expr) {
+  if (expr->kind != EXPR_PRIMOP || expr->call.primop != PRIM_THROW)
+    return;
+  expr->atom = expr->call.args[1];
+  expr->kind = EXPR_ATOM;
+  ((PassContext *)context)->changed = true;
+}
+
+void drop_unhandled_throws(PassContext *context) {
+  Program *program = context->program;
+  if (!program->has_handlers)
+    return;
+  program->has_handlers = false;
+  for (size_t i = 0; i < program->bindings.count; i++)
+    for_each_expr(program->bindings.items[i].value, find_handler, &program->has_handlers);
+  for (size_t i = 0; i < program->rules.count; i++)
+    for_each_expr(program->rules.items[i]->right, find_handler, &program->has_handlers);
+  for (size_t i = 0; i < program->bindings.count && !program->has_handlers; i++)
+    for_each_expr(program->bindings.items[i].value, drop_throw, context);
+}

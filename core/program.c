@@ -3,7 +3,6 @@
 Program *program_new(Arena *arena) {
   Program *program = NEW(arena, Program);
   program->arena = arena;
-  program->has_handlers = true;
   return program;
 }
 

@@ -66,7 +66,7 @@ typedef struct {
   // Any `case` on a variable proves the variable's type everywhere. That is so in source code,
   // unless it has GADTs.
   bool type_checked;
-  bool has_handlers; // It may catch an exception. Only the pass `unhandled` clears this.
+  bool has_handlers; // It may catch an exception. The pipeline works this out.
 } Program;
 
 // Makes an empty program.

@@ -221,6 +221,7 @@ bool run_pipeline(Program *program, const PassOptions *options, Diagnostics *dia
   drop_unreachable(program);
   check(context);
   open_budgets(program);
+  find_handlers(program);
   context->phase = first_phase(program);
   context->last_phase = PHASE_FINAL;
   // Only canonicalize applies rules, and the other passes must not find them waiting.

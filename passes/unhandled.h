@@ -4,7 +4,10 @@
 
 #include "passes/pass.h"
 
-// Finds out whether the program may catch an exception, and if not, removes each throw#.
+// Sets Program.has_handlers.
+void find_handlers(Program *program);
+
+// Removes each throw#, unless the program may catch an exception.
 void drop_unhandled_throws(PassContext *context);
 
 #endif

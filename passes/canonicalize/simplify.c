@@ -93,6 +93,9 @@ static Expr *take_call(Simplifier *s, const Continuation **continuation) {
   for (*continuation = (*continuation)->next; is_application(*continuation);
        *continuation = (*continuation)->next) {
     const Call *outer = &(*continuation)->node->call;
+    if (!span_is_users(
+            site->span)) // For the reports: the library's `f x`, applied by the user to y.
+      expr_like((*continuation)->node, site);
     Atom *args = NEW_ARRAY(s->rw.arena, Atom, call->arg_count + outer->arg_count);
     memcpy(args, call->args, call->arg_count * sizeof(Atom));
     memcpy(args + call->arg_count, outer->args, outer->arg_count * sizeof(Atom));

@@ -46,8 +46,8 @@ typedef struct {
   Expr *original;     // A private copy of a function's value, from before any of it was rewritten.
   const bool *wanted; // Which of its arguments it would gain from knowing.
   VECTOR(PatternCopy) copies;
-} Callee;
-typedef VECTOR(Callee *) CalleeVector;
+} KnownBinding;
+typedef VECTOR(KnownBinding *) KnownBindingVector;
 
 typedef struct {
   PassContext *context;
@@ -56,21 +56,21 @@ typedef struct {
   const UseIndex *index;
   const bool *const *interests;
   Map definitions; // By variable.
-  Map waiting;     // From a scope to the CalleeVector of its bindings.
-  CalleeVector top_level;
+  Map waiting;     // From a scope to the KnownBindingVector of its bindings.
+  KnownBindingVector top_level;
   const Var *host;
   unsigned generation; // The generation of the code that is being rewritten.
 } CallSpecialiser;
 
-static Callee *define(CallSpecialiser *s, Binding binding, Expr *scope) {
-  Callee *definition = NEW(s->scratch, Callee);
-  *definition = (Callee){.var = binding.var, .value = binding.value, .scope = scope};
+static KnownBinding *define(CallSpecialiser *s, Binding binding, Expr *scope) {
+  KnownBinding *definition = NEW(s->scratch, KnownBinding);
+  *definition = (KnownBinding){.var = binding.var, .value = binding.value, .scope = scope};
   const Function *function = function_named(s->index, binding.var);
   definition->wanted = function ? s->interests[function->number] : NULL;
   if (definition->wanted && expr_size(binding.value, LARGEST_COPY) <= LARGEST_COPY)
     definition->original = clone_expr(s->arena, binding.value);
   map_put(s->scratch, &s->definitions, binding.var, definition);
-  CalleeVector *queue = scope ? map_get(&s->waiting, scope) : &s->top_level;
+  KnownBindingVector *queue = scope ? map_get(&s->waiting, scope) : &s->top_level;
   VECTOR_PUSH(s->scratch, queue, definition);
   return definition;
 }
@@ -90,7 +90,7 @@ static size_t count_held_arguments(const Lambda *lambda) {
 }
 
 static const Lambda *top_level_lambda(const CallSpecialiser *s, const Var *var) {
-  const Callee *definition = var->top_level ? map_get(&s->definitions, var) : NULL;
+  const KnownBinding *definition = var->top_level ? map_get(&s->definitions, var) : NULL;
   return definition && definition->value->kind == EXPR_LAMBDA ? &definition->value->lambda : NULL;
 }
 
@@ -102,7 +102,7 @@ static bool is_eta_expansion(const CallSpecialiser *s, const Lambda *lambda) {
 }
 
 // A local function gets a pattern by moving its code to the top level.
-static CallPattern function_pattern(CallSpecialiser *s, const Callee *argument,
+static CallPattern function_pattern(CallSpecialiser *s, const KnownBinding *argument,
                                     const Atom **parts) {
   if (argument->value->kind != EXPR_LAMBDA)
     return (CallPattern){0};
@@ -126,7 +126,7 @@ static CallPattern function_pattern(CallSpecialiser *s, const Callee *argument,
 static CallPattern pattern_of(CallSpecialiser *s, Atom atom, const Atom **parts) {
   if (s->kind == INTEREST_CONSTRUCTOR && atom.kind == ATOM_CONSTRUCTOR)
     return (CallPattern){.constructor = atom.constructor};
-  const Callee *argument = atom.kind == ATOM_VAR ? map_get(&s->definitions, atom.var) : NULL;
+  const KnownBinding *argument = atom.kind == ATOM_VAR ? map_get(&s->definitions, atom.var) : NULL;
   if (!argument)
     return (CallPattern){0};
   if (s->kind == INTEREST_FUNCTION)
@@ -172,11 +172,11 @@ static KnownArgument rebuild(CallSpecialiser *s, CallPattern pattern, const Var 
   return (KnownArgument){value, {vars, pattern.part_count, pattern.part_count}};
 }
 
-static bool needs_void(const Callee *function, size_t param_count) {
+static bool needs_void(const KnownBinding *function, size_t param_count) {
   return param_count == 0 && !(function->scope && function->scope->kind == EXPR_JOIN);
 }
 
-static Var *make_copy(CallSpecialiser *s, Callee *function, CallPattern *patterns) {
+static Var *make_copy(CallSpecialiser *s, KnownBinding *function, CallPattern *patterns) {
   if (s->generation >= LAST_GENERATION ||
       (s->kind == INTEREST_CONSTRUCTOR && function->copies.count >= MOST_CONSTRUCTOR_COPIES))
     return NULL;
@@ -202,7 +202,8 @@ static Var *make_copy(CallSpecialiser *s, Callee *function, CallPattern *pattern
   return copy.var;
 }
 
-static Var *copy_for(CallSpecialiser *s, Callee *function, CallPattern *patterns, size_t count) {
+static Var *copy_for(CallSpecialiser *s, KnownBinding *function, CallPattern *patterns,
+                     size_t count) {
   for (size_t i = function->copies.count; i-- > 0;)
     if (memcmp(function->copies.items[i].patterns, patterns, count * sizeof(CallPattern)) == 0)
       return function->copies.items[i].var;
@@ -210,7 +211,7 @@ static Var *copy_for(CallSpecialiser *s, Callee *function, CallPattern *patterns
 }
 
 static void specialise_call(CallSpecialiser *s, Call *call) {
-  Callee *function = map_get(&s->definitions, call->function);
+  KnownBinding *function = map_get(&s->definitions, call->function);
   if (!function || !function->original || call->arg_count < function->original->lambda.param_count)
     return;
   size_t count = function->original->lambda.param_count;
@@ -242,10 +243,10 @@ static void specialise_call(CallSpecialiser *s, Call *call) {
 static void rewrite(CallSpecialiser *s, Expr *expr);
 
 // Rewrites the bindings of a scope from `first` on, and the copies that this adds to it.
-static void rewrite_definitions(CallSpecialiser *s, const CalleeVector *queue, size_t first) {
+static void rewrite_definitions(CallSpecialiser *s, const KnownBindingVector *queue, size_t first) {
   unsigned outer_generation = s->generation;
   for (size_t i = first; i < queue->count; i++) {
-    const Callee *definition = queue->items[i];
+    const KnownBinding *definition = queue->items[i];
     unsigned own_generation = definition->var->generation;
     s->generation = own_generation > outer_generation ? own_generation : outer_generation;
     if (!definition->scope)
@@ -255,7 +256,7 @@ static void rewrite_definitions(CallSpecialiser *s, const CalleeVector *queue, s
   s->generation = outer_generation;
 }
 
-static BindingVector bindings_of(const CallSpecialiser *s, const CalleeVector *queue) {
+static BindingVector bindings_of(const CallSpecialiser *s, const KnownBindingVector *queue) {
   BindingVector bindings = {0};
   for (size_t i = 0; i < queue->count; i++)
     VECTOR_PUSH(s->arena, &bindings, (Binding){queue->items[i]->var, queue->items[i]->value});
@@ -265,7 +266,7 @@ static BindingVector bindings_of(const CallSpecialiser *s, const CalleeVector *q
 // The values come first, since the body may move one of them to the top level.
 static void rewrite_scope(CallSpecialiser *s, Expr *expr) {
   Let *let = &expr->let;
-  CalleeVector *queue = NEW(s->scratch, CalleeVector);
+  KnownBindingVector *queue = NEW(s->scratch, KnownBindingVector);
   map_put(s->scratch, &s->waiting, expr, queue);
   for (size_t i = 0; i < let->count; i++)
     define(s, let->bindings[i], expr);

@@ -75,6 +75,8 @@ static LLVMValueRef new_variable(Emitter *emitter, LLVMValueRef value, bool soft
   IrModule *module = emitter->module;
   Name name = intern(soft ? "corec.soft_variable" : "corec.variable");
   IrValues contents = single_value(emitter->arena, value, !soft);
+  if (soft) // How often the collector has dropped its value.
+    VECTOR_PUSH(emitter->arena, &contents, (IrValue){constant_word(module, 0), false});
   Blueprint blueprint = {map_get(&module->shared, name), lay_out(emitter->arena, contents, 1),
                          TAG_FIRST, soft ? "SoftVar#" : "MutVar#"};
   if (!blueprint.info) {

@@ -15,7 +15,7 @@ from pathlib import Path
 from harness.tools import run
 
 from . import programs
-from .compare import GHC, Costly, Fault, Result, find_fault
+from .compare import GHC, THROUGH_CORE, Costly, Fault, Result, find_fault
 from .cost import growth
 from .cost import programs as cost_programs
 from .shrink import shrink
@@ -100,7 +100,7 @@ class Meaning(Campaign):
         if self.options.build:
             return list(self.options.build)
         number = seeds.start // self.options.batch
-        builds = ["-O2"]
+        builds = ["-O2", f"-O{2 - number % 3}{THROUGH_CORE}-O{number % 2} -fno-llvm-opt"]
         for turn in range(self.options.passes_off):
             name = self.passes[(number * self.options.passes_off + turn) % len(self.passes)]
             runtime = " --debug-runtime" if random.Random(number).random() < 0.25 else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import signal
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +18,12 @@ REFERENCE = "-O0"
 GHC, GHC_O2 = "ghc", "ghc -O2"
 RUN_TIME_LIMIT = 20
 FAILED_STATUS = 1
+
+# In a build, this stands between the flags that print Core and the flags that compile it again.
+THROUGH_CORE = " --emit=core | "
+
+# The processor time that corec may take, about twenty times what it usually does.
+COMPILE_SECONDS, COMPILE_BYTES_PER_SECOND = 10, 1000
 
 GHC_COMMANDS = {
     # Without the last two flags GHC may make a function more defined than the program says.
@@ -53,16 +60,29 @@ class Broken(Exception):
 
 def compile_module(corec: Path, build: str, source: Path) -> Path:
     executable = source.with_suffix("")
-    command = GHC_COMMANDS.get(build) or [str(corec), "--lint", *build.split()]
+    if build in GHC_COMMANDS:
+        return translate(build, GHC_COMMANDS[build], source, executable)
+    seconds = COMPILE_SECONDS + source.stat().st_size // COMPILE_BYTES_PER_SECOND
+    command = ["prlimit", f"--cpu={seconds}:", str(corec), "--lint"]
+    first, _, last = build.rpartition(THROUGH_CORE)
+    if first:
+        printing = [*command, *first.split(), "--emit=core"]
+        source = translate(build, printing, source, source.with_stem("printed"))
+    return translate(build, [*command, *last.split()], source, executable)
+
+
+def translate(build: str, command: Sequence[str], source: Path, output: Path) -> Path:
     try:
-        built = run([*command, source.name, "-o", executable], source.parent)
+        built = run([*command, source.name, "-o", output], source.parent)
     except Failure as failure:
         raise Broken(Fault(build, "the build did not end", str(failure))) from None
+    if built.status == -signal.SIGXCPU:
+        raise Broken(Fault(build, "the build took too long", " ".join(command[:2])))
     if built.status != 0:
         lines = [line for line in built.stderr.splitlines() if "error" in line] or [built.stderr]
         gist = re.sub(r"'.*'|`.*`|‘.*’|\S*\d\S*", "", lines[0])[:60]
         raise Broken(Fault(build, f"status {built.status}: {gist}", built.stderr[:3000]))
-    return executable
+    return output
 
 
 def ending_of(ran: Outcome) -> str:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from . import library
 from .terms import (
     BOOL, CHAR, FUNCTION, INT, IO, LIST, RAW_INT, RAW_PAIR, Signature, Term, Type, arrow,
-    prefix_template, term,
+    prefix_template, term, type_variable,
 )
 from .world import Scope, World
 
@@ -79,8 +79,11 @@ class Expressions:
             (self.introduction, 40 if wanted.arguments else 5), (self.operation, 25),
             (self.user_call, 30), (self.elimination, 3),
         ]
+        if world.catches and wanted.name == IO.name:
+            forms += [(self.exceptional, 70)]
         if size > 3:
             forms += [(self.conditional, 8), (self.case, 20), (self.let, 8), (self.forced, 4)]
+            forms += [(self.unpacking, 8), (self.invariant, 6 if scope.repeats > 1 else 0)]
         if size > 7:
             forms += [(self.local_function, 7)]
         makers, weights = zip(*forms)
@@ -116,6 +119,9 @@ class Expressions:
             return self.do_block(wanted, scope, size)
         if wanted.name == LIST.name and size > 3 and world.chance(0.3):
             return self.comprehension(wanted, scope, size)
+        packages = [each for each in world.packages if each.result == wanted]
+        if packages and size > 0:
+            return self.apply(world.pick(packages), {}, scope, size)
         choices = [
             each for each in world.constructors_of(wanted)
             if size > 0 or wanted not in each.parameters or world.chance(0.4)
@@ -160,6 +166,9 @@ class Expressions:
 
     def operation(self, wanted: Type, scope: Scope, size: int) -> Term | None:
         return self.apply_any(library.OPERATIONS, wanted, scope, size)
+
+    def exceptional(self, wanted: Type, scope: Scope, size: int) -> Term | None:
+        return self.apply_any(library.EXCEPTIONS, wanted, scope, size)
 
     def elimination(self, wanted: Type, scope: Scope, size: int) -> Term | None:
         made = self.apply_any(library.ELIMINATORS, wanted, scope, size)
@@ -214,7 +223,7 @@ class Expressions:
         is_box = options and not of_type.arguments and "#" in options[0].template
         if depth and options and (len(options) == 1 or not total):
             if world.chance(0.1 if is_box else 0.7):
-                irrefutable = world.chance(0.1)
+                irrefutable = of_type.is_lifted and world.chance(0.1)
                 text, bound = self.constructor_pattern(
                     world.pick(options), depth, total, lazy or irrefutable
                 )
@@ -286,6 +295,28 @@ class Expressions:
             pattern = pattern[1:-1]
         body = self.make(wanted, scope.with_values(bound), size)
         pieces: Pieces = [f"(let {{ {pattern} = ", *annotated(value), " } in ", body, ")"]
+        return term(wanted, *pieces, binds=names(bound))
+
+    def invariant(self, wanted: Type, scope: Scope, size: int) -> Term:
+        """Inside a loop, binds a value that needs only outer variables, and so may be floated."""
+        outer = scope.values[:self.world.between(0, len(scope.values) // 2)]
+        value = self.subject(replace(scope, values=outer, calls=()), size // 2)
+        return self.let_of(value, wanted, scope, size - size // 2)
+
+    def unpacking(self, wanted: Type, scope: Scope, size: int) -> Term | None:
+        """Opens an existential. Its first field has the hidden type, and is named like it."""
+        world = self.world
+        if not world.packages:
+            return None
+        package = world.pick(world.packages)
+        name = world.fresh("a")
+        hidden = type_variable(name, package.variables[0].classes, name)
+        types = [each.substitute({package.variables[0]: hidden}) for each in package.parameters]
+        bound = [(name, hidden), *((world.fresh("x"), each) for each in types[1:])]
+        pattern = package.template.format(f"({name} :: {name})", *names(bound[1:]))
+        inner = replace(scope.with_values(bound), type_variables=(*scope.type_variables, hidden))
+        subject, body = self.make(package.result, scope, size // 3), self.make(wanted, inner, size)
+        pieces: Pieces = ["((case ", subject, f" of {{ {pattern} -> ", body, f" }}) :: {wanted})"]
         return term(wanted, *pieces, binds=names(bound))
 
     def comprehension(self, wanted: Type, scope: Scope, size: int) -> Term:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from .terms import (
     BOOL, CHAR, DOUBLE, EITHER, FLOAT, INT, INT8, INT32, INTEGER, IO, LIST, MAYBE, PAIR, RAW_DOUBLE,
-    RAW_INT, RAW_PAIR, RAW_WORD, UNIT, WORD, WORD16, Signature, Type, arrow, prefix_template,
-    type_variable,
+    RAW_INT, RAW_PAIR, RAW_SUM, RAW_WORD, UNIT, WORD, WORD16, Signature, Type, arrow,
+    prefix_template, type_variable,
 )
 
 A, B, C = (type_variable(name) for name in "abc")
@@ -52,6 +52,7 @@ CONSTRUCTORS = {
     EITHER.name: [entry("Left", A, EITHER(A, B)), entry("Right", B, EITHER(A, B))],
     PAIR.name: [entry("{0}, {1}", A, B, PAIR(A, B))],
     RAW_PAIR.name: [entry("# {0}, {1} #", A, B, RAW_PAIR(A, B))],
+    RAW_SUM.name: [entry("# {0} | #", A, RAW_SUM(A, B)), entry("# | {0} #", B, RAW_SUM(A, B))],
     INT.name: [entry("I#", RAW_INT, INT)],
     WORD.name: [entry("W#", RAW_WORD, WORD)],
     DOUBLE.name: [entry("D#", RAW_DOUBLE, DOUBLE)],
@@ -72,10 +73,6 @@ ARITHMETIC = [
     entry("divMod", WHOLE, WHOLE, PAIR(WHOLE, WHOLE)),
     entry("even", WHOLE, BOOL),
     *infix("/", FRACTION, FRACTION, FRACTION),
-    *infix("+ -", INTEGER, INTEGER, INTEGER),
-    entry("({0} * {1}) `rem` 1000000000000000000000007", INTEGER, INTEGER, INTEGER),
-    entry("toInteger", WHOLE, INTEGER),
-    entry("fromInteger", INTEGER, WHOLE),
     entry("fromEnum", CHAR, INT),
     entry("toEnum (32 + {0} `mod` 90)", INT, CHAR),
     *infix("== /= < <= > >=", NUMBER, NUMBER, BOOL),
@@ -83,6 +80,21 @@ ARITHMETIC = [
     *prefix("min max", NUMBER, NUMBER, NUMBER),
     *infix("&& ||", BOOL, BOOL, BOOL),
     entry("not", BOOL, BOOL),
+]
+
+# Whatever could double a number's length is cut back, to either side of a word's.
+INTEGERS = [
+    *infix("+ + - - `quot` `rem` `div` `mod` `gcd` .&. .|. `xor`", INTEGER, INTEGER, INTEGER),
+    *(entry(f"({{0}} * {{1}}) `rem` {limit}", INTEGER, INTEGER, INTEGER)
+      for limit in (2**61 - 1, 2**64 + 13, 10**40 + 7)),
+    *prefix("negate abs signum complement succ pred", INTEGER, INTEGER),
+    *prefix("divMod quotRem", INTEGER, INTEGER, PAIR(INTEGER, INTEGER)),
+    entry("shiftL ({0} `rem` 4294967311) ({1} .&. 63)", INTEGER, INT, INTEGER),
+    entry("shiftR {0} ({1} .&. 127)", INTEGER, INT, INTEGER),
+    entry("testBit {0} ({1} .&. 127)", INTEGER, INT, BOOL),
+    *infix("== < >=", INTEGER, INTEGER, BOOL),
+    entry("toInteger", WHOLE, INTEGER),
+    entry("fromInteger", INTEGER, WHOLE),
 ]
 
 UNBOXED = [
@@ -147,6 +159,26 @@ MONADS = [
           A, LIST(B), arrow(B, A, A), IO(A)),
 ]
 
+# Which pure failure comes first is left open, so a handler either takes them all alike, or takes
+# only what `throwIO` threw. For the same reason only the second kind looks at what was written.
+THROW, ANY, THROWN = 'throwIO (userError "thrown")', "(_ :: SomeException)", "(_ :: IOException)"
+EXCEPTIONS = [
+    entry(f"when {{0}} ({THROW}) >> {{1}}", BOOL, IO(A), IO(A)),
+    entry(f"if {{0}} then {THROW} else {{1}}", BOOL, IO(A), IO(A)),
+    entry("evaluate", A, IO(A)),
+    *(entry(f"catch {{0}} (\\ {caught} -> {{1}})", IO(A), IO(A), IO(A))
+      for caught in (ANY, THROWN)),
+    entry(f"try (evaluate {{0}}) >>= either (\\ {ANY} -> {{1}}) {{2}}",
+          B, IO(A), arrow(B, IO(A)), IO(A)),
+    entry(f"(\\shared -> replicateM_ 2 (catch (evaluate shared >> print 1) (\\ {ANY} -> print 0))"
+          " >> {1} shared) {0}", B, arrow(B, IO(A)), IO(A)),
+    entry(f"newIORef {{0}} >>= \\ref -> catch (writeIORef ref {{1}} >> when {{2}} ({THROW})"
+          f" >> {{3}} >>= writeIORef ref) (\\ {THROWN} -> return ()) >> readIORef ref",
+          A, A, BOOL, IO(A), IO(A)),
+    *infix("`finally` `onException`", IO(A), IO(UNIT), IO(A)),
+    entry("bracket", IO(B), arrow(B, IO(UNIT)), arrow(B, IO(A)), IO(A)),
+]
+
 FUNCTIONS = [
     *infix(".", arrow(B, C), arrow(A, B), arrow(A, C)),
     entry("const", A, arrow(B, A)),
@@ -168,4 +200,4 @@ ELIMINATORS = [
           A, LIST(B), arrow(B, A, A), A),
 ]
 
-OPERATIONS = [*ARITHMETIC, *UNBOXED, *LISTS, *MONADS, *FUNCTIONS]
+OPERATIONS = [*ARITHMETIC, *INTEGERS, *UNBOXED, *LISTS, *MONADS, *FUNCTIONS]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from . import library
 from .expressions import Expressions, Function, annotated
+from .refinement import declare_existential, declare_refining_function
 from .terms import (
-    BOOL, DOUBLE, GENERATED_NAME, INT, IO, LIST, PAIR, RAW_PAIR, UNIT, Declaration, Module,
-    Signature, Term, Type, arrow, plain_type, prefix_template, term, type_variable,
+    BOOL, DOUBLE, GENERATED_NAME, INT, IO, LIST, PAIR, RAW_PAIR, RAW_SUM, UNIT, Declaration,
+    Module, Signature, Term, Type, arrow, plain_type, prefix_template, term, type_variable,
 )
 from .world import Scope, World
 
@@ -24,6 +26,8 @@ def declare_data(world: World) -> None:
     names = [world.fresh("K") for _ in range(count)]
     widths = [1, 1, 2, 3, 5] if count == 1 else [0, 1, 2, 3]
     fields = [[world.any_type(scope, 1) for _ in range(world.pick(widths))] for _ in names]
+    if world.chance(0.2):
+        world.pick(fields).append(arrow(world.lifted_type(scope, 0), world.lifted_type(scope, 1)))
     if is_newtype:
         fields = [[world.lifted_type(scope)]]
     hole = {variable: plain_type("Hole", "{{0}}") for variable in variables}
@@ -150,17 +154,20 @@ def type_variables_for(world: World, classes: list[Class]) -> tuple[Type, ...]:
 def outline(world: World, scope: Scope, counter: Type | None) -> Function:
     parameters = [*scope.type_variables]
     parameters += [world.any_type(scope) for _ in range(world.pick([1, 2, 2, 3, 3, 4, 6]))]
+    if world.chance(0.06):
+        parameters.append(RAW_SUM(world.lifted_type(scope, 1), world.lifted_type(scope, 1)))
     inside = scope.with_values([("", each) for each in parameters])
     result = world.any_type(inside)
-    if world.chance(0.12):
+    if world.chance(0.45 if world.catches else 0.12):
         result = IO(world.lifted_type(inside, 1))
     elif world.chance(0.1):
         result = arrow(world.lifted_type(inside, 0), result)
     elif world.data_types and world.chance(0.2):
         data = world.pick(world.data_types)
         result = data(*(world.lifted_type(inside, 0) for _ in data.arguments))
-    elif world.chance(0.1):
-        result = RAW_PAIR(world.lifted_type(inside, 1), world.lifted_type(inside, 1))
+    elif world.chance(0.15):
+        shape = world.pick([RAW_PAIR, RAW_PAIR, RAW_SUM])
+        result = shape(world.lifted_type(inside, 1), world.lifted_type(inside, 1))
     return Function(world.fresh("f"), tuple(parameters), result, counter)
 
 
@@ -220,6 +227,10 @@ def make_probe(expressions: Expressions, function: Signature, with_bottoms: bool
     elif not is_action and world.chance(0.25):
         part = expressions.case_of(call, INT, replace(scope, bottom_chance=0), 4)
         return term(IO(UNIT), "(print ", *annotated(part), ")")
+    if world.catches and result.is_lifted and world.chance(0.5):
+        use = f"shared >>= print . {digest}" if is_action else f"print ({digest} shared)"
+        twice = f"replicateM_ 2 (catch ({use}) (\\ {library.ANY} -> print 'x'))"
+        return term(IO(UNIT), f"((\\shared -> {twice}) ", *annotated(call), ")")
     if is_action:
         return term(IO(UNIT), "(", *annotated(call), f" >>= print . {digest})")
     return term(IO(UNIT), f"(print ({digest} ", *annotated(call), "))")
@@ -231,6 +242,8 @@ def generate(seed: int) -> Module:
     expressions = Expressions(world)
     for _ in range(world.between(0, 2)):
         declare_data(world)
+    if world.chance(0.25):
+        declare_existential(world)
     classes: list[Class] = []
     for _ in range(world.pick([0, 0, 1, 1, 2])):
         classes.append(declare_class(expressions, classes[-1] if classes else None))
@@ -239,7 +252,9 @@ def generate(seed: int) -> Module:
 
     probes = []
     for _ in range(world.between(2, 4)):
-        for function in declare_functions(expressions, classes):
+        refines = world.chance(0.1)
+        for function in (declare_refining_function(expressions) if refines
+                         else declare_functions(expressions, classes)):
             for index in range(world.pick([1, 2, 3, 4])):
                 probes.append(make_probe(expressions, function, index > 0 or world.chance(0.3)))
     return Module(tuple(world.declarations), tuple(probes)).pruned()

@@ -69,6 +69,7 @@ MAYBE = Type("Maybe", "(Maybe {0})", "Nothing")
 EITHER = Type("Either", "(Either {0} {1})", "(Left {0})")
 PAIR = Type("(,)", "({0}, {1})", "({0}, {1})")
 RAW_PAIR = Type("(#,#)", "(# {0}, {1} #)", "(# {0}, {1} #)")
+RAW_SUM = Type("(#|#)", "(# {0} | {1} #)", "(# {0} | #)")
 FUNCTION = Type("->", "({0} -> {1})", "(\\_ -> {1})")
 IO = Type("IO", "(IO {0})", "(return {0})")
 
@@ -153,7 +154,9 @@ class Declaration:
 
 
 HEADER = """\
-{-# LANGUAGE BangPatterns, LambdaCase, MagicHash, ScopedTypeVariables, UnboxedTuples #-}
+{-# LANGUAGE BangPatterns, GADTs, LambdaCase, MagicHash, ScopedTypeVariables #-}
+{-# LANGUAGE UnboxedSums, UnboxedTuples #-}
+import Control.Exception
 import Control.Monad
 import Control.Monad.ST
 import Data.Bits
@@ -168,8 +171,9 @@ import System.Environment (getArgs)
 import System.IO
 """
 
-# A failure cannot be caught, so a run ends at the first probe that fails, and the next is told to
-# start after it by the length of its one argument. `z` is a zero that the compiler cannot know.
+# A handler here would change how the whole program is compiled. So a run ends at the first probe
+# that fails, and the next is told to start after it by the length of its one argument. `z` is a
+# zero that the compiler cannot know.
 MAIN = """\
 main :: IO ()
 main = do

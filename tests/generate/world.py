@@ -10,15 +10,17 @@ from typing import TypeVar
 from . import library
 from .terms import (
     BOOL, CHAR, DOUBLE, EITHER, FLOAT, FUNCTION, INT, INT8, INT32, INTEGER, IO, LIST, MAYBE, PAIR,
-    RAW_DOUBLE, RAW_INT, RAW_WORD, UNIT, WORD, WORD16, Declaration, Signature, Term, Type, term,
+    RAW_DOUBLE, RAW_INT, RAW_SUM, RAW_WORD, UNIT, WORD, WORD16, Declaration, Signature, Term, Type,
+    term,
 )
 
 Item = TypeVar("Item")
 
 SCALARS = [INT] * 14 + [BOOL] * 3 + [DOUBLE] * 3
-RARE_SCALARS = [WORD, INT8, WORD16, INT32, INTEGER, FLOAT, CHAR, UNIT]
+RARE_SCALARS = [WORD, INT8, WORD16, INT32, FLOAT, CHAR, UNIT, *[INTEGER] * 3]
 UNLIFTED = [RAW_INT] * 4 + [RAW_DOUBLE] * 2 + [RAW_WORD]
 EDGES = [127, 128, 255, 256, 65535, 2**31 - 1, 2**31, 2**32, 2**62, 2**63 - 1, -2**63 + 1]
+INTEGER_EDGES = [2**31, 2**32 + 1, 2**62, 2**63, 2**64, 2**127, 10**30]
 FRACTIONS = ["0.0", "1.0", "0.1", "0.5", "2.5", "3.0", "1.0e16", "1.0e-3", "1.0e30"]
 
 
@@ -53,7 +55,10 @@ class World:
         self.constructors = dict(library.CONSTRUCTORS)
         self.instances = {(name, each.name) for name, types in library.INSTANCES.items()
                           for each in types}
-        self.scalars = SCALARS + [self.pick(RARE_SCALARS)] * 3
+        self.scalars = SCALARS + [self.pick(RARE_SCALARS)] * 6
+        self.packages: list[Signature] = []  # The constructors that hide a type.
+        # One handler changes how a whole file is compiled, so neighbouring seeds agree on this.
+        self.catches = seed // 10 % 3 == 2
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -116,6 +121,8 @@ class World:
 
     def literal(self, of_type: Type) -> str | None:
         number = self.pick(EDGES) if self.chance(0.08) else self.between(-2, 7)
+        if of_type == INTEGER and self.chance(0.5):
+            number = self.pick([1, -1]) * self.pick(INTEGER_EDGES) + self.between(-1, 1)
         if of_type == RAW_INT:
             return f"({number}#)"
         if of_type == RAW_WORD:
@@ -144,7 +151,8 @@ class World:
 
 FRACTION_DIGEST = "\\x -> if abs x < 1.0e9 then truncate (x * 4096) else if x > 0 then 1 else 2"
 DIGESTS = {
-    **{each.name: "fromIntegral" for each in [*library.FIXED_WIDTH, INTEGER]},
+    **{each.name: "fromIntegral" for each in library.FIXED_WIDTH},
+    INTEGER.name: "\\x -> fromInteger (x `rem` 1000000007)",
     **{each.name: "fromEnum" for each in [BOOL, CHAR, UNIT]},
     DOUBLE.name: FRACTION_DIGEST,
     FLOAT.name: FRACTION_DIGEST,
@@ -155,5 +163,6 @@ DIGESTS = {
     MAYBE.name: "maybe 17 {0}",
     EITHER.name: "either {0} ((* 3) . {1})",
     PAIR.name: "\\(x, y) -> {0} x + 37 * {1} y",
+    RAW_SUM.name: "\\case {{ (# x | #) -> {0} x; (# | y #) -> 3 * {1} y }}",
     "(#,#)": "\\(# x, y #) -> {0} x + 37 * {1} y",
 }

@@ -97,7 +97,7 @@ static Meaning meaning_of_variable(Var *var) {
   return (Meaning){.kind = MEANS_ATOM, .atom = atom_var(var), .in_library = true};
 }
 
-static Meaning meaning_of_entity(Reader *reader, Entity *entity) {
+static Meaning meaning_of_entity(Reader *reader, Entity *entity, Span span) {
   if (entity->kind == ENTITY_PRIMOP)
     return (Meaning){.kind = MEANS_PRIMOP, .primop = entity->primop};
   if (entity->kind == ENTITY_REAL_WORLD)
@@ -106,7 +106,13 @@ static Meaning meaning_of_entity(Reader *reader, Entity *entity) {
       entity->kind == ENTITY_CONSTRUCTOR ? library_constructor(reader->library, entity) : NULL;
   if (constructor)
     return (Meaning){.kind = MEANS_CONSTRUCTOR, .constructor = constructor};
-  Meaning meaning = meaning_of_variable(library_variable(reader->library, entity));
+  Var *var = library_variable(reader->library, entity);
+  if (!var) {
+    report_error(reader->diagnostics, span, "'%s' is a pattern synonym that builds nothing",
+                 entity->name);
+    return (Meaning){.kind = MEANS_NOTHING};
+  }
+  Meaning meaning = meaning_of_variable(var);
   meaning.diverges = library_diverges(reader->library, entity);
   return meaning;
 }
@@ -124,7 +130,7 @@ bool find_library_value(Reader *reader, Spelling spelling, Meaning *meaning) {
   } else if (generated) {
     *meaning = meaning_of_variable(generated);
   } else if (entity) {
-    *meaning = meaning_of_entity(reader, entity);
+    *meaning = meaning_of_entity(reader, entity, spelling.span);
   }
   return entity || generated;
 }

@@ -69,12 +69,49 @@ static bool adapt_constraint_tuple(const LibraryCall *call) {
   return replace_call(call, 0, build_lambda(reader, whole, selection));
 }
 
+// A class of ours may end with methods that GHC's lacks, which then take their defaults; and a
+// newer GHC's may end with some that ours lacks, which nothing can call.
+//
+//   C:IArray a b   ==>   letrec { d = C:IArray a b ($dmreveal d) } in d
+static bool adapt_dictionary(const LibraryCall *call, const char *class_name) {
+  Reader *reader = call->reader;
+  Entity *entity = find_library_type(
+      reader, (Spelling){intern_format("%s.%s", call->module, class_name), call->span});
+  if (!entity || entity->kind != ENTITY_CLASS || call->args.count == 0)
+    return false;
+  Constructor *constructor = library_data_type(reader->library, entity)->constructors.items[0];
+  EntityVector methods = entity->class_decl->methods;
+  size_t size = constructor->field_count;
+  if (call->args.count == size || call->args.count + methods.count < size)
+    return false;
+  Spelling self = fresh_name(reader, call->span);
+  Form **fields = NEW_ARRAY(reader->scratch, Form *, size);
+  for (size_t i = 0; i < size; i++) {
+    Name fallback = i < call->args.count
+                        ? NULL
+                        : intern_format("%s.$dm%s", entity->module->name,
+                                        methods.items[methods.count + i - size]->name);
+    fields[i] = fallback ? build_call(reader, build_name(reader, fallback, call->span),
+                                      form_name(reader->scratch, self))
+                         : call->args.items[i];
+  }
+  Form *head =
+      build_resolved(reader, (Meaning){MEANS_CONSTRUCTOR, .constructor = constructor}, call->span);
+  Form *group = build_let(reader, self, form_apply(reader->scratch, head, fields, size),
+                          form_name(reader->scratch, self));
+  group->let.recursive = true;
+  return replace_call(call, call->args.count, group);
+}
+
 bool adapt_evidence(const LibraryCall *call) {
   const Type *empty = type_of_empty_evidence(call);
   if (empty)
     return replace_call(call, call->args.count, build_evidence(call->reader, empty, call->span));
   const char *type = after_prefix(call->name, "$tc");
-  return type ? replace_call(call, 0, type_constructor(call, type)) : adapt_constraint_tuple(call);
+  if (type)
+    return replace_call(call, 0, type_constructor(call, type));
+  const char *class_name = after_prefix(call->name, "C:");
+  return adapt_constraint_tuple(call) || (class_name && adapt_dictionary(call, class_name));
 }
 
 // CorePrep leaves only names, perhaps applied to types or cast, as arguments. A cast that has lost

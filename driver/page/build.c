@@ -169,7 +169,8 @@ static bool append_bindings(Text *json, const Options *options, Program *program
   const char *separator = "";
   for (size_t i = 0; i < core->places.bindings.count; i++) {
     PrintedBinding printed = core->places.bindings.items[i];
-    if (!map_has(&shown, printed.binding.var))
+    bool is_constant = printed.binding.value->kind != EXPR_LAMBDA;
+    if (!map_has(&shown, printed.binding.var) || (is_constant && !holds_users_code(core, printed)))
       continue;
     text_format(json, "%s{\"name\": ", separator);
     text_append_json(json, map_get(&names, printed.binding.var));

@@ -76,14 +76,29 @@ int unit_of(const Outline *outline, const Var *var) {
   return line && outline->units.count && !before ? 0 : (int)before - 1;
 }
 
+// Returns the number that the user knows a line by, or 0 if the C preprocessor added it.
+static uint32_t line_number(const SourceFile *file, uint32_t index) {
+  if (!file->preprocessed)
+    return index + 1;
+  for (size_t i = 0; i < file->mark_count; i++)
+    if (file->marks[i].first == index + 1)
+      return 0;
+  Position position = span_position((Span){file, file->line_starts[index], file->length});
+  return strcmp(position.path, file->path) == 0 ? position.line : 0;
+}
+
 static void append_file(Text *json, const SourceFile *file) {
+  bool is_renamed = !file->preprocessed && file->mark_count && file->marks[0].first == 1;
   text_append(json, "{\"path\": ");
-  text_append_json(json, file->path);
+  text_append_json(json, is_renamed ? file->marks[0].path : file->path);
   text_append(json, ", \"lines\": [");
   for (uint32_t i = 0; i < file->line_count; i++) {
     const char *line = file->text + file->line_starts[i];
-    text_append(json, i ? ",\n" : "");
-    text_append_json(json, arena_format(json->arena, "%.*s", (int)strcspn(line, "\r\n"), line));
+    uint32_t number = *line ? line_number(file, i) : 0;
+    int length = number ? (int)strcspn(line, "\r\n") : 0;
+    text_format(json, "%s[%u,", i ? ",\n" : "", number);
+    text_append_json(json, arena_format(json->arena, "%.*s", length, line));
+    text_append(json, "]");
   }
   text_append(json, "]}");
 }

@@ -28,7 +28,7 @@ int unit_of(const Outline *outline, const Var *var);
 
 // Appends two members of an object:
 //
-//   files   [{path, lines}]
+//   files   [{path, lines}], where a line is [the number to show or 0 to hide it, text]
 //   units   [{name, first, last, generated}]
 void append_outline(Text *json, const Outline *outline);
 

@@ -126,6 +126,13 @@ class Page(CorecTest):
         self.browser.open(self.address + "#f=none&view=x&build=y&line=source.999&size=z&columns=")
         self.assertIn("pick", self.text('[data-pane="unboxed-core"]'))
 
+    def test_a_preprocessed_file_keeps_its_line_numbers(self):
+        self.show("macros", "#define N 3\nf :: Int -> Int\nf n = n + N\n", "-O0", "-cpp")
+        self.browser.point_at('[data-pane="source"] .row', "n + 3")
+        label = self.browser.evaluate("document.querySelector('.pointed').dataset.label")
+        self.assertEqual(label, "3")
+        self.assertNotIn("built-in", (self.folder / "macros.html").read_text("utf-8"))
+
     def test_a_long_program_builds_only_the_rows_near_the_screen(self):
         functions = [f"f{i} :: Int -> Int\nf{i} n\n  | n < {i} = n\n  | otherwise = f{i + 1} n\n\n"
                      for i in range(400)]

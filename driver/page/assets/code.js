@@ -22,9 +22,10 @@ function sourceRows(unit, builds) {
       if (isMajor) row.classes += ' allocates';
     }
   }
-  if (!rows[rows.length - 1].text) rows.pop();
-  return rows.flatMap((row, index) => DATA.files.length > 1 && row.label === 1
-    ? [{ text: `-- ${SOURCE[index].path}`, classes: 'heading' }, row] : [row]);
+  const pathOf = (row) => row && SOURCE[row.source - 1].path;
+  return rows.filter((row) => row.label).flatMap((row, index, shown) =>
+    (DATA.files.length > 1 && pathOf(row) !== pathOf(shown[index - 1])
+      ? [{ text: `-- ${pathOf(row)}`, classes: 'heading' }, row] : [row]));
 }
 
 function sourceLabel(line) {

@@ -10,7 +10,7 @@ function pooled(number) {
 
 // The lines of all the files. Line n of the data is SOURCE[n - 1].
 const SOURCE = DATA.files.flatMap((file) =>
-  file.lines.map((text, index) => ({ text, number: index + 1, path: file.path })));
+  file.lines.map(([number, text]) => ({ text, number, path: file.path })));
 
 // A definition begins with the signature and the comment that stand directly above it.
 function firstLineOf(unit, previous) {
@@ -52,10 +52,11 @@ function unitOf(binding) {
   return UNITS_BY_KEY.get(binding.unit < 0 ? binding.name : binding.unit);
 }
 
-// Falls back on the function that the command line named, then on the first.
+// Falls back on the function that the command line named, then on the first that has code.
 function findUnit(id) {
   return UNITS.find((unit) => unit.id === id) ||
-    UNITS.find((unit) => unit.id === DATA.start.unit) || UNITS[0];
+    UNITS.find((unit) => unit.id === DATA.start.unit) ||
+    UNITS.find((unit) => DATA.builds[DATA.start.build].byUnit.get(unit).length) || UNITS[0];
 }
 
 for (const build of Object.values(DATA.builds)) {

@@ -10,7 +10,7 @@
 // The inner loop keeps its state in registers.
 #define INLINE static inline __attribute__((always_inline))
 
-enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48 };
+enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48, NEWEST_ROOTS = 64 };
 
 typedef struct {
   Word start, size;
@@ -272,8 +272,21 @@ COLD static void start_collector(const Space *survivors, bool ageless) {
   };
 }
 
-COLD static void finish_collector(Space *survivors) {
+// The newest frames go first. In `sum (x : xs) = x + sum xs`, the others would fill the survivor
+// space, the list's tail would be promoted, and so would every cell that follows it.
+__attribute__((noinline)) static void scan_roots(Word *sp) {
+  Range wanted = current.major ? (Range){0, SIZE_MAX} : current.condemned.young;
+  Word *newest = sp - smaller((size_t)(sp - corec_roots), NEWEST_ROOTS);
+  update_slots(newest, sp, false);
   scan_all();
+  for (Word *root = corec_roots; root < newest; root++)
+    if (__builtin_expect(contains(wanted, *root), false))
+      update_slots(root, root + 1, false);
+  scan_all();
+}
+
+COLD static void finish_collector(Space *survivors, Word *sp) {
+  scan_roots(sp);
   if (corec_judge_soft_values)
     corec_judge_soft_values(current.major, bytes_between(corec_heap.old.start, current.old_next));
   if (corec_heap.finalise_dead)
@@ -290,11 +303,7 @@ void corec_copy_minor(Space *survivors, bool ageless, Word *sp) {
     update_slots(remembered->items[i], remembered->items[i] + 1, true);
   remembered->count = 0;
   scan_unmoving();
-  Range young = current.condemned.young;
-  for (Word *root = corec_roots; root < sp; root++)
-    if (__builtin_expect(contains(young, *root), false))
-      update_slots(root, root + 1, false);
-  finish_collector(survivors);
+  finish_collector(survivors, sp);
 }
 
 COLD static void start_marking(void) {
@@ -309,8 +318,7 @@ COLD void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space conde
   current.condemned.old = range_between(condemned.start, condemned.next);
   corec_heap.remembered.count = corec_heap.unscanned.count = 0;
   start_marking();
-  update_slots(corec_roots, sp, false);
-  finish_collector(survivors);
+  finish_collector(survivors, sp);
   free(traced_marks);
 }
 

@@ -252,7 +252,7 @@ static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
 // Chooses the nursery's next size. Every collection reads all the roots, so it grows with them:
 // that keeps deep recursion linear without any cost to a call.
 static size_t next_nursery_size(size_t survived, size_t root_bytes) {
-  size_t for_roots = smaller(8 * root_bytes, AMPLE_NURSERY / 4 + root_bytes / 2);
+  size_t for_roots = smaller(8 * root_bytes, AMPLE_NURSERY / 4 + root_bytes / 3);
   if (DEBUG_RUNTIME) // Tiny at first, but so that a long run still ends.
     return round_up(corec_statistics.collections * 4 + survived / 2 + for_roots, sizeof(Word));
   size_t size = policy.nursery_size;

@@ -56,9 +56,8 @@ enum {
   ARRAY_ELEMENTS = 2,
 };
 
-// A soft variable is an OBJECT_VALUE whose VARIABLE_VALUE counts as a raw word. It is this when
-// empty.
-enum { SOFT_EMPTY = (1 << (IMMEDIATE_BITS + TAG_BITS)) - 1 };
+// A soft variable is an OBJECT_VALUE of raw words. It starts with SOFT_EMPTY and no drops.
+enum { SOFT_EMPTY = (1 << (IMMEDIATE_BITS + TAG_BITS)) - 1, SOFT_DROPS = VARIABLE_VALUE + 1 };
 
 // Static objects that the collector must see are gathered by the linker.
 #define TRACED_SECTION "corec_traced" // Top-level thunks that may die, and what leads to them.

@@ -16,8 +16,12 @@
 // A value that grows by this much between two collections costs more to copy than to compute.
 #define FAST_GROWTH (ALLOWANCE / 32)
 
-// The full variables, each followed by its count of drops, in the order in which they were filled.
-// A minor collection reads only the second list: those that are young or have a young value.
+// One that has been dropped is taken for a stream on less evidence.
+#define SLOW_GROWTH (ALLOWANCE / 256)
+
+// The full variables, each followed by its expression's count of drops, in the order in which they
+// were filled. A minor collection reads only the second list: those that are young or have a young
+// value.
 Addresses corec_soft_variables[2];
 
 typedef struct {
@@ -76,21 +80,27 @@ static size_t measure(Judge *judge, Word value, size_t most) {
   return bytes;
 }
 
-// Returns how much a value may hold at a major collection. The peak is measured each time the heap
-// doubles, so twice the peak covers any table that the program has held whole. A value that has
-// been dropped is only ever walked, as a stream is. It earns its place by being built a third time.
-static size_t major_allowance(const Judge *judge, Word drops) {
-  size_t all =
-      (drops > 1 ? 3 : 1) * ALLOWANCE + (drops ? corec_heap.peak / 4 : 2 * corec_heap.peak);
-  all = smaller(all, judge->room);
-  return all - smaller(all, judge->kept);
+// After 2, 8, 32... drops a value is left to grow again: being built so often may earn it a place.
+static bool is_on_trial(Word drops) {
+  return __builtin_popcountll(drops) == 1 && __builtin_ctzll(drops) % 2 == 1;
 }
 
-// A minor collection ends a stream before it is promoted. But a value is left to grow until a major
-// one after 2, 4, 8... drops, and at first too if the heap is so small that this will be soon.
-static size_t minor_allowance(Word drops) {
-  bool on_trial = drops ? drops > 1 && (drops & (drops - 1)) == 0 : corec_heap.peak < ALLOWANCE;
-  return on_trial ? SIZE_MAX : FAST_GROWTH;
+// Returns how much a variable's value may hold, given how often it has been dropped, and how many
+// other variables for the same expression have been.
+static size_t allowance(const Judge *judge, Word drops, Word others) {
+  if (drops && !is_on_trial(drops))
+    return SLOW_GROWTH;
+  // A minor collection can end a stream before it is promoted. A small heap gives it the benefit of
+  // the doubt, since a major collection will come soon.
+  if (!judge->major) {
+    bool spared = drops || (others ? is_on_trial(others) : corec_heap.peak < ALLOWANCE);
+    return spared ? SIZE_MAX : FAST_GROWTH;
+  }
+  // The peak is measured each time the heap doubles, so twice the peak covers any table that the
+  // program has held whole. A value that has been dropped is one that is only ever walked.
+  size_t all = drops ? 3 * ALLOWANCE + corec_heap.peak / 4 : ALLOWANCE + 2 * corec_heap.peak;
+  all = smaller(all, judge->room);
+  return all - smaller(all, judge->kept);
 }
 
 static void judge_variable(Judge *judge, Word *before, Word *drops) {
@@ -100,10 +110,10 @@ static void judge_variable(Judge *judge, Word *before, Word *drops) {
   (after ? after : before)[VARIABLE_VALUE] = SOFT_EMPTY;
   if (!after)
     return;
-  size_t most = judge->major ? major_allowance(judge, *drops) : minor_allowance(*drops);
+  size_t most = allowance(judge, after[SOFT_DROPS], *drops);
   size_t bytes = most == SIZE_MAX ? 0 : measure(judge, value, most);
   if (bytes > most) {
-    ++*drops;
+    *drops += after[SOFT_DROPS]++ == 0;
     return;
   }
   judge->kept += bytes;

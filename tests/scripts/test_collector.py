@@ -36,6 +36,10 @@ table :: Int -> Int -> Array Int Int
 table k n = listArray (1, n) (noise k n)
 {-# NOINLINE table #-}
 
+waiting :: [Maybe Int] -> Int
+waiting []       = 0
+waiting (x : xs) = let !rest = x `seq` waiting xs in if rest < 0 then maybe 0 id x else rest + 1
+
 main :: IO ()
 main = do
   what : numbers <- getArgs
@@ -50,6 +54,7 @@ main = do
                   total (\\k -> get k ! k + length (reverse (noise k size)))
     "nested" -> soft (\\k -> unsafePerformIO (replicateM 50 (soft (\\j -> noise (j + k) size)))) >>=
                   \\get -> total (\\k -> sum [count k (inner k) | inner <- get k])
+    "deep"   -> print (waiting (map Just (noise uses size)))
     "arrays" -> mapM (\\k -> return $! if k > size - uses then table k 9000 ! 1 else k) [1 .. size]
                   >>= print . sum
   print (count 1 ballast)
@@ -105,3 +110,7 @@ class Collector(CorecTest):
 
     def test_a_large_array_does_not_force_a_collection(self):
         self.assertLess(self.measure("arrays", 500000, 300, 0)[1]["collections"], 150)
+
+    def test_a_deep_recursion_does_not_promote_the_list_that_it_consumes(self):
+        figures = self.measure("deep", 2 * 10**6, 1, 0)[1]
+        self.assertLess(figures["copied_bytes"], 2 * 10**6 * 32 * 2)

@@ -24,9 +24,12 @@ leaf n = if n == 0 then 0 else leaf (n + 1) `quot` 3 + n
 hoard :: Int -> Int
 hoard n = let xs = hide [1 .. n] in length xs + sum xs
 
-spell :: Int -> [String]
+-- The optimiser shares the inner generator of the second, but cannot share that of the first.
+spell, respell :: Int -> [String]
 spell 0 = [""]
-spell n = [c : rest | c <- ['a' .. 'z'], rest <- spell (n - 1)]
+spell n = [c : rest | c <- ['a' .. 'z'], rest <- spell (min (n - 1) (fromEnum c))]
+respell 0 = [""]
+respell n = [c : rest | c <- ['a' .. 'z'], rest <- respell (n - 1)]
 
 main :: IO ()
 main = do
@@ -39,6 +42,7 @@ main = do
     "hoard" -> print (hoard n)
     "stream" -> print (length (hide [1 .. n]))
     "spell" -> print (length (hide (concat (spell n))))
+    "respell" -> print (length (hide (concat (respell n))))
     "lines" -> mapM_ print [1 .. n]
     "square" -> let x = bit (2 ^ n - 1) - 1 :: Integer in print (x * x > 0)
     "self" -> let x = hide x + n in print x
@@ -102,6 +106,11 @@ class Runtime(CorecTest):
         self.assertEqual(result.stdout, f"started {5 * 26**5}\n")
         statistics = json.loads(result.stderr)
         self.assertLess(statistics["copied_bytes"], statistics["allocated_bytes"] / 200)
+
+    def test_a_shared_stream_that_outgrows_its_allowance_is_seldom_copied(self):
+        figures = self.statistics("respell", 5)
+        self.assertLess(figures["copied_bytes"], figures["allocated_bytes"] / 14)
+        self.assertLess(figures["max_rss_bytes"], 64 << 20)
 
     def test_malformed_limit(self):
         for size in "lots", "-1", "0", "5X":

@@ -17,15 +17,17 @@ _Static_assert((int)FAILS_TO_MATCH == FAILURE_PATTERN_MATCH &&
                    (int)FAILS_WITHOUT_METHOD == FAILURE_NO_METHOD,
                "Core and the runtime must number failures alike");
 
-void save_registers(Emitter *emitter) {
+void store_registers(Emitter *emitter, int64_t top) {
   IrModule *module = emitter->module;
-  if (!module->plan->has_handlers || !emitter->frame.hp)
-    return;
-  LLVMTypeRef pointer = module->pointer_type;
   LLVMBuildStore(emitter->builder, emitter->frame.hp,
-                 runtime_variable(module, "corec_saved_hp", pointer));
-  LLVMBuildStore(emitter->builder, emitter->frame.sp,
-                 runtime_variable(module, "corec_saved_sp", pointer));
+                 runtime_variable(module, "corec_saved_hp", module->pointer_type));
+  LLVMBuildStore(emitter->builder, slot_address(emitter, top),
+                 runtime_variable(module, "corec_saved_sp", module->pointer_type));
+}
+
+void save_registers(Emitter *emitter) {
+  if (emitter->plan->has_handlers && emitter->frame.hp)
+    store_registers(emitter, 0);
 }
 
 void emit_failure(Emitter *emitter, LLVMValueRef kind, LLVMValueRef message) {

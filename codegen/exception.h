@@ -4,7 +4,10 @@
 
 #include "codegen/spill.h"
 
-// Lets the unwinder find the heap and the roots. It must precede each call of C or of a leaf.
+// Tells the runtime the heap pointer, and that the slots from `top` on are free.
+void store_registers(Emitter *emitter, int64_t top);
+
+// Does so if the unwinder may need it. It must precede each call of C or of a leaf.
 void save_registers(Emitter *emitter);
 
 // Ends the block by failing with a FailureKind and the address of a message.

@@ -95,16 +95,22 @@ static LLVMValueRef call_c(Emitter *emitter, const Foreign *foreign, IrValues ar
   return call;
 }
 
+// A callback takes over the heap and the free slots, and leaves its heap pointer in the same place.
 static LLVMValueRef call_c_safely(Emitter *emitter, const Foreign *foreign, IrValues args,
                                   const LiveSet *after) {
-  const IrModule *module = emitter->module;
+  IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMTypeRef pointer = module->pointer_type;
   // A pinned array must outlive the call, though nothing may use it afterwards.
-  int64_t top = push_references(emitter, save_roots(emitter, after, NULL, NULL), args);
-  LLVMValueRef registers[] = {emitter->frame.hp, slot_address(emitter, top)};
-  call_runtime(emitter, "corec_begin_safe_call", module->void_type, registers, LENGTH(registers));
+  store_registers(emitter, push_references(emitter, save_roots(emitter, after, NULL, NULL), args));
+  LLVMValueRef hook = runtime_variable(module, "corec_reenter", pointer);
+  LLVMTypeRef type =
+      LLVMFunctionType(module->void_type, (LLVMTypeRef[]){pointer, pointer}, 2, false);
+  LLVMBuildStore(builder, c_function(module, "corec_call_back", type), hook);
   LLVMValueRef call = call_c(emitter, foreign, args);
+  LLVMBuildStore(builder, LLVMConstNull(pointer), hook);
   emitter->frame.hp =
-      named(call_runtime(emitter, "corec_end_safe_call", module->pointer_type, NULL, 0), "hp");
+      LLVMBuildLoad2(builder, pointer, runtime_variable(module, "corec_saved_hp", pointer), "hp");
   return call;
 }
 

@@ -91,14 +91,10 @@ _Noreturn void corec_fail_again(int64_t kind, Word message) {
   corec_fail_as(kind, text);
 }
 
-typedef struct {
-  Word *hp;
-  Word kind; // A FailureKind.
-} TryResult;
-
 // `try#`. The two slots at `sp` hold `rethrow` and the action. `run` runs the action in the slot
 // that it is given. The second slot ends up with the result, the exception or the message.
-TryResult corec_try(Word *hp, Word *sp, Entry *run, const Info *interrupted) {
+// In place of an object, it returns a FailureKind.
+Allocation corec_try(Word *hp, Word *sp, Entry *run, const Info *interrupted) {
   Handler handler;
   handler.sp = sp;
   handler.interrupted = interrupted;
@@ -106,34 +102,23 @@ TryResult corec_try(Word *hp, Word *sp, Entry *run, const Info *interrupted) {
   corec_failure_hook = throw_failure;
   if (_setjmp(handler.resume)) {
     innermost = handler.outer;
-    return (TryResult){corec_saved_hp, handler.sp[SLOT_RETHROW]};
+    return (Allocation){corec_saved_hp, handler.sp[SLOT_RETHROW]};
   }
   innermost = &handler;
   Word *after = run(hp, sp + SLOT_RESULT, NULL);
   innermost = handler.outer;
-  return (TryResult){after, OUTCOME_RETURNED};
+  return (Allocation){after, OUTCOME_RETURNED};
 }
 
-// C's frames cannot be unwound, so a callback starts with no handler.
-static void call_back(Entry *entry, Word *arguments) {
+// What `corec_reenter` is during a foreign call that may call back. C's frames cannot be unwound,
+// so a callback starts with no handler.
+void corec_call_back(Entry *entry, Word *arguments) {
   Handler *handler = innermost;
   Word *sp = corec_saved_sp;
   innermost = NULL;
   corec_reenter = NULL;
   corec_saved_hp = entry(corec_saved_hp, sp, arguments);
   corec_saved_sp = sp;
-  corec_reenter = call_back;
+  corec_reenter = corec_call_back;
   innermost = handler;
-}
-
-// These two stand around a foreign call that may call back. The second returns the heap pointer.
-void corec_begin_safe_call(Word *hp, Word *sp) {
-  corec_saved_hp = hp;
-  corec_saved_sp = sp;
-  corec_reenter = call_back;
-}
-
-Word *corec_end_safe_call(void) {
-  corec_reenter = NULL;
-  return corec_saved_hp;
 }

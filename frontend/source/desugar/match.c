@@ -204,21 +204,39 @@ static Expr *match_test(const Matcher *matcher, const Column *columns, TableRows
   return block_finish(&block, expr_at(test->span, expr_case(arena, condition, binder, alts, 2)));
 }
 
-// The result of the view takes the place of the column.
-static Expr *match_view(const Matcher *matcher, const Column *columns, TableRows line,
+// The result of the view, which the lines share, takes the place of the column.
+static Expr *match_view(const Matcher *matcher, const Column *columns, TableRows lines,
                         Fallback *fallback) {
-  const TypedPat *view = line.items[0].head;
+  const TypedPat *view = lines.items[0].head;
   bind_operand(view->symbol, columns->value);
   Block block = {0};
   AtomVector atoms = {0};
   desugar_operand(matcher->desugarer, &block, view->view, &atoms);
-  line.items[0].cells = cell_new(matcher->arena, view->result, line.items[0].cells);
+  for (TableRow *line = lines.items; line < lines.items + lines.count; line++)
+    line->cells = cell_new(matcher->arena, line->head->result, line->cells);
   columns = column_new(matcher->arena, (Operand){atoms.items, atoms.count}, columns->next);
-  return block_finish(&block, match_table(matcher, columns, line, fallback));
+  return block_finish(&block, match_table(matcher, columns, lines, fallback));
+}
+
+// Tells whether two nodes apply the same names to the same names, apart from the last `ignored`.
+static bool same_names(const Node *left, const Node *right, size_t ignored) {
+  if (left->kind == NODE_APPLY && right->kind == NODE_APPLY) {
+    bool same = left->apply.args.count == right->apply.args.count &&
+                same_names(left->apply.function, right->apply.function, 0);
+    for (size_t i = 0; same && i + ignored < left->apply.args.count; i++)
+      same = same_names(left->apply.args.items[i], right->apply.args.items[i], 0);
+    return same;
+  }
+  bool same = left->kind == NODE_SYMBOL && right->kind == NODE_SYMBOL &&
+              left->symbol == right->symbol &&
+              left->dictionaries.count == right->dictionaries.count;
+  for (size_t i = 0; same && i < left->dictionaries.count; i++)
+    same = same_evidence(left->dictionaries.items[i], right->dictionaries.items[i]);
+  return same;
 }
 
 // Tells whether a line can share the test of the first line of a run.
-static bool joins_run(const TableRow *first, const TableRow *line) {
+static bool joins_run(Arena *arena, const TableRow *first, const TableRow *line) {
   const TypedPat *ours = first->head, *theirs = line->head;
   switch (ours->kind) {
   case TYPED_PAT_ANY:
@@ -231,8 +249,11 @@ static bool joins_run(const TableRow *first, const TableRow *line) {
     if (theirs->kind == TYPED_PAT_ANY)
       return ours->symbol->owner->constructors.count == 1;
     return theirs->kind == TYPED_PAT_CONSTRUCTOR && !ours->order && !theirs->order;
-  case TYPED_PAT_TEST:
   case TYPED_PAT_VIEW:
+    return theirs->kind == TYPED_PAT_VIEW && !line->banged &&
+           same_names(ours->view, theirs->view, 1) &&
+           ty_equal(arena, ours->view->type, theirs->view->type);
+  case TYPED_PAT_TEST:
   case TYPED_PAT_NAMED:
   case TYPED_PAT_BANG:
     break;
@@ -278,7 +299,8 @@ static Expr *match_runs(const Matcher *matcher, const Column *columns, TableRows
     return case_on(matcher, columns->value.atoms[0], pattern, &alt, 1);
   }
   size_t length = 1;
-  while (columns && length < lines.count && joins_run(&lines.items[0], &lines.items[length]))
+  while (columns && length < lines.count &&
+         joins_run(matcher->arena, &lines.items[0], &lines.items[length]))
     length++;
   if (length == lines.count)
     return match_run(matcher, columns, lines, fallback);

@@ -8,21 +8,6 @@
 #include "frontend/source/infer/constraints/constraints.h"
 #include "frontend/source/infer/terms.h"
 
-static bool same_evidence(Evidence *left, Evidence *right) {
-  left = evidence_follow(left);
-  right = evidence_follow(right);
-  if (left == right || left->kind != right->kind)
-    return left == right;
-  if (left->kind == EVIDENCE_SUPERCLASS)
-    return left->selector == right->selector && same_evidence(left->source, right->source);
-  if (left->kind != EVIDENCE_INSTANCE || left->instance != right->instance)
-    return false;
-  for (size_t i = 0; i < left->context.count; i++)
-    if (!same_evidence(left->context.items[i], right->context.items[i]))
-      return false;
-  return true;
-}
-
 // Evidence from a use is in scope at the definition too if its parameters' scopes opened earlier.
 static bool is_in_scope(Evidence *evidence, const Generalisation *group) {
   evidence = evidence_follow(evidence);

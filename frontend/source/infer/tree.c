@@ -36,6 +36,21 @@ Evidence *evidence_follow(Evidence *evidence) {
   return evidence;
 }
 
+bool same_evidence(Evidence *left, Evidence *right) {
+  left = evidence_follow(left);
+  right = evidence_follow(right);
+  if (left == right || left->kind != right->kind)
+    return left == right;
+  if (left->kind == EVIDENCE_SUPERCLASS)
+    return left->selector == right->selector && same_evidence(left->source, right->source);
+  if (left->kind != EVIDENCE_INSTANCE || left->instance != right->instance)
+    return false;
+  for (size_t i = 0; i < left->context.count; i++)
+    if (!same_evidence(left->context.items[i], right->context.items[i]))
+      return false;
+  return true;
+}
+
 Node *node_new(Arena *arena, NodeKind kind, Span span, Ty *type) {
   Node *node = NEW(arena, Node);
   node->kind = kind;

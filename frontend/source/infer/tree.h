@@ -276,6 +276,9 @@ Name dictionary_name(Arena *arena, Ty *constraint);
 // Skips over EVIDENCE_SAME.
 Evidence *evidence_follow(Evidence *evidence);
 
+// Tells whether two pieces of evidence certainly give the same dictionary.
+bool same_evidence(Evidence *left, Evidence *right);
+
 // Each of these makes a node or a pattern, and copies the array that it is given.
 Node *node_new(Arena *arena, NodeKind kind, Span span, Ty *type);
 Node *node_symbol(Arena *arena, Symbol *symbol, Span span);

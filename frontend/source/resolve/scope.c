@@ -44,10 +44,13 @@ static void report_duplicate(Resolver *resolver, const Entity *first, const Enti
     return;
   }
   bool in_pattern = second->kind == ENTITY_VARIABLE && !second->definition && !second->parent;
-  const char *advice = in_pattern ? "\nto compare two values, use two names and a guard"
-                       : is_function(first) && is_function(second)
-                           ? "\nthe equations of one function must stand together"
-                           : "";
+  const char *advice =
+      in_pattern ? "\nto compare two values, use two names and a guard"
+      : is_function(first) && is_function(second)
+          ? "\nthe equations of one function must stand together"
+      : entity_is_field(first) && entity_is_field(second) && first->parent != second->parent
+          ? "\ntwo types cannot share a field (GHC's DuplicateRecordFields is not supported)"
+          : "";
   report_error(resolver->diagnostics, second->span, "'%s' is %s twice%s", second->name,
                in_pattern || second->kind == ENTITY_TYPE_VARIABLE ? "bound" : "defined", advice);
   report_note(resolver->diagnostics, first->span, "the first is here");

@@ -139,6 +139,14 @@ static const char *advise_on_hash(const Unknown *unknown) {
          "file";
 }
 
+static const char *advise_on_pattern(const Unknown *unknown) {
+  Span span = unknown->reference->span;
+  const size_t length = strlen("\npattern ");
+  bool follows_word =
+      span.start >= length && has_prefix(span.file->text + span.start - length, "\npattern ");
+  return follows_word ? "\n" NEEDS_PATTERN_SYNONYMS : NULL;
+}
+
 static const char *advise_on_namespace(const Unknown *unknown) {
   const Reference *reference = unknown->reference;
   const Entity *other = find_global(unknown->resolver, unknown->space == VALUES ? TYPES : VALUES,
@@ -218,8 +226,9 @@ static const char *kind_of_name(Namespace space, Name name) {
 
 void report_unknown_name(Resolver *resolver, Namespace space, const Reference *reference) {
   static const char *(*const ADVISERS[])(const Unknown *) = {
-      advise_on_hash,   advise_on_constructor_dot, advise_from_imports, advise_on_absent_feature,
-      advise_importing, advise_on_qualifier,       advise_on_namespace, advise_on_spelling,
+      advise_on_hash,      advise_on_pattern,        advise_on_constructor_dot,
+      advise_from_imports, advise_on_absent_feature, advise_importing,
+      advise_on_qualifier, advise_on_namespace,      advise_on_spelling,
   };
   if (is_excused(resolver, reference->name))
     return;

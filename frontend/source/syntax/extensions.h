@@ -35,6 +35,9 @@ enum { DEFAULT_EXTENSIONS = EXTENSION_IMPLICIT_PRELUDE | EXTENSION_MONOMORPHISM_
 // The last line of a message about a feature that only GHC's frontend has.
 #define VIA_GHC_HINT "with --via-ghc, GHC checks the program and corec compiles the result"
 
+// What to say of `pattern P` where the extension is off.
+#define NEEDS_PATTERN_SYNONYMS "a pattern synonym needs {-# LANGUAGE PatternSynonyms #-}"
+
 // What to say of `f @Int` where the extension is off.
 #define NEEDS_TYPE_APPLICATIONS                                                                    \
   "a type argument needs {-# LANGUAGE TypeApplications #-}, and a space before its '@' but none "  \

@@ -105,6 +105,8 @@ static Term *finish_signature(Parser *parser, ParsedBindings *bindings, Term *fi
   }
   if (at_operator(parser))
     fail_expecting(parser, "the end of the signature");
+  if (!is_variable(first) && has_prefix(first->span.file->text + first->span.start, "pattern "))
+    fail_at(parser, first->span, NEEDS_PATTERN_SYNONYMS);
   if (!is_variable(first))
     fail_at(parser, first->span, "only a variable's name may stand before '::' in a signature");
   annotate(parser, bindings, annotation, first->name);

@@ -358,6 +358,9 @@ static _Noreturn void fail_expecting_term(Parser *parser) {
 // Without the extension, `(# a, b #)` starts like a section of the operator `#`.
 static void check_not_unboxed_tuple(Parser *parser, const Term *section) {
   const OperatorChain *chain = &section->parsed->chain;
+  if (peek(parser) == TOKEN_BAR)
+    fail_at(parser, section->span,
+            "unboxed sums need {-# LANGUAGE UnboxedSums #-} at the top of the file");
   if (peek(parser) == TOKEN_COMMA || !chain->items[chain->count - 1].operand)
     fail_at(parser, section->span, "%s", NEEDS_UNBOXED_TUPLES);
 }

@@ -75,11 +75,15 @@ static TypeExpr *parse_unboxed_type(Parser *parser) {
                          parts->items, parts->count);
 }
 
+static bool at_tick(const Parser *parser) {
+  return parser->token.span.file->text[parser->token.span.start] == '\'';
+}
+
 bool at_type_atom(const Parser *parser) {
   TokenKind kind = peek(parser);
   return kind == TOKEN_VARIABLE || kind == TOKEN_CONSTRUCTOR || kind == TOKEN_LEFT_PAREN ||
          kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_UNBOXED || kind == TOKEN_UNDERSCORE ||
-         kind == TOKEN_LITERAL;
+         kind == TOKEN_LITERAL || (kind == TOKEN_ERROR && at_tick(parser));
 }
 
 TypeExpr *parse_type_atom(Parser *parser) {
@@ -88,7 +92,7 @@ TypeExpr *parse_type_atom(Parser *parser) {
     return type_expr_name(parser->arena, take_name(parser));
   if (kind == TOKEN_UNDERSCORE && parser->in_type_argument)
     return type_expr_new(parser->arena, TYPE_EXPR_WILDCARD, advance(parser));
-  if (parser->token.span.file->text[parser->token.span.start] == '\'')
+  if (at_tick(parser))
     refuse(parser, parser->token.span, "promoted constructors", "DataKinds");
   if (kind == TOKEN_UNDERSCORE)
     refuse(parser, parser->token.span, "wildcards in types", "PartialTypeSignatures");

@@ -27,6 +27,26 @@ static bool can_unwrap(const Checker *checker, const Ty *view) {
          map_get(&constructor->module->exported_values, constructor->name) == constructor;
 }
 
+// Returns what a given Coercible says that a variable can be turned into, or null.
+static Ty *given_coercion(Checker *checker, const Ty *variable) {
+  for (const Given *given = checker->assumptions.givens; given && variable->kind == TY_VARIABLE;
+       given = given->next) {
+    if (given->is_open || !is_known_type(checker, given->evidence->constraint, KNOWN_COERCIBLE))
+      continue;
+    Ty *const *sides = ty_view(checker->arena, given->evidence->constraint)->args;
+    Ty *from = ty_view(checker->arena, sides[0]), *to = ty_view(checker->arena, sides[1]);
+    if (from == variable || (to == variable && from->kind != TY_VARIABLE))
+      return from == variable ? to : from;
+  }
+  return NULL;
+}
+
+// Returns a type that is one step nearer to this one's representation, or null.
+static Ty *unwrap(Checker *checker, const Ty *view) {
+  return can_unwrap(checker, view) ? ty_unfold(checker->arena, view)
+                                   : given_coercion(checker, view);
+}
+
 // The roles of Breitner et al. (2014): whether an argument may change freely, by newtypes, or not
 // at all.
 typedef enum { PHANTOM, REPRESENTATIONAL, NOMINAL } ParameterRole;
@@ -89,10 +109,12 @@ static Fit coerces(Coercion *coercion, Ty *left, Ty *right) {
   Fit fit = arguments_coerce(coercion, left, right);
   if (fit != FITS_NEVER || coercion->unwrappings_left-- <= 0)
     return fit;
-  if (can_unwrap(checker, left))
-    return coerces(coercion, ty_unfold(arena, left), right);
-  if (can_unwrap(checker, right))
-    return coerces(coercion, left, ty_unfold(arena, right));
+  Ty *inside = unwrap(checker, left);
+  if (inside)
+    return coerces(coercion, inside, right);
+  inside = unwrap(checker, right);
+  if (inside)
+    return coerces(coercion, left, inside);
   if (ty_head(arena, left) != ty_head(arena, right) || !coercion->mismatch->left)
     *coercion->mismatch = (Mismatch){MISMATCH_DIFFERENT, left, right};
   return are_equal(coercion, left, right);

@@ -196,5 +196,7 @@ Node *domain_of(Glue *glue, Ty *type) {
   bool is_concrete =
       head->constructors.count &&
       is_within_reach(glue->checker->modules, glue->root, head->constructors.items[0]->entity);
-  return is_concrete ? algebraic_domain(glue, view) : give_up(glue, type);
+  bool is_wrapper = head->sort == TYCON_NEWTYPE && head->entity->module->in_library;
+  Node *domain = is_concrete || is_wrapper ? algebraic_domain(glue, view) : NULL;
+  return domain || is_concrete ? domain : give_up(glue, type);
 }

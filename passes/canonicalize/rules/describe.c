@@ -4,14 +4,15 @@
 #include "passes/canonicalize/rules/describe.h"
 
 #include "core/print.h"
+#include "core/properties.h"
 #include "core/spelling.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/facts.h"
 #include "support/map.h"
 
-// How many definitions from outside the term are written within one another. Beyond that a variable
-// keeps its name.
-enum { DEEPEST_DEFINITION = 5 };
+// How many definitions from outside the term are written within one another. Beyond that, or if its
+// definition has more nodes than the second limit, a variable keeps its name.
+enum { DEEPEST_DEFINITION = 5, LARGEST_DEFINITION = 16 };
 
 typedef struct {
   const Rewriter *rw;
@@ -97,6 +98,8 @@ static const Expr *outer_definition(const Description *out, Var *var) {
     return NULL;
   const Expr *definition = definition_of(out->rw, atom_var(var));
   if (!definition || (type_is_class(var->type) && definition->kind != EXPR_APPLY))
+    return NULL;
+  if (expr_size(definition, LARGEST_DEFINITION) > LARGEST_DEFINITION)
     return NULL;
   bool is_temporary = var->role == ROLE_GENERATED && !var->top_level;
   return is_temporary || expr_is_call(definition) ? definition : NULL;

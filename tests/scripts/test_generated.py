@@ -6,9 +6,9 @@ from generate.programs import generate
 from generate.shrink import shrink
 from support import COREC, CorecTest
 
-# Stands in for a compiler whose -O2 adds wrongly.
+# Stands in for a compiler whose -O2 makes one mistake.
 FAULTY_COMPILER = """#!/bin/sh
-case "$*" in *-O2*) sed -i 's/(z + /(z + 1 + /' generated.core ;; esac
+case "$*" in *-O2*) {mistake} ;; esac
 exec "{corec}" "$@"
 """
 
@@ -17,15 +17,28 @@ class Generated(CorecTest):
     def campaign(self, *arguments, **options):
         return self.execute(sys.executable, "-m", "generate", "-j1", *arguments, **options).stdout
 
+    def faults_of(self, mistake, *arguments):
+        faulty = self.write("faulty", FAULTY_COMPILER.format(corec=COREC, mistake=mistake))
+        faulty.chmod(0o755)
+        flags = ["--corec", faulty, "--build=-O2", "--max-shrinks=0"]
+        return self.campaign(*flags, *arguments, status=1)
+
     def test_all_builds_agree_on_the_first_seeds(self):
         self.assertRegex(self.campaign("--count=40", "--ghc-every=4"), r"\A40 programs .* 0 faults")
 
     def test_a_wrong_result_is_caught_and_kept(self):
-        faulty = self.write("faulty", FAULTY_COMPILER.format(corec=COREC))
-        faulty.chmod(0o755)
-        flags = ["--count=5", "--build=-O2", "--max-shrinks=0"]
-        self.assertIn("1 faults", self.campaign("--corec", faulty, *flags, status=1))
+        report = self.faults_of("sed -i 's/(z + /(z + 1 + /' generated.core", "--count=5")
+        self.assertIn("1 faults", report)
         self.assertIn("faults/seed_0.core", self.files())
+
+    def test_no_cost_grows_on_the_first_seeds(self):
+        report = self.campaign("--cost", "--count=40", "--batch=20")
+        self.assertRegex(report, r"\A40 programs .* 0 faults")
+
+    def test_a_leak_is_caught(self):
+        keep_the_stream = "sed -i 's/last (0 : /head . reverse $ (0 : /' generated.core"
+        report = self.faults_of(keep_the_stream, "--cost", "--seed=14", "--count=1")
+        self.assertIn("live data grows faster than with -O0", report)
 
     def test_a_seed_always_gives_the_same_program(self):
         printed = [self.campaign("--print", "--seed=7", env={"PYTHONHASHSEED": n}) for n in "12"]

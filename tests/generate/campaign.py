@@ -59,11 +59,8 @@ class Campaign(ABC):
         print(f"{fault.detail[:600]}\nkept as {path}", flush=True)
 
 
-def only_probe(module: Module, probe: int) -> Module:
-    return replace(module, probes=(module.probes[probe],)).pruned()
-
-
 def minimised(module: Module, fault: Fault, find: Finder) -> tuple[Module, Fault]:
+    """The passes see the whole file, so a faulty probe may need some of its neighbours."""
     def still_faulty(candidate: Module) -> bool:
         nonlocal fault
         found = find(candidate)
@@ -72,8 +69,12 @@ def minimised(module: Module, fault: Fault, find: Finder) -> tuple[Module, Fault
         fault = found
         return True
 
-    if fault.probe is not None and still_faulty(alone := only_probe(module, fault.probe)):
-        module = alone
+    if fault.probe is not None:
+        probes = list(module.probes)
+        own = probes.pop(fault.probe)
+        for kept in [(own,), (own, *probes)]:
+            if still_faulty(candidate := replace(module, probes=kept).pruned()):
+                return shrink(candidate, still_faulty, pinned=1), fault
     return shrink(module, still_faulty), fault
 
 
@@ -153,14 +154,11 @@ class Costs(Campaign):
         for build in self.options.build or ["-O2 -fno-llvm-opt"]:
             for fault in growth.find_faults(self.options.corec, build, module, kinds, ghc):
                 probe = fault.probe or 0
-                alone, find = only_probe(module, probe), self.finder(build, kinds[probe], ghc)
-                # The passes see the whole file, so a fault may need the probe's neighbours.
-                if own := find(alone):
-                    self.report(seeds[probe:probe + 1], alone, own, find)
-                else:
-                    self.report(seeds[probe:probe + 1], module, fault, lambda _: None)
+                find = self.finder(build, kinds[probe], ghc)
+                self.report(seeds[probe:probe + 1], module, fault, find)
 
     def finder(self, build: str, kind: cost_programs.Kind, ghc: bool) -> Finder:
+        """Judges a module's first probe."""
         def find(module: Module) -> Fault | None:
             found = growth.find_faults(self.options.corec, build, module, [kind], ghc)
             return found[0] if found else None

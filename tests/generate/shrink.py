@@ -12,12 +12,12 @@ HOISTS_TRIED = 4
 Check = Callable[[Module], bool]
 
 
-def fewer_probes(module: Module, still_faulty: Check) -> Module:
-    """Drops runs of probes, first long ones and then shorter."""
+def fewer_probes(module: Module, still_faulty: Check, pinned: int) -> Module:
+    """Drops runs of probes, first long ones and then shorter, but none of the first `pinned`."""
     length = len(module.probes)
     while length > 1:
         length = (length + 1) // 2
-        start = 0
+        start = pinned
         while start < len(module.probes) and len(module.probes) > 1:
             kept = module.probes[:start] + module.probes[start + length:]
             candidate = replace(module, probes=kept).pruned()
@@ -69,11 +69,11 @@ def smaller_root(module: Module, index: int, still_faulty: Check) -> Module:
     return module
 
 
-def shrink(module: Module, still_faulty: Check) -> Module:
+def shrink(module: Module, still_faulty: Check, pinned: int = 0) -> Module:
     """Callers come after what they call, so going backwards drops whole functions early."""
     while True:
         before = len(str(module))
-        module = fewer_probes(module, still_faulty)
+        module = fewer_probes(module, still_faulty, pinned)
         for index in reversed(range(len(roots(module)))):
             if roots(module)[index] in roots(module.pruned()):
                 module = smaller_root(module, index, still_faulty)

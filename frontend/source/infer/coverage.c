@@ -183,26 +183,29 @@ static bool misses_value(Coverage *coverage, const TypedMatch *match, bool warn,
   return find_value(coverage, above, anything, example);
 }
 
+// Tells whether the pattern is one like `I# _`, which the user wrote as a literal.
+static bool is_library_box(Arena *arena, const TypedPat *pattern) {
+  const Symbol *constructor = pattern->symbol;
+  return constructor && constructor->fields.count == 1 && !span_is_users(constructor->span) &&
+         ty_is_unlifted(arena, constructor->fields.items[0]);
+}
+
 static void print_example(Text *out, const TypedPat *pattern, bool is_argument) {
-  size_t count = pattern ? part_count(pattern) : 0,
-         first = pattern && pattern->symbol ? pattern->symbol->dictionary_count : 0;
-  if (!pattern || (count == 1 && pattern->symbol && !span_is_users(pattern->symbol->span) &&
-                   ty_is_unlifted(out->arena, pattern->symbol->fields.items[0]))) {
+  if (!pattern || is_library_box(out->arena, pattern)) {
     text_append(out, "_");
     return;
   }
+  size_t count = part_count(pattern),
+         first = pattern->symbol ? pattern->symbol->dictionary_count : 0;
   Name name = pattern->symbol ? pattern->symbol->name : "(#,#)";
-  bool is_tuple = count > 1 && strchr(name, ','),
-       is_infix = count - first == 2 && name_is_symbolic(name);
+  bool is_tuple = strchr(name, ','), is_infix = count - first == 2 && name_is_symbolic(name);
   bool enclosed = is_tuple || (is_argument && count > first);
   text_format(out, "%s%s", enclosed ? "(" : "", is_tuple || is_infix ? "" : name);
   for (size_t i = first; i < count; i++) {
-    text_format(out,
-                !is_tuple && !is_infix ? " "
-                : i == first           ? ""
-                : is_tuple             ? ", "
-                                       : " %s ",
-                name);
+    if (!is_tuple && !is_infix)
+      text_append(out, " ");
+    else if (i > first)
+      text_format(out, "%s%s ", is_tuple ? "," : " ", is_tuple ? "" : name);
     print_example(out, pattern->parts.items[i], !is_tuple);
   }
   text_append(out, enclosed ? ")" : "");

@@ -76,7 +76,7 @@ static TypedPat *check_synonym(Checker *checker, const Pat *pat, Ty *expected,
   Entity *found = synonym->success
                       ? synonym->success
                       : sum_type(checker->modules, 2)->data->constructors.items[0]->entity;
-  Pat result = {PAT_CONSTRUCTOR, pat->span, .constructor = {found, {&parts, 1, 1}}};
+  Pat result = {PAT_CONSTRUCTOR, pat->span, .constructor = {found, {&parts, 1, 1}, NULL}};
   Term *matcher = term_entity(checker->arena, pat->span, synonym->matcher);
   return check_view(checker, pat_view(checker->arena, pat->span, matcher, &result), expected,
                     bound);

@@ -76,8 +76,8 @@ void solve_with(Evidence *evidence, Evidence *solution);
 void simplify_wanted(Checker *checker, size_t first);
 
 // Does the same, but no longer waits for the unknowns from `level` on to be solved from outside
-// the scope of a local equality. At the end of a module, level -1 also gives up waiting for the
-// unknowns of a Coercible.
+// the scope of a local equality. LAST_CHANCE also gives up waiting for those of a Coercible.
+enum { LAST_CHANCE = -1 };
 void force_wanted(Checker *checker, size_t first, int level);
 
 // functional_dependencies.c

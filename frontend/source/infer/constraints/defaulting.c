@@ -72,7 +72,7 @@ static Map classes_by_unknown(Checker *checker) {
 }
 
 void apply_defaults(Checker *checker) {
-  force_wanted(checker, 0, -1);
+  force_wanted(checker, 0, LAST_CHANCE);
   for (bool progress = true; progress && checker->wanted.count > 0;) {
     progress = false;
     Map by_unknown = classes_by_unknown(checker);
@@ -85,7 +85,7 @@ void apply_defaults(Checker *checker) {
           unknown->link = candidates.items[j];
       progress |= unknown->link != NULL;
     }
-    force_wanted(checker, 0, -1);
+    force_wanted(checker, 0, LAST_CHANCE);
   }
 }
 

@@ -223,8 +223,8 @@ static void solve_equality(const SolverRun *solver, Evidence *evidence, const Ty
 static void solve_coercible(const SolverRun *solver, Evidence *evidence, const Ty *constraint) {
   Checker *checker = solver->checker;
   Mismatch mismatch = {0};
-  Fit fit = are_coercible(checker, constraint->args[0], constraint->args[1], solver->touchable < 0,
-                          &mismatch);
+  Fit fit = are_coercible(checker, constraint->args[0], constraint->args[1],
+                          solver->touchable == LAST_CHANCE, &mismatch);
   if (fit == FITS)
     use_instance(checker, evidence, choose_instance(checker->arena, evidence->constraint));
   else if (fit == FITS_PERHAPS)
@@ -281,7 +281,7 @@ void simplify_wanted(Checker *checker, size_t first) {
 
 void force_wanted(Checker *checker, size_t first, int level) {
   simplify_wanted(checker, first);
-  bool may_gain = level < 0;
+  bool may_gain = level == LAST_CHANCE;
   for (size_t i = first; i < checker->wanted.count; i++)
     may_gain |= checker->wanted.items[i]->wanted.assumptions.equalities != NULL;
   for (int round = 0;

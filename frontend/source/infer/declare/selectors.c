@@ -4,7 +4,7 @@
 #include "frontend/source/infer/declare/declare.h"
 
 // See Note [Wide records].
-enum { MOST_FIELDS_SELECTED_DIRECTLY = 100 };
+enum { MOST_FIELDS_SELECTED_DIRECTLY = 400 };
 
 // Adds the row `C _ x _ -> x` to a match.
 static void add_selection(Arena *arena, Node *match, Symbol *constructor, size_t index) {

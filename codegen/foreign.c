@@ -7,7 +7,7 @@
 #include "codegen/object.h"
 #include "codegen/profile.h"
 #include "codegen/stubs.h"
-#include <string.h>
+#include "support/text.h"
 
 static LLVMTypeRef c_type(const IrModule *module, CType type) {
   switch (type) {
@@ -138,7 +138,7 @@ void declare_exports(IrModule *module) {
     const Foreign *signature = &program->exports.items[i].signature;
     LLVMValueRef exported =
         c_function(module, signature->symbol, signature_type(module, signature, false));
-    if (strncmp(signature->symbol, WRAPPER_PREFIX, strlen(WRAPPER_PREFIX)) == 0)
+    if (after_prefix(signature->symbol, WRAPPER_PREFIX))
       LLVMSetLinkage(exported, LLVMInternalLinkage);
   }
 }

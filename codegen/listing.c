@@ -48,10 +48,6 @@ typedef struct {
   Text parts[PART_COUNT];
 } Listing;
 
-static bool has_prefix(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const char *after_line(const char *text) {
   const char *end = strchrnul(text, '\n');
   return *end ? end + 1 : end;
@@ -66,11 +62,11 @@ static void put_comment(Text *text, const char *indent, const char *comment) {
 static void copy_statement(Listing *listing, Text *text) {
   static const char MARK[] = ", !" NOTE_PREFIX;
   const char *start = listing->next, *end = after_line(start);
-  if (has_prefix(start, "  switch "))
+  if (after_prefix(start, "  switch "))
     end = after_line(strstr(start, "\n  ]") + 1);
   const char *mark = start[0] == ' ' ? memmem(start, end - start, MARK, sizeof MARK - 1) : NULL;
   const char *rest = mark ? mark : end;
-  while (rest < end && has_prefix(rest, MARK)) {
+  while (rest < end && after_prefix(rest, MARK)) {
     char *after = NULL;
     size_t index = strtoul(rest + sizeof MARK - 1, &after, 10);
     put_comment(text, "  ", listing->module->notes.items[index]);
@@ -83,7 +79,7 @@ static void copy_statement(Listing *listing, Text *text) {
 
 static ListingPart part_of(const Listing *listing, LLVMValueRef global) {
   size_t length = 0;
-  bool is_stub = has_prefix(LLVMGetValueName2(global, &length), "corec");
+  bool is_stub = after_prefix(LLVMGetValueName2(global, &length), "corec");
   if (listing->wanted)
     return map_has(listing->wanted, global) ? PART_OWN_CODE : PART_DECLARATIONS;
   if (LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMAppendingLinkage)
@@ -97,7 +93,7 @@ static ListingPart part_of(const Listing *listing, LLVMValueRef global) {
 
 static void copy_global(Listing *listing, LLVMValueRef global) {
   Text *text = &listing->parts[part_of(listing, global)];
-  bool has_body = has_prefix(listing->next, "define ");
+  bool has_body = after_prefix(listing->next, "define ");
   text_append(text, has_body && text->length ? "\n" : "");
   put_comment(text, "", map_get(&listing->module->global_notes, global));
   while (has_body && listing->next[0] != '}')
@@ -111,13 +107,13 @@ static void sort_into_parts(Listing *listing) {
     if (line[0] == '@') {
       copy_global(listing, listing->variable);
       listing->variable = LLVMGetNextGlobal(listing->variable);
-    } else if (has_prefix(line, "define ") || has_prefix(line, "declare ")) {
+    } else if (after_prefix(line, "define ") || after_prefix(line, "declare ")) {
       copy_global(listing, listing->function);
       listing->function = LLVMGetNextFunction(listing->function);
     } else if (line[0] == '\n' || line[0] == ';') {
       listing->next = after_line(line);
     } else {
-      bool comes_last = line[0] == '!' || has_prefix(line, "attributes ");
+      bool comes_last = line[0] == '!' || after_prefix(line, "attributes ");
       copy_statement(listing, &listing->parts[comes_last ? PART_DECLARATIONS : PART_PREAMBLE]);
     }
   }

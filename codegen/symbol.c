@@ -10,10 +10,6 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 // To an assembler `.` is the current address, and on AArch64 `$d` and `$x` mark data and code.
 static bool needs_qualifier(const char *name) {
   static const char *const TAKEN[] = {"main", "memcpy", "memmove", "memset", "memcmp",
@@ -23,8 +19,8 @@ static bool needs_qualifier(const char *name) {
       return true;
   bool is_word = isalpha((unsigned char)name[0]) || (unsigned char)name[0] >= 0x80 ||
                  (name[0] == '$' && isalpha((unsigned char)name[1]));
-  return !is_word || starts_with(name, "corec_") || starts_with(name, "corec.") ||
-         starts_with(name, "llvm.");
+  return !is_word || after_prefix(name, "corec_") || after_prefix(name, "corec.") ||
+         after_prefix(name, "llvm.");
 }
 
 // Linkers read `@` as a version, and assemblers stumble on quotes and control characters.

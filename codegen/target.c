@@ -27,14 +27,14 @@ static Name take_message(char *message) {
 static bool initialise_target(const char *triple) {
   if (!strstr(triple, "-linux") || strstr(triple, "32"))
     return false;
-  if (strncmp(triple, "x86_64-", strlen("x86_64-")) == 0) {
+  if (after_prefix(triple, "x86_64-")) {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     return true;
   }
-  if (strncmp(triple, "aarch64-", strlen("aarch64-")) != 0)
+  if (!after_prefix(triple, "aarch64-"))
     return false;
   LLVMInitializeAArch64TargetInfo();
   LLVMInitializeAArch64Target();

@@ -42,13 +42,18 @@ static void note_local_bindings(void *context, Expr *expr) {
 static bool report(const Checker *checker, Route route, const char *deed) {
   Diagnostics *diagnostics = checker->context->diagnostics;
   Name root = var_source(checker->root)->name;
-  if (route.caller)
+  const Var *culprit = var_source(route.function);
+  if (route.caller && !culprit->top_level && !span_is_users(culprit->span))
+    report_error(diagnostics, route.span,
+                 "'%s' is marked NOALLOC, but the library's code for this %s", root, deed);
+  else if (route.caller)
     report_error(diagnostics, route.span, "'%s' is marked NOALLOC, but '%s' %s", root,
-                 var_source(route.function)->name, deed);
+                 culprit->name, deed);
   else
     report_error(diagnostics, route.span, "'%s' is marked NOALLOC, but it %s", root, deed);
   for (const Route *step = &route; step->caller; step = step->caller)
-    if (!step->caller->call.file && span_is_users(var_source(step->caller->function)->span))
+    if (!step->caller->call.file && step->caller->span.start != route.span.start &&
+        span_is_users(var_source(step->caller->function)->span))
       report_note(diagnostics, step->caller->span, "'%s' uses '%s' here",
                   var_source(step->caller->function)->name, var_source(step->function)->name);
   return true;

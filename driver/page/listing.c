@@ -2,6 +2,7 @@
 #include "driver/page/listing.h"
 
 #include "support/map.h"
+#include "support/text.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,10 +14,6 @@ StringVector split_lines(Arena *arena, const char *text) {
     VECTOR_PUSH(arena, &lines, line);
   }
   return lines;
-}
-
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 // Returns the number that follows a key, or 0.
@@ -60,7 +57,7 @@ Listing list_llvm(Arena *arena, const char *module) {
   bool inside = false;
   for (size_t i = 0; i < lines.count; i++) {
     const char *line = lines.items[i];
-    if (starts_with(line, "define ")) {
+    if (after_prefix(line, "define ")) {
       VECTOR_PUSH(arena, &listing, (ListedFunction){0});
       add_line(arena, &listing,
                strstr(line, " !dbg ") ? arena_format(arena, "%s {", cut_at(arena, line, " !dbg "))
@@ -91,8 +88,8 @@ static const char *without_padding(Arena *arena, const char *text) {
 static const char *tidied_assembly(Arena *arena, const char *line) {
   const char *start = line + strspn(line, " \t");
   if (start == line) {
-    bool is_label = start[0] && !strchr("#/", start[0]) && !starts_with(start, ".Ltmp") &&
-                    !starts_with(start, ".Lfunc");
+    bool is_label = start[0] && !strchr("#/", start[0]) && !after_prefix(start, ".Ltmp") &&
+                    !after_prefix(start, ".Lfunc");
     return is_label ? without_padding(arena, cut_at(arena, cut_at(arena, line, " # @"), " // @"))
                     : NULL;
   }
@@ -123,8 +120,8 @@ Listing list_assembly(Arena *arena, const char *module) {
       inside = true;
       origin = 0;
     }
-    inside &= !starts_with(line, ".Lfunc_end");
-    if (starts_with(line, "\t.loc\t"))
+    inside &= !after_prefix(line, ".Lfunc_end");
+    if (after_prefix(line, "\t.loc\t"))
       origin = read_loc(line + strlen("\t.loc\t"));
     const char *text = inside ? tidied_assembly(arena, line) : NULL;
     if (text)

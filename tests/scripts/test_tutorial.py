@@ -8,7 +8,7 @@ import unittest
 from support import COREC, ROOT, CorecTest
 
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-TEMPORARY = re.compile(r"\b(?:t|r|[a-z]+_\d+)\b|%\d+")
+TEMPORARY = re.compile(r"\b(?:t|r|[a-z]+_\d+)\b|[%#]\d+")
 MEASUREMENT = re.compile(r"(?<![:\d])[\d.]+(?: ?(?:[kMG]?B|ms|s)\b)?|[█▉▊▋▌▍▎▏]+| ±\s*")
 
 

@@ -93,7 +93,7 @@ static void require_only_in_last_argument(Search *search, const TypeExpr *type) 
 // A type is `negative` if it is to the left of an odd number of arrows.
 static Occurrence search_type(Search *search, const TypeExpr *type, bool negative) {
   Arena *arena = search->deriver->arena;
-  Occurrence found = {OCCURS_NOWHERE};
+  Occurrence found = {.kind = OCCURS_NOWHERE};
   if (!mentions(type, search->param))
     return found;
   if (type->kind == TYPE_EXPR_NAME) {

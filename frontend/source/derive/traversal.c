@@ -6,6 +6,7 @@
 //   fmap f (C n x ts)      = C n (f x) (fmap (\t -> fmap f t) ts)
 //   foldr f end (C n x ts) = f x (foldr (\t rest -> foldr f rest t) end ts)
 //   foldMap f (C n x ts)   = f x <> foldMap (\t -> foldMap f t) ts
+//   null (C n x ts)        = False
 //   traverse f (C n x ts)  = liftA2 (\y us -> C n y us) (f x) (traverse (\t -> traverse f t) ts)
 #include "frontend/source/derive/occurrence.h"
 
@@ -146,6 +147,39 @@ static Term *traverse_fields(const Walk *walk, const Occurrence *fields, Opened 
   return all;
 }
 
+static bool is_never_empty(const Occurrence *where) {
+  bool found = where->kind == OCCURS_HERE;
+  for (size_t i = 0; where->kind == OCCURS_IN_FIELDS && i < where->parts.count; i++)
+    found |= is_never_empty(&where->parts.items[i]);
+  return found;
+}
+
+// The value may be empty, so it is a tuple or a functor.
+static Term *value_is_empty(const Walk *walk, const Occurrence *where, Entity *value) {
+  const Deriver *deriver = walk->deriver;
+  if (where->kind == OCCURS_IN_FIELDS)
+    return match_constructors(walk, where, 1, use(deriver, value));
+  if (is_never_empty(&where->parts.items[0]))
+    return call_method(deriver, "null", use(deriver, value), NULL, NULL);
+  Entity *element = fresh(deriver, "element");
+  Term *test = value_is_empty(walk, &where->parts.items[0], element);
+  return call_known(deriver, "Data.Foldable", "all", function_of(deriver, &element, 1, test),
+                    use(deriver, value));
+}
+
+// `null` by way of `foldr` would walk to the first element, however deep that lies.
+static Term *fields_are_empty(const Walk *walk, const Occurrence *fields, Opened opened) {
+  const Deriver *deriver = walk->deriver;
+  if (is_never_empty(fields))
+    return constant(deriver, "False");
+  TermVector tests = {0};
+  for (size_t i = 0; i < fields->parts.count; i++)
+    if (has_elements(fields, i))
+      VECTOR_PUSH(deriver->arena, &tests,
+                  value_is_empty(walk, &fields->parts.items[i], opened.variables[i]));
+  return tests.count ? conjunction(deriver, tests.items, tests.count) : constant(deriver, "True");
+}
+
 // method function [end] value = case value of ...
 static void add_walk(const Deriver *deriver, const Occurrence *constructors, const char *method,
                      Combine *combine) {
@@ -178,6 +212,11 @@ void derive_foldable(const Deriver *deriver) {
     return;
   add_walk(deriver, constructors, "foldr", fold_fields);
   add_walk(deriver, constructors, "foldMap", append_fields);
+  Entity *value = fresh(deriver, "value");
+  Walk walk = {.deriver = deriver, .combine = fields_are_empty};
+  define_method(deriver, "null", pat_variable(deriver->arena, value), NULL,
+                match_constructors(&walk, constructors, deriver->data->constructors.count,
+                                   use(deriver, value)));
 }
 
 void derive_traversable(const Deriver *deriver) {

@@ -10,6 +10,9 @@ enum { MAX_TUPLE_SIZE = 62 };
 // The library module with the kinds and classes that the type checker itself knows.
 #define CONSTRAINTS_MODULE "Corec.Constraints"
 
+// The one with Typeable, which has an instance for every type constructor.
+#define TYPEABLE_MODULE "Data.Typeable.Internal"
+
 typedef struct {
   Arena *arena;
   const FrontendOptions *options;

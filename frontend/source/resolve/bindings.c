@@ -1,6 +1,7 @@
 // Resolves the definitions of a `let`, a `where` or a module, and attaches their annotations.
 #include "frontend/source/resolve/resolve.h"
 #include "frontend/source/resolve/resolver.h"
+#include "frontend/source/syntax/characters.h"
 
 static const char *const ANNOTATION_NAMES[ANNOTATION_KIND_COUNT] = {
     [ANNOTATION_SIGNATURE] = "signature",
@@ -9,6 +10,12 @@ static const char *const ANNOTATION_NAMES[ANNOTATION_KIND_COUNT] = {
     [ANNOTATION_INLINING] = "inlining pragma",
     [ANNOTATION_NO_ALLOC] = "NOALLOC pragma",
 };
+
+// Such a constructor is shown between its fields only if it has a fixity declaration.
+static bool is_operator_in_gadt_syntax(const ConstructorDecl *constructor) {
+  return constructor->result && !constructor->is_record && constructor->fields.count == 2 &&
+         name_is_symbolic(constructor->entity->name);
+}
 
 void apply_annotation(const Annotation *annotation, Entity *entity) {
   switch (annotation->kind) {
@@ -20,6 +27,8 @@ void apply_annotation(const Annotation *annotation, Entity *entity) {
     return;
   case ANNOTATION_FIXITY:
     entity->fixity = annotation->fixity;
+    if (entity->kind == ENTITY_CONSTRUCTOR && is_operator_in_gadt_syntax(entity->constructor))
+      entity->constructor->is_infix = true;
     return;
   case ANNOTATION_INLINING:
     entity->inlining = annotation->inlining;

@@ -158,15 +158,23 @@ static bool resolve_instance_head(Resolver *resolver, InstanceDecl *instance) {
   return resolver->diagnostics->error_count == errors_before;
 }
 
-// As in GHC, a newtype takes a class from the type inside it if there is no stock way.
+// As in GHC, a newtype takes these from the type inside it, and any class that has no stock way. It
+// matters where that type's methods do not follow from one another, as `<` and `compare` on a NaN.
+static bool prefers_newtype(Name class_name) {
+  static const char *const NAMES[] = {"Eq", "Ord", "Enum", "Bounded", "Ix"};
+  for (size_t i = 0; i < LENGTH(NAMES); i++)
+    if (strcmp(class_name, NAMES[i]) == 0)
+      return true;
+  return false;
+}
+
 static Strategy choose_strategy(const Resolver *resolver, const InstanceDecl *instance) {
   const Entity *class_entity = instance->class_name.entity;
   bool is_newtype = instance->derived_for->is_newtype;
-  if (class_entity == library_type(resolver->set, "Data.Typeable.Internal", "Typeable"))
+  if (class_entity == library_type(resolver->set, TYPEABLE_MODULE, "Typeable"))
     return STRATEGY_ANYCLASS; // Inference drops it: every type has its instance.
   if (class_entity->module->in_library && is_derivable(class_entity->name))
-    return is_newtype && strcmp(class_entity->name, "Enum") == 0 ? STRATEGY_NEWTYPE
-                                                                 : STRATEGY_STOCK;
+    return is_newtype && prefers_newtype(class_entity->name) ? STRATEGY_NEWTYPE : STRATEGY_STOCK;
   if (resolver->module->extensions & EXTENSION_DERIVE_ANY_CLASS)
     return STRATEGY_ANYCLASS;
   return is_newtype ? STRATEGY_NEWTYPE : STRATEGY_STOCK;

@@ -158,8 +158,6 @@ static void parse_gadt_constructors(Parser *parser, DataDecl *data, bool strict)
   for (size_t i = 0; i < names.count; i++) {
     return_to(parser, &signature);
     ConstructorDecl *constructor = parse_constructor_signature(parser, strict);
-    constructor->is_infix = name_is_symbolic(names.items[i].name) &&
-                            constructor->fields.count == 2 && !constructor->is_record;
     add_constructor(parser, data, constructor, names.items[i]);
   }
 }

@@ -88,8 +88,8 @@ bool at_type_atom(const Parser *parser) {
 
 TypeExpr *parse_type_atom(Parser *parser) {
   TokenKind kind = peek(parser);
-  if (at_word(parser, "*"))
-    return type_expr_name(parser->arena, take_name(parser));
+  if (at_word(parser, "*") || at_word(parser, "\u2605"))
+    return built_in_type(parser, advance(parser), "*");
   if (kind == TOKEN_UNDERSCORE && parser->in_type_argument)
     return type_expr_new(parser->arena, TYPE_EXPR_WILDCARD, advance(parser));
   if (at_tick(parser))

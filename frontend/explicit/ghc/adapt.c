@@ -23,6 +23,7 @@ static const struct {
     {"NS", "naturalFromWord#"},
     {"NB", "naturalFromBigNat#"},
     {"S#", "IS"},
+    {"assertError", "assert"},
 };
 
 static bool adapt_renamed(const LibraryCall *call) {

@@ -107,6 +107,9 @@ bool adapt_evidence(const LibraryCall *call) {
   const Type *empty = type_of_empty_evidence(call);
   if (empty)
     return replace_call(call, call->args.count, build_evidence(call->reader, empty, call->span));
+  if (strcmp(call->name, "mkTrFun") == 0 &&
+      call->args.count == 3) // From 9.0 on, a multiplicity is first.
+    return replace_call(call, 1, call->form->apply.function);
   const char *type = after_prefix(call->name, "$tc");
   if (type)
     return replace_call(call, 0, type_constructor(call, type));

@@ -51,16 +51,23 @@ static Form *in_tuple(Reader *reader, Form *call) {
   return build_eval(reader, call, state, tuple);
 }
 
+static void report_unusable(Reader *reader, Name symbol, Span span) {
+  if (!symbol)
+    report_error(reader->diagnostics, span,
+                 "this GHC does not print which C function it calls; GHC 9 does");
+  else if (strcmp(symbol, "createAdjustor") == 0)
+    report_error(reader->diagnostics, span,
+                 "a \"wrapper\" import cannot be read from a dump, which lacks its C half");
+  else
+    report_error(reader->diagnostics, span, "'%s' has a type that corec cannot pass to C", symbol);
+}
+
 void adapt_c_call(Reader *reader, Form *form) {
   Form *head = form->kind == FORM_APPLY ? form->apply.function : form;
   Foreign *foreign = COPY_ARRAY(reader->arena, Foreign, &head->c_call.foreign, 1);
-  if (foreign->kind != FOREIGN_ADDRESS && !read_signature(reader, head->c_call.type, foreign)) {
-    if (strcmp(foreign->symbol, "createAdjustor") == 0)
-      report_error(reader->diagnostics, head->span,
-                   "a \"wrapper\" import cannot be read from a dump, which lacks its C half");
-    else
-      report_error(reader->diagnostics, head->span, "'%s' has a type that corec cannot pass to C",
-                   foreign->symbol);
+  if (!foreign->symbol ||
+      (foreign->kind != FOREIGN_ADDRESS && !read_signature(reader, head->c_call.type, foreign))) {
+    report_unusable(reader, foreign->symbol, head->span);
     *form = *build_error(reader, form->span);
     return;
   }

@@ -25,9 +25,9 @@ static const struct {
     {"GHC.IORef", "Data.IORef"},
     {"GHC.IO", "System.IO System.Exit System.IO.Unsafe Prelude Control.Exception System.IO.Error "
                "Control.Monad.ST.Unsafe"},
-    {"GHC.Integer", "GHC.Num.Integer Corec.GhcDump"},
-    {"GHC.Natural", "Numeric.Natural Corec.GhcDump.Natural"},
-    {"GHC.Num.Natural", "Numeric.Natural Corec.GhcDump.Natural"},
+    {"GHC.Integer", "GHC.Num.Integer Corec.GhcDump.Literals"},
+    {"GHC.Natural", "Numeric.Natural Corec.GhcDump.Literals"},
+    {"GHC.Num.Natural", "Numeric.Natural Corec.GhcDump.Literals"},
     {"GHC.Read", "Text.Read Corec.GhcDump.Read"},
     {"GHC.Real", "Numeric Corec.GhcDump"},
     {"GHC.STRef", "Data.STRef"},

@@ -28,8 +28,8 @@ static Form *parse_integer(CoreParser *parser) {
                             atom_string(parser->lasting, digits, strlen(digits)), number.span);
 }
 
-// {__ffi_static_ccall_unsafe main:sin :: type}_s1, or in GHC 8 {__pkg_ccall main sin type}_s1.
-// The call of a pointer is {__ffi_dyn_ccall_safe "" :: type}.
+// {__ffi_static_ccall_unsafe main:sin :: type}_s1, or in GHC 8 {__pkg_ccall main sin type}_s1,
+// where 8.10 leaves the name out. The call of a pointer is {__ffi_dyn_ccall_safe "" :: type}.
 static Form *parse_c_call(CoreParser *parser) {
   Form *form = form_new(parser->arena, FORM_C_CALL, take_lexeme(parser).span);
   Foreign *foreign = &form->c_call.foreign;
@@ -40,13 +40,17 @@ static Form *parse_c_call(CoreParser *parser) {
   foreign->kind = strstr(convention.text, "_dyn") ? FOREIGN_DYNAMIC : FOREIGN_STATIC;
   foreign->unsafe = strstr(convention.text, is_old ? "_GC" : "_safe") == NULL;
   Lexeme symbol = take_lexeme(parser);
-  if (is_old && foreign->kind == FOREIGN_STATIC)
+  const Lexeme *next = &parser->cursor.next;
+  bool is_nameless = is_old && next->kind == LEXEME_NAME && strchr(next->text, '#');
+  if (is_old && !is_nameless && foreign->kind == FOREIGN_STATIC)
     symbol = take_lexeme(parser);
   while (!is_old && continues(parser) && !accept_mark(parser, "::"))
     symbol = take_lexeme(parser);
   if (symbol.kind != LEXEME_NAME && foreign->kind == FOREIGN_STATIC)
     abandon_item(parser, symbol.span, "expected the name of a C function");
-  foreign->symbol = foreign->kind == FOREIGN_STATIC ? symbol.text : intern("dynamic");
+  foreign->symbol = foreign->kind == FOREIGN_DYNAMIC ? intern("dynamic")
+                    : is_nameless                    ? NULL
+                                                     : symbol.text;
   form->c_call.type = parse_written_type(parser);
   expect_mark(parser, "}");
   if (parser->cursor.next.span.start == parser->cursor.last.end && at_name(parser))

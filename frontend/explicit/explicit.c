@@ -7,22 +7,6 @@
 #include "frontend/explicit/ghc/ghc.h"
 #include "frontend/explicit/rep_var.h"
 
-// The variable gets its type when it is first asked for.
-static void declare_equation(Reader *reader, Equation *equation) {
-  if (equation->value->kind == FORM_LITERAL) {
-    define_in_file(reader, equation->name,
-                   (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
-    return;
-  }
-  Var *var = make_variable(reader, equation->name, type_any());
-  var->top_level = true;
-  apply_pragmas(var, equation);
-  var->module = var->module ? var->module : reader->module;
-  define_in_file(
-      reader, equation->name,
-      (Meaning){MEANS_ATOM, .atom = atom_var(var), .equation = equation, .home = reader});
-}
-
 static void declare_values(Reader *reader) {
   const CoreFile *file = reader->file;
   for (size_t i = 0; i < file->top_level.equations.count; i++)
@@ -59,9 +43,17 @@ static const Type *action_type(Reader *reader) {
                        type_tuple(reader->arena, (const Type *[]){state, type_any()}, 2));
 }
 
+// Without a signature, `main` and an export still have the type that their caller needs.
 static const Type *expected_of(const Meaning *meaning, Roots roots) {
   if (meaning->equation->type)
     return meaning->atom.var->type;
+  const Program *program = meaning->home->program;
+  for (size_t i = 0; meaning->atom.var->exported && i < program->exports.count; i++)
+    if (program->exports.items[i].function == meaning->atom.var) {
+      Foreign signature = program->exports.items[i].signature;
+      signature.has_effects = true;
+      return type_of_meaning(meaning->home, &(Meaning){MEANS_FOREIGN, .foreign = &signature});
+    }
   return meaning == roots.main ? action_type(meaning->home) : NULL;
 }
 

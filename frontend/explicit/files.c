@@ -8,6 +8,19 @@
 #include "frontend/file.h"
 #include "frontend/prepare.h"
 
+Reader *reader_for(const Reader *model, const CoreFile *file) {
+  Reader *reader = NEW(model->scratch, Reader);
+  *reader = (Reader){.arena = model->arena,
+                     .scratch = model->scratch,
+                     .diagnostics = model->diagnostics,
+                     .options = model->options,
+                     .program = model->program,
+                     .library = model->library,
+                     .linkage = model->linkage,
+                     .file = file};
+  return reader;
+}
+
 // Returns null after reporting errors.
 static Reader *open_file(const Reader *model, const SourceFile *source, Name module) {
   source = prepare_source(model->arena, source, model->options, model->diagnostics);
@@ -15,8 +28,7 @@ static Reader *open_file(const Reader *model, const SourceFile *source, Name mod
       source ? parse_core_file(model->scratch, model->arena, source, model->diagnostics) : NULL;
   if (!file || (file->from_ghc && !check_dump_flags(file, model->diagnostics)))
     return NULL;
-  Reader *reader = COPY_ARRAY(model->scratch, Reader, model, 1);
-  reader->file = file;
+  Reader *reader = reader_for(model, file);
   reader->module = module;
   VECTOR_PUSH(model->scratch, &model->linkage->readers, reader);
   return reader;

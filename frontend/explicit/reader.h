@@ -90,6 +90,9 @@ typedef struct {
 
 // files.c
 
+// Makes a reader for a file, of the same program as `model`, with nothing in scope.
+Reader *reader_for(const Reader *model, const CoreFile *file);
+
 // Parses a file, the other dumps that go with it, and the explicit Core that it imports. Each gets
 // a reader like `model`, in its linkage. Source modules are loaded into the library.
 void open_files(const Reader *model, const SourceFile *source);
@@ -117,6 +120,9 @@ void close_names(Reader *reader, size_t mark);
 
 // Gives a name its meaning at top level, or reports that it has one.
 void define_in_file(Reader *reader, Spelling name, Meaning meaning);
+
+// Does so for the name that an equation defines.
+void declare_equation(Reader *reader, Equation *equation);
 
 // Returns what a name stands for, after reporting an error if that is nothing.
 const Meaning *resolve_value(Reader *reader, Spelling name);

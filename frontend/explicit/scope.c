@@ -60,6 +60,22 @@ void define_in_file(Reader *reader, Spelling name, Meaning meaning) {
   map_put(reader->scratch, &reader->values, name.text, kept);
 }
 
+// The variable gets its type when it is first asked for.
+void declare_equation(Reader *reader, Equation *equation) {
+  if (equation->value->kind == FORM_LITERAL) {
+    define_in_file(reader, equation->name,
+                   (Meaning){.kind = MEANS_ATOM, .atom = equation->value->literal});
+    return;
+  }
+  Var *var = make_variable(reader, equation->name, type_any());
+  var->top_level = true;
+  apply_pragmas(var, equation);
+  var->module = var->module ? var->module : reader->module;
+  define_in_file(
+      reader, equation->name,
+      (Meaning){MEANS_ATOM, .atom = atom_var(var), .equation = equation, .home = reader});
+}
+
 static Entity *find_built_in_constructor(Reader *reader, Name name) {
   ModuleSet *modules = library_modules(reader->library);
   int arity = tuple_name_arity(name);
@@ -151,7 +167,7 @@ const Meaning *resolve_value(Reader *reader, Spelling name) {
 static const Type *type_taking(Reader *reader, const Type *const *params, size_t count,
                                const Type *result) {
   while (count-- > 0)
-    result = type_function(reader->scratch, params[count], result);
+    result = type_function(reader->arena, params[count], result);
   return result;
 }
 
@@ -163,17 +179,17 @@ static const Type *primop_type(Reader *reader, Primop primop) {
 static const Type *foreign_type(Reader *reader, const Foreign *foreign) {
   const Type *type = foreign_result_type(reader->arena, foreign);
   if (foreign->has_effects)
-    type = type_function(reader->scratch, type_primitive(PRIMITIVE_STATE), type);
+    type = type_function(reader->arena, type_primitive(PRIMITIVE_STATE), type);
   for (size_t i = foreign->param_count; i-- > 0;)
     type =
-        type_function(reader->scratch, type_primitive(C_TYPES[foreign->params[i]].primitive), type);
+        type_function(reader->arena, type_primitive(C_TYPES[foreign->params[i]].primitive), type);
   return type;
 }
 
 static const Type *constructor_type(Reader *reader, const Constructor *constructor) {
   const Type *type = &constructor->data->type;
   for (size_t i = constructor->field_count; i-- > 0;)
-    type = type_function(reader->scratch, constructor->fields[i].type, type);
+    type = type_function(reader->arena, constructor->fields[i].type, type);
   return type;
 }
 

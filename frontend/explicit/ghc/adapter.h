@@ -67,6 +67,9 @@ void match_evidence(Reader *reader, Form *call); // evidence.c
 void adapt_cast(Reader *reader, Form *form, const Type *expected); // casts.c
 void adapt_c_call(Reader *reader, Form *form);                     // foreign.c
 
+// Rewrites the call that a "wrapper" import makes, and tells whether it could.
+bool adapt_callback(Reader *reader, Form *call); // callbacks.c
+
 // Gives a call's string arguments the bytes that GHC meant.
 void mend_strings(Reader *reader, Form *call); // strings.c
 

@@ -55,15 +55,15 @@ static void report_unusable(Reader *reader, Name symbol, Span span) {
   if (!symbol)
     report_error(reader->diagnostics, span,
                  "this GHC does not print which C function it calls; GHC 9 does");
-  else if (strcmp(symbol, "createAdjustor") == 0)
-    report_error(reader->diagnostics, span,
-                 "a \"wrapper\" import cannot be read from a dump, which lacks its C half");
   else
     report_error(reader->diagnostics, span, "'%s' has a type that corec cannot pass to C", symbol);
 }
 
 void adapt_c_call(Reader *reader, Form *form) {
   Form *head = form->kind == FORM_APPLY ? form->apply.function : form;
+  if (head != form && head->c_call.foreign.symbol == intern("createAdjustor") &&
+      adapt_callback(reader, form))
+    return;
   Foreign *foreign = COPY_ARRAY(reader->arena, Foreign, &head->c_call.foreign, 1);
   if (!foreign->symbol ||
       (foreign->kind != FOREIGN_ADDRESS && !read_signature(reader, head->c_call.type, foreign))) {

@@ -43,6 +43,8 @@ const Type *translate_ghc_type(Reader *reader, const WrittenType *written) {
     return &EQUALITY;
   if (module && strstr(module, ".Stack.Types"))
     return &CALL_STACK;
+  if (is(name, "StablePtr#"))
+    return type_primitive(PRIMITIVE_ADDR);
   if (is(name, "Void#"))
     return type_primitive(PRIMITIVE_STATE);
   if (is(name, "Unit#"))

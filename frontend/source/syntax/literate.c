@@ -2,12 +2,13 @@
 
 #include "frontend/source/syntax/characters.h"
 #include <string.h>
+#include <strings.h>
 
 typedef enum { LINE_BLANK, LINE_PROSE, LINE_BIRD, LINE_BEGIN, LINE_CODE, LINE_END } LineKind;
 
 static bool is_literate(const SourceFile *file) {
   const char *dot = strrchr(file->path, '.');
-  return !file->preprocessed && dot && strcmp(dot, ".lhs") == 0;
+  return !file->preprocessed && dot && strcasecmp(dot, ".lhs") == 0;
 }
 
 // Tells whether a line outside the code is for the C preprocessor, and not a heading of the prose.

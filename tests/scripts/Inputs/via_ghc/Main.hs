@@ -7,6 +7,8 @@ import qualified Control.Monad.State.Strict as Strict
 import qualified Data.Map.Strict as Map
 import Data.Sequence (Seq (..), fromList)
 import Data.Typeable
+import Foreign
+import Foreign.C
 import GHC.Exts (Int (..), Int#, quotInt#, remInt#)
 import Store
 
@@ -30,6 +32,12 @@ divide a b = (# | (# quotInt# a b, remInt# a b #) #)
 endless :: Lazy.MonadState Int m => m [Int]
 endless = Lazy.state (\n -> (n, n + 1)) >>= \n -> if n < 0 then pure [] else (n :) <$> endless
 
+type Test = CInt -> Bool -> Double -> Bool
+foreign import ccall "wrapper" pointerTo :: Test -> IO (FunPtr Test)
+foreign import ccall "dynamic" calling :: FunPtr Test -> Test
+foreign import ccall "wrapper" pointerToAction :: IO () -> IO (FunPtr (IO ()))
+foreign import ccall "dynamic" running :: FunPtr (IO ()) -> IO ()
+
 main :: IO ()
 main = do
   let table = put (True, False) 'x' blank
@@ -43,3 +51,6 @@ main = do
   print (typeOf (Just [Other]), typeOf not, read "[Oops {code = 3}, Other]" :: [Oops])
   throwIO (force (Oops 7)) `catch` \(problem :: Oops) -> print problem
   evaluate (error "called") `catch` \(ErrorCall message) -> putStrLn message
+  test <- calling <$> pointerTo (\n flag x -> flag && fromIntegral n < x)
+  print [test (-1) True 0.5, test (-1) False 0.5, test 1 True 0.5]
+  pointerToAction (print (123456789012345678901234567890 :: Integer)) >>= running

@@ -12,7 +12,7 @@ from .streams import Streams
 
 FRAME = Frame(
     header="""\
-{-# LANGUAGE BangPatterns #-}
+{-# LANGUAGE BangPatterns, MagicHash, UnboxedTuples #-}
 import Control.Monad
 import Control.Monad.ST
 import Data.Array
@@ -20,6 +20,8 @@ import Data.Bits
 import Data.IORef
 import Data.List
 import Data.STRef
+import GHC.Exts
+import GHC.ST (ST (..))
 import System.Environment (getArgs)
 """,
     main="""\

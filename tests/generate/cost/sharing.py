@@ -55,7 +55,8 @@ PARTICULAR = [
     @climbs n = known !! n
       where
         known = map count [0 ..]
-        count k = if k < 3 then 1 else @climbs (k - 1) + @climbs (k - 2) + @climbs (k - 3)""",
+        count k | k < 3 = length (show (k + 1000))
+                | otherwise = @climbs (k - 1) + @climbs (k - 2) + @climbs (k - 3)""",
     """\\ @q -> if @q < z then 0 else sum (@spell (3 * length (show z) + 2))
     @spell :: Int -> [Int]
     @spell 0 = [0]

@@ -23,6 +23,14 @@ PRODUCERS = [
     """take z (@from 1)
     @from :: Int -> [Int]
     @from n = n `seq` n : @from (n + 1)""",
+    """take z (@spelt "a"#)
+    @spelt :: Addr# -> [Int]
+    @spelt s = go (I# (ord# (indexCharOffAddr# s 0#))) where go !n = n : go (n + 1)""",
+    """take z (case @single 1 of { @Vec @a -> case indexArray# @a 0# of { (# @xs #) -> @xs } })
+    data @Vec a = @Vec (Array# a)
+    @single :: Int -> @Vec [Int]
+    @single n = runST $ ST $ \\s -> case newArray# 1# [n ..] s of
+      (# s, m #) -> case unsafeFreezeArray# m s of (# s, a #) -> (# s, @Vec a #)""",
 ]
 
 TRANSFORMERS = [

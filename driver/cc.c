@@ -29,6 +29,8 @@ void add_preprocessor_flags(Process *cc, const Options *options) {
     process_add(cc, options->frontend.import_folders[i]);
   }
   process_add_all(cc, options->macro_flags);
+  if (options->no_warnings)
+    process_add(cc, "-w");
 }
 
 static Name host_architecture(void) {

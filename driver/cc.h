@@ -14,7 +14,7 @@ Name target_architecture(const Options *options);
 // Tells whether that is not this machine's.
 bool is_cross_compiling(const Options *options);
 
-// Appends the command line's -I, -D and -U.
+// Appends the command line's -I, -D, -U and -w.
 void add_preprocessor_flags(Process *cc, const Options *options);
 
 #endif

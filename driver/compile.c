@@ -101,6 +101,11 @@ static bool read_stage(Compilation *compilation) {
   compilation->program = load_program(compilation->arena, compilation->options,
                                       &compilation->inputs, compilation->diagnostics);
   observe_time(&compilation->observer, "frontend", wall_seconds() - start);
+  if (compilation->program && compilation->options->warnings_are_errors &&
+      compilation->diagnostics->warning_count) {
+    report_error(compilation->diagnostics, (Span){0}, "there are warnings, and -Werror was given");
+    return false;
+  }
   return compilation->program != NULL;
 }
 

@@ -52,6 +52,8 @@ static Process dumping_command(Arena *arena, const Options *options, const char 
   process_add_words(&ghc, "--make -no-link -fforce-recomp -O0 -ddump-prep");
   if (options->no_warnings || options->frontend.warnings == WARNINGS_ALL)
     process_add(&ghc, options->no_warnings ? "-w" : "-Wall");
+  if (options->warnings_are_errors)
+    process_add(&ghc, "-Werror");
   add_ghc_options(&ghc, options, folder);
   add_ghc_source(&ghc, options->frontend.path);
   return ghc;

@@ -26,7 +26,7 @@ static const char HELP[] =
     "  -XEXTENSION            as a LANGUAGE pragma in each of your modules\n"
     "  -cpp                   run the C preprocessor on each of them\n"
     "  -D NAME[=VALUE]        define a macro; -U NAME removes one\n"
-    "  -Wall, -w              give all warnings, or none\n"
+    "  -Wall, -w, -Werror     give all warnings, or none; fail if there is one\n"
     "  --via-ghc              have the installed GHC check and desugar the program\n"
     "\n"
     "Code and linking:\n"

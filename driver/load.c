@@ -27,8 +27,6 @@ static Process preprocessor(const Loading *loading, const char *path, const char
   Process cpp = c_compiler(arena, loading->options);
   process_add_words(&cpp, "-E -undef -traditional -Wno-trigraphs -x assembler-with-cpp -iquote");
   process_add(&cpp, path_folder(arena, path));
-  if (loading->diagnostics->no_warnings)
-    process_add(&cpp, "-w");
   process_add(&cpp, "-include");
   process_add(&cpp, arena_format(arena, "%s/include/predefined.h", loading->library_folder));
   const char *architecture = target_architecture(loading->options);

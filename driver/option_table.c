@@ -221,13 +221,16 @@ static bool read_extension(CommandLine *line, void *field, const char *name) {
   return true;
 }
 
+// As with clang, the name of a warning that we do not have is only warned about.
 static bool read_dash_w(CommandLine *line, void *field, const char *value) {
   if (after_prefix(value, "l,"))
     return pass_on(line, &line->options->link_flags, value);
-  if (!equal(value, "all"))
-    return refuse_command(line, "unknown option '%s'; -Wall turns on all warnings, and -w none",
-                          line->word);
-  *(Warnings *)field = WARNINGS_ALL;
+  if (equal(value, "all") || equal(value, "extra"))
+    *(Warnings *)field = WARNINGS_ALL;
+  else if (equal(value, "error") || equal(value, "no-error"))
+    line->options->warnings_are_errors = equal(value, "error");
+  else
+    return append(line, &line->options->unknown_warnings, value);
   return true;
 }
 

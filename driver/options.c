@@ -184,6 +184,10 @@ static void complete(CommandLine *line) {
   Options *options = line->options;
   FrontendOptions *frontend = &options->frontend;
   line->diagnostics->no_warnings = options->no_warnings;
+  for (size_t i = 0; i < options->unknown_warnings.count; i++)
+    report_warning(line->diagnostics, (Span){0},
+                   "'-W%s' is ignored: warnings cannot be chosen singly",
+                   options->unknown_warnings.items[i]);
   if (options->emit_llvm && options->emit == EMIT_ASSEMBLY)
     options->emit = EMIT_LLVM;
   frontend->import_folders = options->import_folders.items;

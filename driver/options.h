@@ -59,7 +59,8 @@ typedef struct {
   StringVector link_flags;  // -l, -L and -Wl.
   bool shared, link_statically, debug_runtime;
   bool emit_llvm, via_ghc;
-  bool verbose, no_warnings;
+  bool verbose, no_warnings, warnings_are_errors;
+  StringVector unknown_warnings;
 
   StringVector build_flags;       // The options that say how to build, for `bench` to hand on.
   StringVector program_arguments; // For `run` and `bench`.

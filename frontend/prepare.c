@@ -83,7 +83,7 @@ const SourceFile *prepare_source(Arena *arena, const SourceFile *file,
   note_input(options, file->path, file->in_library);
   if (file->in_library)
     return with_relative_path(arena, file, options);
-  const char *code = code_of_file(arena, file, diagnostics);
+  const char *code = code_and_directives(arena, file, diagnostics);
   if (!code)
     return NULL;
   Header header = read_header(arena, code, options->cpp);

@@ -17,7 +17,8 @@ FAULTY = [
     (["bench", "-"], "needs the program in a file"),
     (["a.core", "-MF", "a.d"], "need '-MD'"),
     (["a.core", "-MF"], "'-MF' needs a value"),
-    (["a.core", "-Wfoo"], "unknown option '-Wfoo'"),
+    (["--emit=html", "-"], "needs the program in a file"),
+    (["a.core", "-j0"], "-j takes a number"),
     (["a.core", "-shared", "-static"], "cannot be combined"),
     (["run", "--target=riscv64-linux-gnu", "a.core"], "cannot run on this machine"),
     (["--lint=yes", "a.core"], "'--lint' takes no value"),
@@ -81,6 +82,20 @@ class Faults(CorecTest):
                 self.assertIn(message, result.stderr)
                 self.assertEqual(result.stderr.count("error:"), 1)
                 self.assertEqual(self.files(), before)
+
+
+class Language(CorecTest):
+    def test_extensions_and_warnings(self):
+        self.write("f.hs", "import GHC.Exts\nf :: Int -> Int\nf (I# 0#) = 1\n")
+        flags = ["-O0", "--emit=core", "f.hs"]
+        self.corec(*flags, status=1)
+        flags.append("-XMagicHash")
+        self.assertEqual(self.corec(*flags, "-Werror").stderr, "")
+        self.assertIn("f.hs:3:1: warning", self.corec(*flags, "-Wall").stderr)
+        self.assertEqual(self.corec(*flags, "-Wall", "-Werror", "-w").stderr, "")
+        self.assertEqual(self.corec(*flags, "-Wall", "-Werror", status=1).stdout, "")
+        self.assertIn("warning: '-Wtabs' is ignored", self.corec(*flags, "-Wtabs").stderr)
+        self.assertIn("'MagicHash'?", self.corec(*flags, "-XMagicHsh", status=1).stderr)
 
 
 class Answers(CorecTest):

@@ -40,6 +40,10 @@ class Preprocessor(CorecTest):
             "#if 0\n> main = oops\n#else\n> main = print NEAR(far)\n#endif\n"))
         self.assertEqual(self.output("-cpp", "-Iheaders", "src/Main.lhs"), "65\n")
 
+    def test_without_it_a_heading_is_no_directive(self) -> None:
+        self.write("a.lhs", "# error handling\n\n> main = print 1\n")
+        self.assertEqual(self.output("a.lhs"), "1\n")
+
     def test_errors_keep_their_file_and_line(self) -> None:
         self.write("bad.h", "\nincluded = nope\n")
         self.write("a b.hs", '{-# LANGUAGE CPP #-}\n#if 0\n' + "\n" * 30 + '#endif\n'
@@ -72,6 +76,14 @@ class LineMarks(CorecTest):
         self.write("a.core", '{-# CORE 1 #-}\ndata V = A | B\nmain = \\s ->\n'
                    '  {-# LINE 7 "dir\\\\prog.scm" #-}\n  case B of { A -> (# s, () #) }\n')
         self.assertIn("dir\\prog.scm:7:3: ", self.corec("run", "a.core", status=1).stderr)
+
+    def test_explanations_profiles_and_debugging_information(self) -> None:
+        self.write("a.hs", '{-# LINE 70 "prog.scm" #-}\n{-# NOINLINE upTo #-}\n'
+                   "upTo n = if n == 0 then [] else n : upTo (n - 1 :: Int)\n"
+                   "main = getContents >>= print . last . upTo . (+ 100000) . length\n")
+        self.assertIn("prog.scm:71:", self.corec("--explain", "--profile-alloc", "a.hs").stdout)
+        self.assertIn("prog.scm:71", self.execute("./a").stderr)
+        self.assertIn('filename: "prog.scm"', self.corec("-g", "--emit=llvm", "a.hs", "-o-").stdout)
 
 
 if __name__ == "__main__":

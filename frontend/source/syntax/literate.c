@@ -12,11 +12,12 @@ static bool is_literate(const SourceFile *file) {
 }
 
 // Tells whether a line outside the code is for the C preprocessor, and not a heading of the prose.
-static bool is_directive(const char *line) {
+// If that will not run, only the plainest are kept, for the lexer to point out.
+static bool is_directive(const char *line, bool for_preprocessor) {
   static const char *const WORDS[] = {"if",    "ifdef",   "ifndef", "elif",  "else",    "endif",
                                       "undef", "include", "define", "error", "warning", "line"};
-  if (*line != '#')
-    return false;
+  if (*line != '#' || !for_preprocessor)
+    return has_prefix(line, "#if") || has_prefix(line, "#include") || has_prefix(line, "#define");
   const char *word = line + 1 + strspn(line + 1, " \t");
   size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
   for (size_t i = 0; i < LENGTH(WORDS); i++)
@@ -49,7 +50,8 @@ static void report_adjacent(Span prose, Diagnostics *diagnostics) {
                "start it with '>' if it is code, or put a blank line between them");
 }
 
-const char *code_of_file(Arena *arena, const SourceFile *file, Diagnostics *diagnostics) {
+static const char *extract_code(Arena *arena, const SourceFile *file, bool for_preprocessor,
+                                Diagnostics *diagnostics) {
   if (!is_literate(file))
     return file->text;
   unsigned errors_before = diagnostics->error_count;
@@ -68,7 +70,7 @@ const char *code_of_file(Arena *arena, const SourceFile *file, Diagnostics *diag
       open_block = kind == LINE_BEGIN ? line : (Span){0};
     if (kind == LINE_BIRD)
       code[line.start] = ' ';
-    else if (kind != LINE_CODE && !is_directive(code + line.start))
+    else if (kind != LINE_CODE && !is_directive(code + line.start, for_preprocessor))
       memset(code + line.start, ' ', line.end - line.start);
     has_code |= kind == LINE_BIRD || kind == LINE_CODE;
     previous = kind;
@@ -81,4 +83,12 @@ const char *code_of_file(Arena *arena, const SourceFile *file, Diagnostics *diag
         "this literate file has no code\n"
         "start each program line with '>', or put it between \\begin{code} and \\end{code}");
   return diagnostics->error_count == errors_before ? code : NULL;
+}
+
+const char *code_of_file(Arena *arena, const SourceFile *file, Diagnostics *diagnostics) {
+  return extract_code(arena, file, false, diagnostics);
+}
+
+const char *code_and_directives(Arena *arena, const SourceFile *file, Diagnostics *diagnostics) {
+  return extract_code(arena, file, true, diagnostics);
 }

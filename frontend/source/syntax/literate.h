@@ -8,4 +8,7 @@
 // blanked out, so that every offset stays what it was. Returns null after reporting errors.
 const char *code_of_file(Arena *arena, const SourceFile *file, Diagnostics *diagnostics);
 
+// Does the same for the C preprocessor, whose directives may stand outside the code.
+const char *code_and_directives(Arena *arena, const SourceFile *file, Diagnostics *diagnostics);
+
 #endif

@@ -58,6 +58,7 @@ typedef struct {
   VECTOR(Spelling) missing; // Names of GHC's libraries that ours lacks.
   Map sum_types;            // From a name to the DataType that stands for an unboxed sum.
   Map sum_payloads;         // From a constructor of one to the Type of its alternative.
+  Map sum_synonyms;         // From the spelling of a synonym to one.
   size_t names_made;
 } Linkage;
 

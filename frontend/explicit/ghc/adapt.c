@@ -117,14 +117,15 @@ void adapt_ghc_form(Reader *reader, Form *form, const Type *expected) {
     mend_strings(reader, form);
 }
 
-// The first fields of a GADT's constructor are coercions, which ours does not have.
+// The first fields of a GADT's constructor are coercions, which ours does not have. In the library
+// only `Refl` is one.
 static void bind_coercions(Reader *reader, Branch *branch) {
   const Meaning *meaning = resolve_value(reader, branch->constructor);
-  while (meaning->kind == MEANS_CONSTRUCTOR &&
-         branch->binders.count > meaning->constructor->field_count) {
+  if (meaning->kind != MEANS_CONSTRUCTOR ||
+      (meaning->constructor->field_count && !find_defined(reader, branch->constructor)))
+    return;
+  while (branch->binders.count > meaning->constructor->field_count) {
     Spelling name = branch->binders.items[0].name;
-    if (name.text && !has_prefix(name.text, "co") && !reader->file->has_equalities)
-      return;
     if (name.text)
       branch->body =
           build_let(reader, name, build_evidence(reader, coercion_type(), name.span), branch->body);

@@ -60,6 +60,9 @@ const Type *find_sized_type(Name name); // primops.c
 // Returns the data type that stands for an unboxed sum of these types.
 DataType *data_for_sum(Reader *reader, WrittenTypes alternatives); // sums.c
 
+// Finds the sums that some equations build, and the synonyms that they go by.
+void survey_equations_for_sums(Reader *reader, const Equations *group); // sums.c
+
 // Leaves out of a call the evidence that our constructor, or our library's function, does not take.
 void match_evidence(Reader *reader, Form *call); // evidence.c
 

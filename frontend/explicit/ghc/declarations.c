@@ -208,6 +208,7 @@ void declare_dumped_types(Reader *reader) {
 }
 
 void declare_dumped_constructors(Reader *reader) {
+  survey_equations_for_sums(reader, &reader->file->top_level);
   Equation *const *equations = reader->file->top_level.equations.items;
   size_t count = reader->file->top_level.equations.count;
   for (size_t i = 0; i < count; i++)

@@ -21,6 +21,7 @@ static const struct {
     {"GHC.Base", "GHC.Maybe Corec.GhcDump Data.List.NonEmpty Control.Monad Control.Exception.Base"},
     {"GHC.Bignum", "GHC.Num.Integer Corec.GhcDump"},
     {"GHC.Bits", "Data.Bits"},
+    {"GHC.Desugar", "Corec.GhcDump.Arrows"},
     {"GHC.Exception", "Control.Exception.Base Corec.GhcDump.Exception"},
     {"GHC.IORef", "Data.IORef"},
     {"GHC.IO", "System.IO System.Exit System.IO.Unsafe Prelude Control.Exception System.IO.Error "

@@ -77,23 +77,63 @@ static Alternative alternative_named(const char *name) {
   return alternative;
 }
 
-// The constructor is applied to the alternatives' representations, and then to their types.
+// A constructor is applied to the alternatives' representations, and then to their types.
+static DataType *data_from_arguments(Reader *reader, Alternative alternative, WrittenTypes types) {
+  size_t count = alternative.count;
+  if (count == 0 || types.count != 2 * count)
+    return NULL;
+  return data_for_sum(reader, (WrittenTypes){types.items + count, count, count});
+}
+
+// Note [Synonyms of sums]
+//
+// A dump does not say what a synonym stands for, but a function that returns one shows it:
+//
+//   safeDiv :: Int# -> Int# -> Main.Maybe#
+//   safeDiv = \a b -> case b of { 0# -> (#_|#) @... @(# #) @Int# (##); ... }
+//
+// `type` is what is written of the form, or null.
+static void survey_sums(Reader *reader, const Form *form, const WrittenType *type) {
+  if (form->kind == FORM_LAMBDA) {
+    for (size_t i = 0; i < form->lambda.params.count; i++)
+      type = type && type->kind == WRITTEN_FUNCTION ? type->args.items[1] : NULL;
+    survey_sums(reader, form->lambda.body, type);
+  } else if (form->kind == FORM_CAST) {
+    survey_sums(reader, form->typed.form,
+                form->typed.type ? form->typed.type->args.items[0] : NULL);
+  } else if (form->kind == FORM_LET) {
+    survey_equations_for_sums(reader, form->let.group);
+    survey_sums(reader, form->let.body, type);
+  } else if (form->kind == FORM_CASE) {
+    survey_sums(reader, form->match.scrutinee, NULL);
+    for (size_t i = 0; i < form->match.branches.count; i++)
+      survey_sums(reader, form->match.branches.items[i].body, type);
+  } else if (form->kind == FORM_APPLY && form->apply.function->kind == FORM_NAME) {
+    Alternative alternative = alternative_named(form->apply.function->name.text);
+    DataType *data = data_from_arguments(reader, alternative, form->apply.types);
+    if (data && type && type->kind == WRITTEN_NAMED && qualifier_of(type->name.text))
+      map_put(reader->scratch, &reader->linkage->sum_synonyms, type->name.text, data);
+  }
+}
+
+void survey_equations_for_sums(Reader *reader, const Equations *group) {
+  for (size_t i = 0; i < group->equations.count; i++)
+    survey_sums(reader, group->equations.items[i]->value, group->equations.items[i]->type);
+}
+
 bool adapt_sum(const LibraryCall *call) {
   Reader *reader = call->reader;
   Alternative alternative = alternative_named(call->name);
   if (alternative.count == 0)
     return false;
-  if (call->types.count != 2 * alternative.count) {
+  const DataType *data = data_from_arguments(reader, alternative, call->types);
+  if (!data) {
     report_error(reader->diagnostics, call->span,
                  "an unboxed sum needs its type arguments\n"
                  "dump the program again without -dsuppress-type-applications");
     return replace_call(call, call->args.count, build_error(reader, call->span));
   }
-  WrittenTypes types = {call->types.items + alternative.count, alternative.count,
-                        alternative.count};
-  Meaning meaning = {MEANS_CONSTRUCTOR,
-                     .constructor =
-                         data_for_sum(reader, types)->constructors.items[alternative.index]};
+  Meaning meaning = {MEANS_CONSTRUCTOR, .constructor = data->constructors.items[alternative.index]};
   return replace_call(call, 0, build_resolved(reader, meaning, call->span));
 }
 
@@ -108,14 +148,27 @@ static void gather_payload(Reader *reader, Branch *branch, const Type *payload) 
   branch->body = build_eval(reader, tuple, whole, branch->body);
 }
 
+// Where the type is not known, it is the program's only sum of so many alternatives, if any.
+static const DataType *sum_examined(const Reader *reader, const Type *subject, size_t count) {
+  if (is_sum(subject))
+    return subject->data->constructors.count == count ? subject->data : NULL;
+  const Map *known = &reader->linkage->sum_types;
+  const DataType *found = NULL;
+  for (size_t i = 0; i < known->entries.count; i++) {
+    const DataType *data = known->entries.items[i].value;
+    if (data->constructors.count == count && found)
+      return NULL;
+    found = data->constructors.count == count ? data : found;
+  }
+  return found;
+}
+
 bool adapt_sum_pattern(Reader *reader, Branch *branch, const Type *subject) {
   Alternative alternative = alternative_named(unqualified(branch->constructor.text));
   if (alternative.count == 0)
     return false;
-  Constructor *constructor =
-      subject->kind == TYPE_DATA && subject->data->constructors.count == alternative.count
-          ? subject->data->constructors.items[alternative.index]
-          : NULL;
+  const DataType *data = sum_examined(reader, subject, alternative.count);
+  Constructor *constructor = data ? data->constructors.items[alternative.index] : NULL;
   const Type *payload = map_get(&reader->linkage->sum_payloads, constructor);
   if (!payload || branch->binders.count != 1) {
     report_error(reader->diagnostics, branch->span,

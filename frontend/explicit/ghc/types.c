@@ -37,6 +37,9 @@ const Type *translate_ghc_type(Reader *reader, const WrittenType *written) {
     return &CALL_STACK;
   if (is(spelling, GHC_SUM_TYPE))
     return &data_for_sum(reader, written->args)->type;
+  const DataType *sum = map_get(&reader->linkage->sum_synonyms, spelling);
+  if (sum)
+    return &sum->type;
   if (!reader->file->from_ghc || (module && !has_prefix(module, "GHC.")))
     return NULL;
   if (is(spelling, GHC_EQUALITY_CLASS) || is(name, "Coercible"))

@@ -24,10 +24,16 @@ larger a b = show (max a b)
 scaled :: (?factor :: Int) => Int -> Int
 scaled n = ?factor * n
 
+type Division = (# (# #) | (# Int#, Int# #) #)
+
 {-# NOINLINE divide #-}
-divide :: Int# -> Int# -> (# (# #) | (# Int#, Int# #) #)
+divide :: Int# -> Int# -> Division
 divide _ 0# = (# (# #) | #)
 divide a b = (# | (# quotInt# a b, remInt# a b #) #)
+
+{-# NOINLINE left #-}
+left :: a -> (# a | Int# #)
+left x = (# x | #)
 
 endless :: Lazy.MonadState Int m => m [Int]
 endless = Lazy.state (\n -> (n, n + 1)) >>= \n -> if n < 0 then pure [] else (n :) <$> endless
@@ -43,7 +49,8 @@ main = do
   let table = put (True, False) 'x' blank
   print (get (True, False) table, get (True, True) table, rank (True, False))
   print (dot (Cons 2 (Cons 3 Nil)) (Cons 4 (Cons 5 Nil)), size IsPair (1, 2), size IsBool True)
-  print (case divide 17# 5# of { (# | (# q, r #) #) -> [I# q, I# r]; _ -> [] })
+  print (case divide 17# 5# of { (# | (# q, r #) #) -> [I# q, I# r]; _ -> [] }
+         ++ case left 4 of { (# n | #) -> [n]; (# | _ #) -> [] })
   putStrLn (let ?factor = 3 in larger (scaled 2) 5)
   print (take 3 (Lazy.evalState endless 0), Strict.evalState endless (-1))
   print (Map.toList (Map.fromListWith (+) (zip "aba" [1 :: Int ..])))

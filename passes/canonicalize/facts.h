@@ -8,10 +8,10 @@ typedef VECTOR(Expr *) ExprVector;
 
 // Where a binder or a use stands.
 typedef struct {
-  unsigned loops;    // How many lambdas and recursive join points are around it.
-  unsigned closures; // How many lambdas and thunks are.
-  unsigned tail;     // Equal for two places whose results are the same result.
-  bool in_template;  // In a function that will be copied to each of its calls.
+  unsigned loops;   // How many lambdas and recursive join points are around it.
+  unsigned delays;  // How many lambdas and thunks are, and how many calls come before it.
+  unsigned tail;    // Equal for two places whose results are the same result.
+  bool in_template; // In a function that will be copied to each of its calls.
 } Depths;
 
 enum { KNOWN_SLOT_COUNT = 64 };
@@ -22,7 +22,7 @@ typedef struct {
   Depths place;
   unsigned uses;
   bool repeated; // A use may run more often than the binder does.
-  bool captured; // A use is in a closure that the binder is outside of.
+  bool delayed;  // A use is in a closure that the binder is outside of, or after a call.
   bool passed;   // A use is as an argument.
   bool entered;  // A use evaluates it without calling it.
   bool non_tail; // A use is not one of `tail_calls`.

@@ -9,6 +9,7 @@
 #include "core/clone.h"
 #include "core/inspect.h"
 #include "core/reach.h"
+#include "core/traverse.h"
 #include "core/uses.h"
 #include "passes/canonicalize/loop_breakers.h"
 
@@ -40,7 +41,7 @@ static Occurrence *count_use(const OccurrenceWalk *analysis, const Var *var, Dep
   }
   occurrence->uses += place.in_template && !occurrence->place.in_template ? 2 : 1;
   occurrence->repeated |= place.loops > occurrence->place.loops;
-  occurrence->captured |= place.closures > occurrence->place.closures;
+  occurrence->delayed |= place.delays > occurrence->place.delays;
   return occurrence;
 }
 
@@ -120,7 +121,7 @@ static void analyse_code(OccurrenceWalk *analysis, Lambda *code, Depths place) {
 
 static Depths in_function(Depths place) {
   place.loops++;
-  place.closures++;
+  place.delays++;
   return place;
 }
 
@@ -135,7 +136,7 @@ static void analyse_value(OccurrenceWalk *analysis, Binding *binding, Depths pla
     inside.loops -= !recursive && single_call_arity(analysis, binding->var) >= lambda->param_count;
     analyse_code(analysis, lambda, inside);
   } else {
-    place.closures++;
+    place.delays++;
     binding->value = analyse(analysis, binding->value, place);
   }
 }
@@ -208,6 +209,7 @@ static void analyse_bindings(OccurrenceWalk *analysis, Expr *expr, Depths place)
 
   if (expr->kind == EXPR_JOIN) {
     place.loops += let->recursive;
+    place.delays++;
     for (size_t i = 0; i < let->count; i++) {
       Depths inside = place;
       inside.in_template |= let->bindings[i].var->inlining == INLINE_ALWAYS;
@@ -268,11 +270,14 @@ static bool is_dead_case(const OccurrenceWalk *analysis, const Case *match) {
 
 static Expr *analyse_case(OccurrenceWalk *analysis, Expr *expr, Depths place) {
   Case *match = &expr->match;
+  Depths after = place;
+  after.delays +=
+      (node_effects(match->scrutinee) & EFFECT_MAY_DIVERGE) || expr_child_count(match->scrutinee);
   bind(analysis, match->binder, place);
   for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
     for (size_t i = 0; i < alt->var_count; i++)
       bind(analysis, alt->vars[i], place);
-    alt->body = analyse(analysis, alt->body, place);
+    alt->body = analyse(analysis, alt->body, after);
   }
   if (is_dead_case(analysis, match)) {
     analysis->s->changed = true;

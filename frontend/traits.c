@@ -16,6 +16,8 @@ static const struct {
 static Trait trait_of(const Var *var) {
   if (span_is_users(var->span))
     return TRAIT_NONE;
+  if (var->inlining == INLINE_NEVER && var->module == intern("Corec.BigInteger"))
+    return TRAIT_RARELY_CALLED;
   for (size_t i = 0; i < LENGTH(NAMED_TRAITS); i++)
     if (strcmp(var->name, NAMED_TRAITS[i].name) == 0)
       return NAMED_TRAITS[i].trait;

@@ -49,6 +49,8 @@ const Pass PASSES[] = {
      false},
     {"worker-wrapper", "pass and return values without their boxes", split_workers, NEEDS_REFINED,
      false},
+    {"unbox-sums", "pass arguments that have several constructors as a tag and fields", unbox_sums,
+     NEEDS_REFINED, false},
     {"specialise-constructors", "copy loops for the constructors they pass to themselves",
      specialise_constructors, 0, false},
     {"cse", "share common subexpressions", eliminate_common_subexpressions, 0, false},
@@ -66,6 +68,7 @@ static const struct {
   const char *name, *leader;
 } FOLLOWERS[] = {
     {"specialise-constructors", "worker-wrapper"},
+    {"unbox-sums", "worker-wrapper"},
     {"split-arity", "arity"},
 };
 
@@ -111,11 +114,11 @@ static const PassGroup LEVEL_2[] = {
     // Lifting comes late, since a free variable is better known than a parameter. It makes new
     // parameters, which are unboxed in turn.
     {1, PHASE_FINAL, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
-    {1,
-     PHASE_FINAL,
-     {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize", "sink"}},
-    // Canonicalize would undo both of these.
-    {1, PHASE_FINAL, {"speculate-guarded", "outline"}},
+    {1, PHASE_FINAL, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
+    // Nothing beside a tag can be unboxed further or lifted, so sums come last.
+    {4, PHASE_FINAL, {"unbox-sums", "canonicalize"}},
+    // Canonicalize would undo these.
+    {1, PHASE_FINAL, {"sink", "speculate-guarded", "outline"}},
 };
 
 typedef struct {

@@ -50,10 +50,14 @@ static void pass_fillers(Arena *arena, const Layout *layout, AtomVector *passed)
     pass_fillers(arena, layout->forms->fields[i], passed);
 }
 
-void open_argument(Sequence *code, const Layout *layout, Atom argument, AtomVector *passed) {
+static void open_sum(Sequence *code, Layout *layout, Atom argument, AtomVector *passed);
+
+void open_argument(Sequence *code, Layout *layout, Atom argument, AtomVector *passed) {
   Arena *arena = code->arena;
   Var *var = atom_as_var(argument);
-  if (layout->dropped || (layout->form_count && !var)) {
+  if (layout->form_count > 1 && !layout->dropped) {
+    open_sum(code, layout, argument, passed);
+  } else if (layout->dropped || (layout->form_count && !var)) {
     pass_fillers(arena, layout, passed);
   } else if (layout->form_count) {
     Var *binder = var_new(arena, var->name, layout->type, var->span);
@@ -120,6 +124,8 @@ static size_t take_slot(Slots *slots, const Type *type) {
 }
 
 static void assign(Slots *slots, Layout *layout) {
+  if (layout->dropped)
+    return;
   if (layout->form_count != 1)
     layout->slot =
         take_slot(slots, layout->form_count ? type_primitive(PRIMITIVE_INT) : layout->type);
@@ -161,7 +167,8 @@ struct Part {
 static const Part *push_fields(Arena *arena, const LayoutForm *form, Var **vars, const Part *rest) {
   for (size_t i = form->count; i-- > 0;) {
     Part part = {form->fields[i], vars ? vars[i] : NULL, rest};
-    rest = COPY_ARRAY(arena, Part, &part, 1);
+    if (!part.layout->dropped)
+      rest = COPY_ARRAY(arena, Part, &part, 1);
   }
   return rest;
 }
@@ -219,7 +226,9 @@ static Expr *build_value(const Conversion *conversion, Sequence *code, const Lay
   Atom *fields = NEW_ARRAY(arena, Atom, form->count);
   for (size_t i = 0; i < form->count; i++) {
     const Layout *field = form->fields[i];
-    if (field->form_count) {
+    if (field->dropped) {
+      fields[i] = atom_absent(field->type);
+    } else if (field->form_count) {
       Var *box = temporary(arena, "box", field->type, conversion->span);
       append(code, expr_let(arena, box, build_value(conversion, code, field), NULL));
       fields[i] = atom_var(box);
@@ -259,20 +268,54 @@ static Expr *choose_forms(Conversion *conversion, const Layout *result, const Pa
                  expr_case(arena, expr_var(arena, tag), binder, alts, layout->form_count));
 }
 
+static Var **slot_variables(Arena *arena, const Type *type, const char *name, Span span) {
+  Var **vars = NEW_ARRAY(arena, Var *, slot_count(type));
+  for (size_t i = 0; i < slot_count(type); i++)
+    vars[i] = temporary(arena, type_rep(slot_type(type, i)) == REP_VOID ? "s" : name,
+                        slot_type(type, i), span);
+  return vars;
+}
+
+// case value of (# components #) -> body
+static Expr *receive_slots(Arena *arena, Expr *value, const Type *type, Var **components,
+                           Expr *body) {
+  if (type->kind != TYPE_TUPLE)
+    return expr_at(value->span, expr_eval(arena, value, components[0], body));
+  Alt alt = alt_tuple(arena, components, type->arg_count, body);
+  return expr_at(value->span,
+                 expr_case(arena, value, temporary(arena, "result", type, value->span), &alt, 1));
+}
+
+static void open_sum(Sequence *code, Layout *layout, Atom argument, AtomVector *passed) {
+  Arena *arena = code->arena;
+  const Type *type = assign_slots(arena, layout);
+  Expr *opened = open_result(arena, layout, type, expr_at(code->span, expr_atom(arena, argument)));
+  Var **components = slot_variables(arena, type, "part", code->span);
+  append(code, receive_slots(arena, opened, type, components, NULL));
+  for (size_t i = 0; i < slot_count(type); i++)
+    VECTOR_PUSH(arena, passed, atom_var(components[i]));
+}
+
+const UnboxedSum *unbox_sum(Arena *arena, Layout *layout, const Var *param, VarVector *params) {
+  const Type *type = assign_slots(arena, layout);
+  UnboxedSum sum = {layout, slot_variables(arena, type, param->name, param->span)};
+  for (size_t i = 0; i < slot_count(type); i++)
+    VECTOR_PUSH(arena, params, sum.components[i]);
+  return COPY_ARRAY(arena, UnboxedSum, &sum, 1);
+}
+
+Expr *rebuild_sum(Arena *arena, const UnboxedSum *sum, Span span) {
+  Conversion conversion = {.arena = arena, .span = span, .components = sum->components};
+  return choose_forms(&conversion, sum->layout, &(Part){.layout = sum->layout});
+}
+
 Expr *rebuild_result(Arena *arena, const Layout *result, Expr *call) {
   const Type *type = call->call.result;
-  Var **components = NEW_ARRAY(arena, Var *, slot_count(type));
-  for (size_t i = 0; i < slot_count(type); i++)
-    components[i] = temporary(arena, type_rep(slot_type(type, i)) == REP_VOID ? "s" : "r",
-                              slot_type(type, i), call->span);
+  Var **components = slot_variables(arena, type, "r", call->span);
   Conversion conversion = {.arena = arena, .type = type, .span = call->span};
   conversion.components = components;
   Expr *body = choose_forms(&conversion, result, &(Part){.layout = result});
-  if (type->kind != TYPE_TUPLE)
-    return expr_at(call->span, expr_eval(arena, call, components[0], body));
-  Alt alt = alt_tuple(arena, components, type->arg_count, body);
-  return expr_at(call->span,
-                 expr_case(arena, call, temporary(arena, "result", type, call->span), &alt, 1));
+  return receive_slots(arena, call, type, components, body);
 }
 
 bool same_layout(const Layout *left, const Layout *right) {

@@ -17,9 +17,24 @@ typedef struct {
 Expr *sequence_finish(Sequence *sequence, Expr *last);
 
 // In a caller: evaluates and opens an argument, and appends what the worker takes in its place.
-void open_argument(Sequence *code, const Layout *layout, Atom argument, AtomVector *passed);
+void open_argument(Sequence *code, Layout *layout, Atom argument, AtomVector *passed);
 
-// In a worker: appends the parameters that stand for `param`, and binds it from them.
+// A parameter that is passed as a tag and fields.
+typedef struct {
+  const Layout *layout;
+  Var **components;
+} UnboxedSum;
+
+// In a worker: appends the parameters that stand for `param`, which has several constructors.
+const UnboxedSum *unbox_sum(Arena *arena, Layout *layout, const Var *param, VarVector *params);
+
+// Returns code that builds the value that they describe.
+Expr *rebuild_sum(Arena *arena, const UnboxedSum *sum, Span span);
+
+// Puts such code at each use of the parameters that `sums` maps to their UnboxedSum.
+Expr *rebuild_sums_at_uses(Arena *arena, Arena *scratch, Map *sums, Expr *expr);
+
+// In a worker: appends the parameters that stand for any other `param`, and binds it from them.
 void rebuild_parameter(Sequence *code, const Layout *layout, Var *param, VarVector *params,
                        Remarks *remarks);
 

@@ -20,4 +20,7 @@ void propagate_values(PassContext *context);
 // Splits functions into workers, which pass and return bare values, and wrappers.
 void split_workers(PassContext *context);
 
+// The same, and an argument with several constructors may become a tag and fields.
+void unbox_sums(PassContext *context);
+
 #endif

@@ -26,6 +26,7 @@ typedef struct {
   Arena *arena;
   Boxity boxity;
   Split *splits; // By function number.
+  Map sums;      // From a parameter to its UnboxedSum.
 } Splitter;
 
 static Expr *rewrite(Splitter *splitter, Expr *expr, const Function *returning);
@@ -102,9 +103,17 @@ static void split_function(Splitter *splitter, const Function *function) {
   Split *split = &splitter->splits[function->number];
   split->entry = (Sequence){.arena = arena, .span = function->var->span};
   VarVector params = {0};
-  for (size_t i = 0; i < function->lambda->param_count; i++)
-    rebuild_parameter(&split->entry, layouts->params[i], function->lambda->params[i], &params,
-                      splitter->context->remarks);
+  for (size_t i = 0; i < function->lambda->param_count; i++) {
+    Layout *layout = layouts->params[i];
+    Var *param = function->lambda->params[i];
+    if (layout->form_count > 1 && !layout->dropped) {
+      remark_unboxed(splitter->context->remarks, param);
+      map_put(splitter->context->scratch, &splitter->sums, param,
+              unbox_sum(arena, layout, param, &params));
+    } else {
+      rebuild_parameter(&split->entry, layout, param, &params, splitter->context->remarks);
+    }
+  }
 
   // With no parameters it would be a value, which is shared, or if unlifted even run at once.
   split->takes_void = params.count == 0 && !function->is_join;
@@ -241,7 +250,7 @@ static Expr *rewrite(Splitter *splitter, Expr *expr, const Function *returning) 
   return expr;
 }
 
-void split_workers(PassContext *context) {
+static void split_all(PassContext *context, bool unboxes_sums) {
   Program *program = context->program;
   const UseIndex *index = index_uses(context->scratch, context->program);
   Flow *flow = analyse_flow(index, FLOW_AS_WRITTEN);
@@ -253,6 +262,7 @@ void split_workers(PassContext *context) {
                  .strictness = analyse_strictness(flow, context->remarks != NULL),
                  .flow = flow,
                  .remarks = context->remarks,
+                 .unboxes_sums = unboxes_sums,
                  .trusts_strictness = pass_enabled(context, "demand")},
       .splits = NEW_ARRAY(context->scratch, Split, index->functions.count),
   };
@@ -267,4 +277,15 @@ void split_workers(PassContext *context) {
       rewrite_bindings(&splitter, program->bindings.items, program->bindings.count, NULL);
   for (size_t i = 0; i < wrappers.count; i++)
     program_define(program, wrappers.items[i].var, wrappers.items[i].value);
+  for (size_t i = 0; i < program->bindings.count && splitter.sums.entries.count; i++)
+    rebuild_sums_at_uses(program->arena, context->scratch, &splitter.sums,
+                         program->bindings.items[i].value);
+}
+
+void split_workers(PassContext *context) {
+  split_all(context, false);
+}
+
+void unbox_sums(PassContext *context) {
+  split_all(context, true);
 }

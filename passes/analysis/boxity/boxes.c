@@ -126,6 +126,12 @@ static void note_unused(Weighing *weighing, Layout *layout) {
 static Reason objection_to_parameter(const Layout *layout) {
   const ValueNode *param = layout->boundary->receivers.items[0].node;
   BoxKinds kinds = layout->boundary->kinds;
+  // A sum costs each caller a branch, and is built again for each use that needs it.
+  bool is_sum = layout->forms[0].constructor->data->constructors.count > 1;
+  if (is_sum && !(layout->form_count > 1 ? kinds.fresh : kinds.bare))
+    return (Reason){.kind = REASON_SEVERAL_CONSTRUCTORS};
+  if (is_sum && param->usage == USAGE_BOX)
+    return (Reason){REASON_BOX_NEEDED, param->needed_at};
   if (param->usage >= USAGE_BOX_AT_EXIT &&
       (!kinds.fresh || (param->usage == USAGE_BOX && kinds.old)))
     return (Reason){REASON_BOX_NEEDED, param->needed_at};

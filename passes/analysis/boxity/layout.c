@@ -23,6 +23,7 @@ struct Subject {
   const Shape *shape;
   const Demand *demand;
   bool in_result;
+  bool may_be_sum;
   const Subject *whole; // What it is a field of.
   bool is_declared;     // That field names its data type, and is not a parameter as in a pair.
   DataType *data;
@@ -62,19 +63,24 @@ static bool is_inside_itself(const Subject *subject) {
 }
 
 static bool is_possible(const Subject *subject, const Constructor *constructor) {
-  return !subject->in_result || shape_allows(subject->shape, constructor);
+  return !subject->may_be_sum || shape_allows(subject->shape, constructor);
 }
 
 static ReasonKind objection_to_forms(const Proposal *proposal, const Subject *subject) {
   size_t forms = 0, fields = 0;
+  bool recurs = false;
   for (size_t i = 0; i < subject->data->constructors.count && forms <= MOST_FORMS; i++) {
     const Constructor *constructor = subject->data->constructors.items[i];
     forms += is_possible(subject, constructor);
-    fields += is_possible(subject, constructor) ? constructor->field_count : 0;
+    for (size_t f = 0; is_possible(subject, constructor) && f < constructor->field_count;
+         f++, fields++)
+      recurs |= is_recursive_field(constructor, f);
   }
   if (fields == 0)
     return REASON_NO_FIELDS;
-  if (forms > 1 && !subject->in_result)
+  bool is_at_hand = subject->shape->evaluated || demand_is_strict(subject->demand);
+  if (subject->data->constructors.count > 1 && !subject->in_result &&
+      (!subject->may_be_sum || recurs || !is_at_hand))
     return REASON_SEVERAL_CONSTRUCTORS;
   if (forms > MOST_FORMS || forms * proposal->branches > MOST_RESULT_BRANCHES ||
       fields > proposal->room || subject->depth >= DEEPEST_LAYOUT || is_inside_itself(subject))
@@ -109,6 +115,7 @@ static LayoutForm propose_form(Proposal *proposal, const Subject *whole, Constru
         .shape = shape_of_field(boxity->flow, whole->shape, constructor, i),
         .demand = demand_on_field(whole->demand, constructor, i),
         .in_result = whole->in_result,
+        .may_be_sum = whole->may_be_sum,
         .whole = whole,
         .is_declared = constructor && constructor->fields[i].type->kind == TYPE_DATA,
         .depth = whole->depth + (constructor != NULL),
@@ -181,12 +188,61 @@ static bool is_worth_a_warning(const Layout *layout, const Subject *subject) {
   return true;
 }
 
+// Note [Sums as arguments]
+//
+//   go count n = if n == 1 then count else go (count + 1) (next n)     -- over Integer
+//
+// A sum is passed as a tag and the fields of all its constructors, of which the unused ones are
+// fillers. Those must stay beside their tag (Note [Fillers] in flow.c), so no closure may hold the
+// parameter, and a function, unlike a join point, is given only bare fields in this way.
+static bool is_held_by_closure(const UseIndex *index, const Var *var) {
+  const VarInfo *info = var_info(index, var);
+  for (const Use *use = info->uses; use; use = use->next) {
+    Nesting nesting = use->nesting;
+    while (!nesting.in_lambda && nesting.binding != info->nesting.binding) {
+      const VarInfo *around = var_info(index, nesting.binding);
+      if (around->function ? !around->function->is_join : !around->is_value)
+        return true;
+      nesting = around->nesting;
+    }
+    if (nesting.in_lambda ||
+        (use->kind == USE_ENTERED && use->match && is_held_by_closure(index, use->match->binder)))
+      return true;
+  }
+  return false;
+}
+
+static bool has_lifted_part(const Layout *layout) {
+  for (size_t f = 0; f < layout->form_count; f++)
+    for (size_t i = 0; i < layout->forms[f].count; i++)
+      if (has_lifted_part(layout->forms[f].fields[i]))
+        return true;
+  return layout->form_count == 0 && type_is_lifted(layout->type);
+}
+
+// A sum inside a product waits until a round has made it a parameter of its own.
+static Layout *propose_sum(Boxity *boxity, const Function *function, const Var *param,
+                           Subject subject) {
+  subject.may_be_sum = true;
+  Layout *layout = propose(&(Proposal){boxity, WIDEST_RESULT, 1}, subject);
+  if (layout->form_count == 0 || !layout_has_tag(layout))
+    return layout->form_count ? layout : NULL;
+  bool is_safe = layout->form_count > 1 && (function->is_join || !has_lifted_part(layout)) &&
+                 !is_held_by_closure(boxity->index, param);
+  return is_safe ? layout : NULL;
+}
+
 static Layout *propose_parameter(Boxity *boxity, const Function *function, Var *param) {
   Proposal proposal = {boxity, WIDEST_ARGUMENT, 1};
   Subject subject = {.type = param->type, .shape = shape_of_atom(boxity->flow, atom_var(param))};
   if (boxity->trusts_strictness)
     subject.demand = boxity->strictness->demands[var_number(boxity->index, param)];
   Layout *layout = propose(&proposal, subject);
+  Layout *sum = boxity->unboxes_sums && layout->reason.kind == REASON_SEVERAL_CONSTRUCTORS
+                    ? propose_sum(boxity, function, param, subject)
+                    : NULL;
+  if (sum)
+    return sum;
   if (layout->reason.kind == REASON_LAZY_FIELD)
     layout->reason = boxity->trusts_strictness ? reason_for_laziness(boxity, function, param)
                                                : (Reason){.kind = REASON_SWITCHED_OFF};
@@ -239,7 +295,8 @@ static Reason unknown_call_in(const TailCalls *calls, IndexVector cycle) {
 }
 
 static Layout *propose_result(Boxity *boxity, IndexVector cycle, Reason fixed) {
-  Subject subject = {.type = type_never(), .shape = &NO_SHAPE, .in_result = true};
+  Subject subject = {
+      .type = type_never(), .shape = &NO_SHAPE, .in_result = true, .may_be_sum = true};
   for (size_t i = 0; i < cycle.count; i++) {
     const Function *function = boxity->index->functions.items[cycle.items[i]];
     const Type *type = function->lambda->result;
@@ -311,6 +368,13 @@ size_t layout_width(const Layout *layout) {
     for (size_t i = 0; i < layout->forms[f].count; i++)
       width += layout_width(layout->forms[f].fields[i]);
   return width;
+}
+
+bool layout_has_tag(const Layout *layout) {
+  for (size_t i = 0; layout->form_count == 1 && i < layout->forms[0].count; i++)
+    if (layout_has_tag(layout->forms[0].fields[i]))
+      return true;
+  return layout->form_count > 1;
 }
 
 bool layout_is_tuple(const Layout *layout) {

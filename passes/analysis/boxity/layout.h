@@ -21,8 +21,7 @@ typedef struct {
 
 struct Layout {
   const Type *type;
-  LayoutForm
-      *forms; // With none, the value crosses as it is. Only in a result can there be several.
+  LayoutForm *forms; // With none, the value crosses as it is. With several, it has a tag.
   size_t form_count;
   bool dropped;       // An argument, or a field of one, that nothing looks at.
   bool must_evaluate; // It is strict, but may reach the function as a thunk.
@@ -45,6 +44,7 @@ typedef struct {
   const Strictness *strictness;
   Flow *flow;
   const Remarks *remarks;
+  bool unboxes_sums;      // In arguments too, and not only in results.
   bool trusts_strictness; // False under -fno-demand.
   WorkerLayouts *workers; // By function number.
 } Boxity;
@@ -60,6 +60,9 @@ void keep_box(Layout *layout, Reason reason);
 
 // Returns how many bare values stand for it, at most.
 size_t layout_width(const Layout *layout);
+
+// Tells whether it, or a part of it, may have one of several constructors.
+bool layout_has_tag(const Layout *layout);
 
 // Tells whether it is an unboxed tuple, which has no box to remove or keep.
 bool layout_is_tuple(const Layout *layout);

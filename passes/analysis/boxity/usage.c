@@ -243,8 +243,10 @@ static ValueNode *operate(UsageGraph *graph, const Expr *expr, const ProgramPoin
   const WorkerLayouts *layouts = callee ? &graph->boxity->workers[callee->number] : NULL;
   if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
     need_box(graph, node_of(graph, atom_var(call->function), point), point);
+  ProgramPoint sending = *point;
+  sending.is_failing |= callee && callee->var->trait == TRAIT_RARELY_CALLED;
   for (size_t i = 0; i < call->arg_count; i++)
-    send(graph, node_of(graph, call->args[i], point), callee ? layouts->params[i] : NULL, point);
+    send(graph, node_of(graph, call->args[i], point), callee ? layouts->params[i] : NULL, &sending);
   if (expr->kind == EXPR_JUMP || never_returns(graph->boxity->strictness, expr))
     return node_new(graph, ORIGIN_CONSTANT, point);
   return callee ? receive(graph, layouts->result, point) : node_new(graph, ORIGIN_HEAP, point);

@@ -12,7 +12,7 @@
 typedef enum {
   USAGE_ABSENT,      // a
   USAGE_CONTENTS,    // b
-  USAGE_BOX_TO_FAIL, // c: only on the way to an error.
+  USAGE_BOX_TO_FAIL, // c: only on the way to an error, or to another slow path.
   USAGE_BOX_AT_EXIT, // d: only once the loop that binds it is over.
   USAGE_BOX,         // e, if g is unknown.
 } Usage;

@@ -75,21 +75,3 @@ Expr *clone_expr(Arena *arena, const Expr *expr) {
   arena_release(&scratch);
   return copy;
 }
-
-static void call_at_ends(Arena *arena, Expr **slot, const Expr *site, size_t index) {
-  Expr *expr = *slot;
-  for (size_t i = 0; i < expr_tail_count(expr); i++)
-    call_at_ends(arena, expr_tail(expr, i), site, index);
-  if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
-    return;
-  Var *operand = var_copy(arena, site->call.args[index].var);
-  Expr *call = clone_expr(arena, site);
-  call->call.args[index] = atom_var(operand);
-  *slot = expr_let(arena, operand, expr, call);
-}
-
-Expr *call_in_branches(Arena *arena, const Expr *site, size_t index, const Expr *operand) {
-  Expr *copy = clone_expr(arena, operand);
-  call_at_ends(arena, &copy, site, index);
-  return copy;
-}

@@ -27,8 +27,4 @@ Expr *clone_with(Cloner *cloner, const Expr *expr);
 // Returns a copy that has the same free variables.
 Expr *clone_expr(Arena *arena, const Expr *expr);
 
-// Returns a copy of `operand`, which defines an argument of the call `site`, with a copy of that
-// call at each of its ends. That means the same if the callee is strict in the argument.
-Expr *call_in_branches(Arena *arena, const Expr *site, size_t index, const Expr *operand);
-
 #endif

@@ -35,8 +35,8 @@ const Pass PASSES[] = {
     {"hoist-invariants", "share costly work between the rounds of a loop", float_invariants, 0,
      false},
     {"hoist", "share costly work that depends on no argument at all", float_constants, 0, false},
-    {"push-calls", "move a costly call into the branch that makes it constant",
-     push_calls_into_choices, NEEDS_NO_RULES, false},
+    {"choices", "move costly work into the branch that makes it constant", move_into_choices,
+     NEEDS_NO_RULES, false},
     {"soften", "let the collector drop the overloaded constants that became shared",
      soften_overloaded_constants, NEEDS_NO_RULES, false},
     {"propagate", "use what every caller passes, or every path returns", propagate_values,
@@ -103,7 +103,7 @@ static const PassGroup LEVEL_2[] = {
     // The last floating comes while results are still boxes, which can be shared.
     {1,
      PHASE_FINAL,
-     {"unhandled", "split-arity", "canonicalize", "soften", "push-calls", "canonicalize", "hoist"}},
+     {"unhandled", "split-arity", "canonicalize", "soften", "canonicalize", "choices", "hoist"}},
     // Unbox. Evaluating early makes values of thunks, which worker/wrapper can then take apart, and
     // a worker's strictness and fields show more of both.
     {4,

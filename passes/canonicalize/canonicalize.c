@@ -147,8 +147,10 @@ static Binding *order_for_rules(Arena *arena, const Program *program) {
 static bool run_round(PassContext *context, int phase) {
   Program *program = context->program;
   VarTable facts = VAR_TABLE(context->scratch, Facts);
-  Canonicalizer round = {.simplifier = {.rw = {program->arena, context, &facts, phase},
-                                        .speculate = pass_enabled(context, "speculate")}};
+  Canonicalizer round = {
+      .simplifier = {
+          .rw = {.arena = program->arena, .context = context, .facts = &facts, .phase = phase},
+          .speculate = pass_enabled(context, "speculate")}};
   drop_unreachable(program);
   start_facts(&round.simplifier, program);
   BindingGroups groups = group_bindings(

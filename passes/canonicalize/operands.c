@@ -76,6 +76,18 @@ static const Var *first_evaluated(const Expr *expr) {
   return NULL;
 }
 
+static void call_at_ends(Arena *arena, Expr **slot, const Expr *site, size_t index) {
+  Expr *expr = *slot;
+  for (size_t i = 0; i < expr_tail_count(expr); i++)
+    call_at_ends(arena, expr_tail(expr, i), site, index);
+  if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
+    return;
+  Var *operand = var_copy(arena, site->call.args[index].var);
+  Expr *call = clone_expr(arena, site);
+  call->call.args[index] = atom_var(operand);
+  *slot = expr_let(arena, operand, expr, call);
+}
+
 Expr *push_into_operand(Simplifier *s, const Expr *site, const Lambda *callee) {
   const Var *first = first_evaluated(callee->body);
   for (size_t i = 0; i < callee->param_count && callee->param_count <= site->call.arg_count; i++) {
@@ -84,7 +96,9 @@ Expr *push_into_operand(Simplifier *s, const Expr *site, const Lambda *callee) {
     if (callee->params[i] != first || !operand || is_shared(&s->rw, argument) ||
         !is_worth_entering(s, operand))
       continue;
-    return call_in_branches(s->rw.arena, site, i, operand);
+    Expr *copy = clone_expr(s->rw.arena, operand);
+    call_at_ends(s->rw.arena, &copy, site, i);
+    return copy;
   }
   return NULL;
 }

@@ -1,73 +1,107 @@
-// A call that is strict in a choice moves into the branches, where one of them makes it constant:
+// A thunk that depends only on a choice, and is strict in it, moves into the branches:
 //
-//   let start = case level of { 0# -> opening; _ -> load level } in search start
-//     ==>   case level of { 0# -> search opening; _ -> let start = load level in search start }
+//   report = let start = case level of { 0# -> opening; _ -> load level } in render (search start)
+//     ==>   report = case level of 0# -> let r = (let start = opening in render (search start)) in
+//     r
+//                                  _  -> let r = (let start = load level in ...) in r
 //
-// `search opening` can then float, as it does under GHC.
+// The first `r` is a constant, and can float, as it does under GHC.
 //
-// Needs: canonical code. Leaves: the old `let`, unused.
+// Needs: canonical code. Leaves: `let`s that canonicalize would remove, so floating must come next.
 #include "core/clone.h"
+#include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/analysis/loops.h"
 #include "passes/analysis/strictness.h"
+#include "passes/budget.h"
 #include "passes/float/float.h"
 
-enum { LARGEST_CHOICE = 60 }; // In nodes.
+enum { LARGEST_CHOICE = 24, LARGEST_THUNK = 400 }; // In nodes.
 
-static bool is_closed(Atom atom) {
-  return atom.kind != ATOM_VAR || atom.var->top_level;
-}
+typedef struct {
+  PassContext *context;
+  const UseIndex *index;
+  const Strictness *strictness; // Made on first need.
+} Chooser;
 
-static bool may_choose_constant(const Expr *expr) {
+static bool has_constant_end(const Expr *expr) {
   for (size_t i = 0; i < expr_tail_count(expr); i++)
-    if (may_choose_constant(*expr_tail(expr, i)))
+    if (has_constant_end(*expr_tail(expr, i)))
       return true;
-  return expr->kind == EXPR_ATOM && is_closed(expr->atom);
+  return expr->kind == EXPR_ATOM && (expr->atom.kind != ATOM_VAR || expr->atom.var->top_level);
 }
 
-static bool is_only_variable(const Use *use) {
-  for (size_t i = 0; i < use->site->call.arg_count; i++)
-    if (use->site->call.args[i].kind == ATOM_VOID ||
-        (i != use->position && !is_closed(use->site->call.args[i])))
-      return false;
-  return true;
+static bool is_strict(Chooser *chooser, const Var *var) {
+  if (!chooser->strictness)
+    chooser->strictness = analyse_strictness(analyse_flow(chooser->index, FLOW_AS_WRITTEN), false);
+  return demand_is_strict(chooser->strictness->demands[var_number(chooser->index, var)]);
 }
 
-// Returns the call that a thunk is all the variable part of, if it is a choice with a constant.
-static const Use *call_on_choice(const UseIndex *index, const Var *var) {
-  const VarInfo *info = var_info(index, var);
-  const Use *use = info->uses;
-  if (!info->value || info->function || info->use_count != 1 || use->kind != USE_PASSED ||
-      use->site->kind != EXPR_APPLY || !use->site->call.function->top_level ||
-      use->nesting.function != info->nesting.function || use->nesting.in_lambda)
-    return NULL;
-  return known_callee(index, use->site) && is_only_variable(use) && expr_tail_count(info->value) &&
-                 expr_size(info->value, LARGEST_CHOICE) <= LARGEST_CHOICE &&
-                 may_choose_constant(info->value)
-             ? use
-             : NULL;
+// Tells whether the variable is bound by one of the `let`s that an expression starts with.
+static bool is_bound_first(const Expr *expr, const Var *var) {
+  while (expr->kind == EXPR_LET && expr->let.bindings->var != var)
+    expr = expr->let.body;
+  return expr->kind == EXPR_LET && !expr->let.recursive;
 }
 
-void push_calls_into_choices(PassContext *context) {
-  const UseIndex *index = index_uses(context->scratch, context->program);
-  Loops *loops = find_loops(index, NULL, NULL);
-  const Strictness *strictness = NULL;
-  VarVector choices = {0};
-  for (size_t i = 0; i < index->vars.count; i++) {
-    const Use *use = call_on_choice(index, index->vars.items[i]);
-    if (!use || !may_loop(loops, use->site))
-      continue;
-    if (!strictness)
-      strictness = analyse_strictness(analyse_flow(index, FLOW_AS_WRITTEN), false);
-    const Function *callee = known_callee(index, use->site);
-    if (demand_is_strict(
-            strictness->demands[var_number(index, callee->lambda->params[use->position])]))
-      VECTOR_PUSH(context->scratch, &choices, index->vars.items[i]);
+static bool is_closed_but_for(const Chooser *chooser, const Expr *thunk, Expr *choice) {
+  Expr whole = *choice;
+  *choice = (Expr){.kind = EXPR_ATOM, .atom = atom_void()};
+  bool closed = free_variables(chooser->context->scratch, thunk).count == 0;
+  *choice = whole;
+  return closed;
+}
+
+// Returns the value of the outermost thunk that can move into the choice, or null.
+static Expr *dependent_thunk(Chooser *chooser, const Var *var, Expr *choice) {
+  Expr *found = NULL;
+  for (;;) {
+    const Var *outer = var_info(chooser->index, var)->nesting.binding;
+    const VarInfo *around = var_info(chooser->index, outer);
+    if (around->function || !is_bound_first(around->value, var) ||
+        expr_size(around->value, LARGEST_THUNK) > LARGEST_THUNK ||
+        !is_closed_but_for(chooser, around->value, choice) || !is_strict(chooser, var))
+      return found;
+    found = around->value;
+    var = outer;
   }
-  for (size_t i = 0; i < choices.count; i++) {
-    const VarInfo *info = var_info(index, choices.items[i]);
-    *info->uses->site = *call_in_branches(context->program->arena, info->uses->site,
-                                          info->uses->position, info->value);
+}
+
+// Puts a copy of the thunk at each end of `expr`, with that end in the place of the choice.
+static void copy_to_ends(Arena *arena, Expr **slot, const Expr *thunk, Expr *choice) {
+  Expr *expr = *slot;
+  for (size_t i = 0; i < expr_tail_count(expr); i++)
+    copy_to_ends(arena, expr_tail(expr, i), thunk, choice);
+  if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
+    return;
+  *choice = *expr;
+  Var *result = var_new(arena, intern("chosen"), expr_type(arena, thunk), thunk->span);
+  *slot =
+      expr_like(thunk, expr_let(arena, result, clone_expr(arena, thunk), expr_var(arena, result)));
+}
+
+void move_into_choices(PassContext *context) {
+  Chooser chooser = {context, index_uses(context->scratch, context->program), NULL};
+  Loops *loops = find_loops(chooser.index, NULL, NULL);
+  Map moves = {0}; // From a thunk to its choice. Inner ones come later.
+  for (size_t i = 0; i < chooser.index->vars.count; i++) {
+    const Var *var = chooser.index->vars.items[i];
+    const VarInfo *info = var_info(chooser.index, var);
+    if (!info->value || info->function || info->value->kind != EXPR_CASE ||
+        expr_size(info->value, LARGEST_CHOICE) > LARGEST_CHOICE || !has_constant_end(info->value) ||
+        free_variables(context->scratch, info->value).count == 0)
+      continue;
+    Expr *thunk = dependent_thunk(&chooser, var, info->value);
+    if (thunk && may_loop(loops, thunk) && !map_has(&moves, thunk) &&
+        spend_budget(info->nesting.function->top->var,
+                     expr_size(thunk, SIZE_MAX) * info->value->match.alt_count))
+      map_put(context->scratch, &moves, thunk, info->value);
+  }
+  for (size_t i = moves.entries.count; i-- > 0;) {
+    Expr *thunk = (Expr *)moves.entries.items[i].key, *choice = moves.entries.items[i].value;
+    Expr *branches = clone_expr(context->program->arena, choice);
+    copy_to_ends(context->program->arena, &branches, thunk, choice);
+    *thunk = *branches;
     context->changed = true;
   }
 }

@@ -10,8 +10,8 @@ void float_invariants(PassContext *context);
 // The same for code that has been specialised, in which more can be seen to be worth sharing.
 void float_constants(PassContext *context);
 
-// Moves a call into the branches of its argument, where that makes some copy of it constant.
-void push_calls_into_choices(PassContext *context);
+// Moves costly work into the branches of a choice, where that makes some copy of it constant.
+void move_into_choices(PassContext *context);
 
 // Makes the sharing soft that specialisation has added to overloaded constants.
 void soften_overloaded_constants(PassContext *context);

@@ -32,7 +32,8 @@ static void find_candidates(Census *census, const Flow *flow) {
       continue;
     FieldTally *fields = NEW_ARRAY(census->arena, FieldTally, constructor->field_count);
     for (size_t f = 0; f < constructor->field_count; f++)
-      fields[f].box = shape_small_box(cells[f].shape);
+      if (cells[f].shape->data && cells[f].shape->data->constructors.count == 1)
+        fields[f].box = shape_small_box(cells[f].shape);
     map_put(census->arena, &census->by_constructor, constructor, fields);
   }
 }
@@ -98,7 +99,8 @@ void make_fields_strict(PassContext *context) {
     const FieldTally *fields = census.by_constructor.entries.items[i].value;
     for (size_t f = 0; f < constructor->field_count; f++)
       if (fields[f].box && fields[f].gains > GAINS_PER_LOSS * fields[f].losses)
-        constructor->fields[f] =
-            (Field){&fields[f].box->data->type, true, constructor->fields[f].label};
+        constructor->fields[f] = (Field){.type = &fields[f].box->data->type,
+                                         .strict = true,
+                                         .label = constructor->fields[f].label};
   }
 }

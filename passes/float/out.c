@@ -47,6 +47,7 @@ typedef struct {
   const Function *function; // Null for a lambda without a name.
   BindingVector *outside;   // What is to go just outside it.
   size_t first_repeating;   // The first scope from this one inward that repeats; or SIZE_MAX.
+  bool is_taken;            // The code around this point is on its way to just outside it.
 } FloatScope;
 
 typedef struct {
@@ -196,15 +197,22 @@ static void send_out(Floater *floater, Binding binding, BindingVector *outside, 
 }
 
 static bool will_float(Floater *floater, const Expr *work, const Type *type, size_t level) {
-  return destination(floater, level) != SIZE_MAX &&
+  size_t scope = destination(floater, level);
+  return scope != SIZE_MAX && !floater->scopes.items[scope].is_taken &&
          pass_enabled(floater->context, level == 0 ? "hoist" : "hoist-invariants") &&
          is_worth_sharing(floater, work, type, level == 0);
 }
+
+static void visit(Floater *floater, Expr *expr, bool is_tail);
 
 // Floats some work, and leaves in its place what fetches the result. `name` is a variable for it.
 static void float_work(Floater *floater, Expr *work, const Var *name, size_t level) {
   Arena *arena = floater->arena;
   size_t scope = destination(floater, level);
+  // Parts of it may go further.
+  floater->scopes.items[scope].is_taken = true;
+  visit(floater, work, false);
+  floater->scopes.items[scope].is_taken = false;
   BindingVector *outside = floater->scopes.items[scope].outside;
   if (floater->mode == FLOAT_LATE && free_variables(floater->scratch, work).count == 0)
     outside = floater->top;
@@ -244,8 +252,6 @@ static bool float_result(Floater *floater, Expr *expr, const Type *type, size_t 
   return true;
 }
 
-static void visit(Floater *floater, Expr *expr, bool is_tail);
-
 // An action is taken to run once, as GHC takes it.
 static bool scope_repeats(const Floater *floater, const Lambda *lambda, const Function *function) {
   if (floater->mode == FLOAT_VALUES)
@@ -261,7 +267,7 @@ static bool scope_repeats(const Floater *floater, const Lambda *lambda, const Fu
 static void visit_scope(Floater *floater, Expr *lambda, const Var *name, BindingVector *outside) {
   const Function *function = name && floater->index ? function_named(floater->index, name) : NULL;
   size_t depth = floater->scopes.count, waiting = depth + 1;
-  VECTOR_PUSH(floater->scratch, &floater->scopes, (FloatScope){function, outside, SIZE_MAX});
+  VECTOR_PUSH(floater->scratch, &floater->scopes, (FloatScope){function, outside, SIZE_MAX, false});
   if (scope_repeats(floater, &lambda->lambda, function))
     while (waiting > 0 && floater->scopes.items[waiting - 1].first_repeating == SIZE_MAX)
       floater->scopes.items[--waiting].first_repeating = depth;
@@ -474,10 +480,10 @@ static bool awaits_fusion(const void *context, const Var *function) {
 static void float_out(PassContext *context, FloatMode mode) {
   Program *program = context->program;
   BindingVector top = {0};
-  Floater floater = {context,
-                     program->arena,
-                     context->scratch,
-                     mode,
+  Floater floater = {.context = context,
+                     .arena = program->arena,
+                     .scratch = context->scratch,
+                     .mode = mode,
                      .placements = VAR_TABLE(context->scratch, Placement),
                      .top = &top};
   if (mode != FLOAT_VALUES) {

@@ -227,7 +227,8 @@ static Layout *propose_sum(Boxity *boxity, const Function *function, const Var *
   Layout *layout = propose(&(Proposal){boxity, WIDEST_RESULT, 1}, subject);
   if (layout->form_count == 0 || !layout_has_tag(layout))
     return layout->form_count ? layout : NULL;
-  bool is_safe = layout->form_count > 1 && (function->is_join || !has_lifted_part(layout)) &&
+  bool is_safe = boxity->unboxes_sums && layout->form_count > 1 &&
+                 (function->is_join || !has_lifted_part(layout)) &&
                  !is_held_by_closure(boxity->index, param);
   return is_safe ? layout : NULL;
 }
@@ -238,7 +239,7 @@ static Layout *propose_parameter(Boxity *boxity, const Function *function, Var *
   if (boxity->trusts_strictness)
     subject.demand = boxity->strictness->demands[var_number(boxity->index, param)];
   Layout *layout = propose(&proposal, subject);
-  Layout *sum = boxity->unboxes_sums && layout->reason.kind == REASON_SEVERAL_CONSTRUCTORS
+  Layout *sum = layout->reason.kind == REASON_SEVERAL_CONSTRUCTORS
                     ? propose_sum(boxity, function, param, subject)
                     : NULL;
   if (sum)

@@ -103,7 +103,8 @@ static const PassGroup LEVEL_2[] = {
     // The last floating comes while results are still boxes, which can be shared.
     {1,
      PHASE_FINAL,
-     {"unhandled", "split-arity", "canonicalize", "soften", "canonicalize", "choices", "hoist"}},
+     {"unhandled", "split-arity", "canonicalize", "soften", "canonicalize", "sink", "choices",
+      "hoist"}},
     // Unbox. Evaluating early makes values of thunks, which worker/wrapper can then take apart, and
     // a worker's strictness and fields show more of both.
     {4,

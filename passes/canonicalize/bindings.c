@@ -48,6 +48,12 @@ static Expr *simplify_value(Simplifier *s, Expr *value, bool lets_only) {
   return value;
 }
 
+void declare(Simplifier *s, Binding binding) {
+  Facts *facts = facts_of(&s->rw, binding.var);
+  facts->known.evaluated = is_value(binding.value);
+  facts->own_lambda = binding.value->kind == EXPR_LAMBDA ? &binding.value->lambda : NULL;
+}
+
 void define(Simplifier *s, Var *var, const Expr *value) {
   Facts *facts = facts_of(&s->rw, var);
   facts->known = (Knowledge){.definition = value, .allocated = true, .evaluated = is_value(value)};
@@ -80,7 +86,7 @@ static void simplify_group(Simplifier *s, Expr *expr) {
   Arena *arena = s->rw.arena;
   Let *let = &expr->let;
   for (size_t i = 0; i < let->count; i++)
-    facts_of(&s->rw, let->bindings[i].var)->known.evaluated = is_value(let->bindings[i].value);
+    declare(s, let->bindings[i]);
   bool floats = s->rw.phase < PHASE_FIRST;
   BindingVector group = {let->bindings, let->count, let->count};
   for (size_t i = 0; i < let->count; i++) {

@@ -41,7 +41,7 @@ static void start_facts(Simplifier *s, const Program *program) {
     // A constructor holds only atoms, so it can be looked into before its turn.
     if (binding.value->kind == EXPR_CONSTRUCT && binding.var->inlining != INLINE_NEVER)
       define(s, binding.var, binding.value);
-    facts_of(&s->rw, binding.var)->known.evaluated = is_value(binding.value);
+    declare(s, binding);
   }
 }
 

@@ -54,11 +54,12 @@ typedef struct {
 typedef struct {
   Occurrence occurrence;
   Knowledge known;
-  bool spread;       // It has gained uses since they were counted.
-  bool loop_breaker; // Never inlined, so that inlining ends.
-  Expr *postponed;   // Its value, not yet canonical, to be put at its only use.
-  size_t size;       // Of its definition, if that has been measured.
-  size_t references; // For a top-level variable, its uses in the whole program.
+  bool spread;              // It has gained uses since they were counted.
+  bool loop_breaker;        // Never inlined, so that inlining ends.
+  const Lambda *own_lambda; // Its value in a recursive group, of which only the head is final.
+  Expr *postponed;          // Its value, not yet canonical, to be put at its only use.
+  size_t size;              // Of its definition, if that has been measured.
+  size_t references;        // For a top-level variable, its uses in the whole program.
 
   Var **former_params; // A join point's, before this sweep; null for each that it dropped.
   size_t former_count;

@@ -87,6 +87,9 @@ Expr *simplify_let(Simplifier *s, Expr *expr, const Continuation *next);
 Expr *simplify_join(Simplifier *s, Expr *expr, const Continuation *next);
 Expr *simplify_jump(Simplifier *s, Expr *expr, const Continuation *next);
 
+// Records what can be known of a recursive or top-level binding before its turn.
+void declare(Simplifier *s, Binding binding);
+
 // Records the canonical value of a `let` or of a top-level binding.
 void define(Simplifier *s, Var *var, const Expr *value);
 

@@ -156,9 +156,10 @@ static Expr *simplify_call(Simplifier *s, Var *function, const Continuation *nex
   if (callee && awaits_rules(&s->rw, function) &&
       (replacement = push_into_operand(s, site, callee)))
     return rewritten(s, replacement, next);
+  const Lambda *head = callee ? callee : facts_of(&s->rw, function)->own_lambda;
+  if (head && site->call.arg_count < head->param_count && !awaits_rules(&s->rw, function))
+    return rewritten(s, complete_call(s, site, head), next);
   if (callee && !awaits_rules(&s->rw, function)) {
-    if (site->call.arg_count < callee->param_count)
-      return rewritten(s, complete_call(s, site, callee), next);
     Expr *copy = inline_callee(s, site, next);
     if (copy)
       return simplify(s, copy, &(Continuation){.node = site, .next = next});

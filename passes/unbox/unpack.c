@@ -1,4 +1,5 @@
-// Unpacking: a strict field that holds a box around one bare value holds that value instead.
+// Unpacking: a strict field that holds a box around one bare value holds that value instead. With
+// an UNPACK pragma, so does one whose box has any fields.
 //
 //   data P = P !Int          ==>   data P = P Int#
 //   P x                      ==>   case x of I# i -> P i
@@ -10,8 +11,10 @@
 #include "passes/unbox/unbox.h"
 #include "support/map.h"
 
-// How many boxes may be nested around the bare value, which also ends `data T = T !T`.
-enum { DEEPEST_NESTING = 4 };
+enum {
+  DEEPEST_NESTING = 6, // Of boxes in one another. It also ends `data T = T !T`.
+  MOST_FIELDS = 64,    // In a box that is unpacked.
+};
 
 typedef struct {
   PassContext *context;
@@ -21,10 +24,22 @@ typedef struct {
   Map constants; // The values of top-level variables.
 } Unpacker;
 
-// Returns the constructor of the field's box if the field can be unpacked in this step.
-static Constructor *removable_box(const Field *field) {
+static Constructor *wanted_box(const Field *field) {
   Constructor *box = field->strict ? type_sole_constructor(field->type) : NULL;
-  return box && box->field_count == 1 && !type_is_lifted(box->fields[0].type) ? box : NULL;
+  if (!box || box->field_count == 0 || box->field_count > MOST_FIELDS || box->data->is_class)
+    return NULL;
+  return field->unpack || (box->field_count == 1 && !type_is_lifted(box->fields[0].type)) ? box
+                                                                                          : NULL;
+}
+
+// Returns the constructor of the field's box if the field can be unpacked in this step. The box's
+// own fields go first, so that it does not change in the same step.
+static Constructor *removable_box(const Field *field) {
+  Constructor *box = wanted_box(field);
+  for (size_t i = 0; box && i < box->field_count; i++)
+    if (wanted_box(&box->fields[i]))
+      return NULL;
+  return box;
 }
 
 static void choose_fields(Unpacker *unpacker, Constructor *constructor) {
@@ -41,46 +56,62 @@ static void choose_fields(Unpacker *unpacker, Constructor *constructor) {
     map_put(scratch, &unpacker->boxes, constructor, boxes);
 }
 
-static Var *bare_variable(Unpacker *unpacker, const Constructor *box, const Var *boxed) {
-  return var_new(unpacker->arena, boxed ? boxed->name : intern("bare"), box->fields[0].type,
-                 boxed ? boxed->span : (Span){0});
+// Appends the contents of a box to `operands`, and returns `scope` inside the case that opens it.
+static Expr *open_box(Unpacker *unpacker, Constructor *box, Atom boxed, AtomVector *operands,
+                      Expr *scope) {
+  Arena *arena = unpacker->arena;
+  const Expr *constant = map_get(&unpacker->constants, atom_as_var(boxed));
+  bool is_known = boxed.kind != ATOM_VAR || (constant && constant->kind == EXPR_CONSTRUCT);
+  Var **contents = is_known ? NULL : field_variables(arena, box, boxed.var);
+  for (size_t i = 0; i < box->field_count; i++)
+    VECTOR_PUSH(arena, operands,
+                contents   ? atom_var(contents[i])
+                : constant ? constant->call.args[i]
+                           : atom_absent(box->fields[i].type));
+  if (!contents)
+    return scope;
+  Var *binder = var_new(arena, boxed.var->name, boxed.var->type, boxed.var->span);
+  Alt alt = alt_constructor(arena, box, contents, scope);
+  return expr_like(scope, expr_case(arena, expr_atom(arena, boxed), binder, &alt, 1));
 }
 
 // Changes the operands of a constructor, and returns `scope` inside the cases that open them.
 static Expr *open_operands(Unpacker *unpacker, Expr *built, Expr *scope) {
-  Arena *arena = unpacker->arena;
-  Constructor **boxes = map_get(&unpacker->boxes, built->call.constructor);
-  for (size_t i = built->call.arg_count; boxes && i-- > 0;) {
-    Atom *operand = &built->call.args[i];
-    const Expr *constant = map_get(&unpacker->constants, atom_as_var(*operand));
-    if (!boxes[i])
-      continue;
-    if (operand->kind != ATOM_VAR) {
-      *operand = atom_absent(boxes[i]->fields[0].type);
-    } else if (constant && constant->kind == EXPR_CONSTRUCT) {
-      *operand = constant->call.args[0];
-    } else {
-      Var *boxed = operand->var, *bare = bare_variable(unpacker, boxes[i], boxed);
-      Var *binder = var_new(arena, boxed->name, boxed->type, boxed->span);
-      Alt alt = alt_constructor(arena, boxes[i], &bare, scope);
-      scope = expr_at(built->span, expr_case(arena, expr_var(arena, boxed), binder, &alt, 1));
-      *operand = atom_var(bare);
-    }
+  Call *call = &built->call;
+  Constructor **boxes = map_get(&unpacker->boxes, call->constructor);
+  if (!boxes)
+    return scope;
+  AtomVector operands = {0};
+  for (size_t i = 0; i < call->arg_count; i++) {
+    if (boxes[i])
+      scope = open_box(unpacker, boxes[i], call->args[i], &operands, scope);
+    else
+      VECTOR_PUSH(unpacker->arena, &operands, call->args[i]);
   }
+  call->args = operands.items;
+  call->arg_count = operands.count;
   return scope;
 }
 
 static void rebox_fields(Unpacker *unpacker, Alt *alt) {
+  Arena *arena = unpacker->arena;
   Constructor **boxes = map_get(&unpacker->boxes, alt->constructor);
-  for (size_t i = alt->var_count; boxes && i-- > 0;) {
+  if (!boxes)
+    return;
+  VarVector vars = {0};
+  for (size_t i = 0; i < alt->var_count; i++) {
+    size_t count = boxes[i] ? boxes[i]->field_count : 1;
+    Var **contents = boxes[i] ? field_variables(arena, boxes[i], alt->vars[i]) : &alt->vars[i];
+    for (size_t j = 0; j < count; j++)
+      VECTOR_PUSH(arena, &vars, contents[j]);
     if (!boxes[i])
       continue;
-    Var *boxed = alt->vars[i];
-    alt->vars[i] = bare_variable(unpacker, boxes[i], boxed);
-    Atom bare = atom_var(alt->vars[i]);
-    Expr *box = expr_at(alt->body->span, expr_construct(unpacker->arena, boxes[i], &bare));
-    alt->body = expr_at(alt->body->span, expr_let(unpacker->arena, boxed, box, alt->body));
+    Expr *box = expr_construct(arena, boxes[i], atoms_of_vars(arena, contents, count));
+    alt->body =
+        expr_like(alt->body, expr_let(arena, alt->vars[i], expr_like(alt->body, box), alt->body));
   }
+  alt->vars = vars.items;
+  alt->var_count = vars.count;
 }
 
 // The operands are evaluated, so they can be opened ahead of a `let`, which then stays a value.
@@ -100,15 +131,28 @@ static Expr *unpack_expr(Unpacker *unpacker, Expr *expr) {
   return expr;
 }
 
-static void change_declarations(Unpacker *unpacker) {
-  for (size_t i = 0; i < unpacker->boxes.entries.count; i++) {
-    const Constructor *constructor = unpacker->boxes.entries.items[i].key;
-    Constructor **boxes = unpacker->boxes.entries.items[i].value;
-    for (size_t f = 0; f < constructor->field_count; f++)
-      if (boxes[f])
-        constructor->fields[f] =
-            (Field){.type = boxes[f]->fields[0].type, .label = constructor->fields[f].label};
+// A record keeps its labels only if it keeps its number of fields.
+static void change_declaration(Arena *arena, Constructor *constructor, Constructor **boxes) {
+  VECTOR(Field) fields = {0};
+  for (size_t i = 0; i < constructor->field_count; i++) {
+    const Field *old = &constructor->fields[i];
+    for (size_t j = 0; j < (boxes[i] ? boxes[i]->field_count : 1); j++) {
+      Field field = {.label = old->label};
+      if (boxes[i]) {
+        // A parameter of the box's own type would be taken for one of this type.
+        const Type *type = field_type_in(boxes[i], j, old->type);
+        field.type = type->kind == TYPE_DATA ? &type->data->type
+                     : type_is_lifted(type)  ? type_any()
+                                             : type;
+        field.strict = boxes[i]->fields[j].strict;
+      }
+      VECTOR_PUSH(arena, &fields, boxes[i] ? field : *old);
+    }
   }
+  for (size_t i = 0; i < fields.count && fields.count != constructor->field_count; i++)
+    fields.items[i].label = NULL;
+  constructor->fields = fields.items;
+  constructor->field_count = fields.count;
 }
 
 static void pin_constructor(void *context, Expr *expr) {
@@ -136,7 +180,10 @@ static bool unpack_once(PassContext *context) {
     binding->value = unpack_expr(&unpacker, binding->value);
   for (size_t i = 0; i < program->rules.count; i++)
     program->rules.items[i]->right = unpack_expr(&unpacker, program->rules.items[i]->right);
-  change_declarations(&unpacker);
+  for (size_t i = 0; i < unpacker.boxes.entries.count; i++) {
+    const MapEntry *entry = &unpacker.boxes.entries.items[i];
+    change_declaration(program->arena, (Constructor *)entry->key, entry->value);
+  }
   return true;
 }
 

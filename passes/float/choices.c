@@ -55,10 +55,14 @@ static bool is_closed_but_for(const Chooser *chooser, const Expr *thunk, Expr *c
 // Returns the value of the outermost thunk that can move into the choice, or null.
 static Expr *dependent_thunk(Chooser *chooser, const Var *var, Expr *choice) {
   Expr *found = NULL;
+  VarVector uses = free_variables(chooser->context->scratch, choice);
   for (;;) {
     const Var *outer = var_info(chooser->index, var)->nesting.binding;
     const VarInfo *around = var_info(chooser->index, outer);
-    if (around->function || !is_bound_first(around->value, var) ||
+    for (size_t i = 0; i < uses.count; i++)
+      if (var_number(chooser->index, uses.items[i]) >= around->number)
+        return found;
+    if (uses.count == 0 || around->function || !is_bound_first(around->value, var) ||
         expr_size(around->value, LARGEST_THUNK) > LARGEST_THUNK ||
         !is_closed_but_for(chooser, around->value, choice) || !is_strict(chooser, var))
       return found;
@@ -88,8 +92,7 @@ void move_into_choices(PassContext *context) {
     const Var *var = chooser.index->vars.items[i];
     const VarInfo *info = var_info(chooser.index, var);
     if (!info->value || info->function || info->value->kind != EXPR_CASE ||
-        expr_size(info->value, LARGEST_CHOICE) > LARGEST_CHOICE || !has_constant_end(info->value) ||
-        free_variables(context->scratch, info->value).count == 0)
+        expr_size(info->value, LARGEST_CHOICE) > LARGEST_CHOICE || !has_constant_end(info->value))
       continue;
     Expr *thunk = dependent_thunk(&chooser, var, info->value);
     if (thunk && may_loop(loops, thunk) && !map_has(&moves, thunk) &&

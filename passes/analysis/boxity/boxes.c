@@ -123,12 +123,23 @@ static void note_unused(Weighing *weighing, Layout *layout) {
   for_each_field(weighing, layout, note_unused);
 }
 
+static bool has_sender_without_box(const Layout *layout) {
+  for (size_t i = 0; i < layout->boundary->senders.count; i++) {
+    const ValueNode *node = layout->boundary->senders.items[i].node;
+    bool is_bare =
+        node->origin == ORIGIN_LAYOUT && node->layout != layout && node->layout->form_count;
+    if ((is_bare || node->origin == ORIGIN_BUILT) && node->usage < USAGE_BOX)
+      return true;
+  }
+  return false;
+}
+
 static Reason objection_to_parameter(const Layout *layout) {
   const ValueNode *param = layout->boundary->receivers.items[0].node;
   BoxKinds kinds = layout->boundary->kinds;
   // A sum costs each caller a branch, and is built again for each use that needs it.
   bool is_sum = layout->forms[0].constructor->data->constructors.count > 1;
-  if (is_sum && !(layout->form_count > 1 ? kinds.fresh : kinds.bare))
+  if (is_sum && !has_sender_without_box(layout))
     return (Reason){.kind = REASON_SEVERAL_CONSTRUCTORS};
   if (is_sum && param->usage == USAGE_BOX)
     return (Reason){REASON_BOX_NEEDED, param->needed_at};

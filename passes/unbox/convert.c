@@ -55,7 +55,7 @@ static void open_sum(Sequence *code, Layout *layout, Atom argument, AtomVector *
 void open_argument(Sequence *code, Layout *layout, Atom argument, AtomVector *passed) {
   Arena *arena = code->arena;
   Var *var = atom_as_var(argument);
-  if (layout->form_count > 1 && !layout->dropped) {
+  if (layout_has_tag(layout) && !layout->dropped) {
     open_sum(code, layout, argument, passed);
   } else if (layout->dropped || (layout->form_count && !var)) {
     pass_fillers(arena, layout, passed);

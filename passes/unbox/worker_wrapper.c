@@ -106,7 +106,7 @@ static void split_function(Splitter *splitter, const Function *function) {
   for (size_t i = 0; i < function->lambda->param_count; i++) {
     Layout *layout = layouts->params[i];
     Var *param = function->lambda->params[i];
-    if (layout->form_count > 1 && !layout->dropped) {
+    if (layout_has_tag(layout) && !layout->dropped) {
       remark_unboxed(splitter->context->remarks, param);
       map_put(splitter->context->scratch, &splitter->sums, param,
               unbox_sum(arena, layout, param, &params));

@@ -227,8 +227,7 @@ static Layout *propose_sum(Boxity *boxity, const Function *function, const Var *
   Layout *layout = propose(&(Proposal){boxity, WIDEST_RESULT, 1}, subject);
   if (layout->form_count == 0 || !layout_has_tag(layout))
     return layout->form_count ? layout : NULL;
-  bool is_safe = boxity->unboxes_sums && layout->form_count > 1 &&
-                 (function->is_join || !has_lifted_part(layout)) &&
+  bool is_safe = boxity->unboxes_sums && (function->is_join || !has_lifted_part(layout)) &&
                  !is_held_by_closure(boxity->index, param);
   return is_safe ? layout : NULL;
 }

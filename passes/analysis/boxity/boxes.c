@@ -146,7 +146,7 @@ static Reason objection_to_parameter(const Layout *layout) {
   if (param->usage >= USAGE_BOX_AT_EXIT &&
       (!kinds.fresh || (param->usage == USAGE_BOX && kinds.old)))
     return (Reason){REASON_BOX_NEEDED, param->needed_at};
-  if (!kinds.bare && layout_width(layout) > MOST_LOADED_FIELDS)
+  if (!is_sum && !kinds.bare && layout_width(layout) > MOST_LOADED_FIELDS)
     return (Reason){.kind = REASON_ALREADY_BOXED};
   return (Reason){0};
 }

@@ -59,17 +59,30 @@ static Process dumping_command(Arena *arena, const Options *options, const char 
   return ghc;
 }
 
-// GHC 9.0 panics on printing some coercions. Without them the reader knows less, so they are left
-// out only then.
+// What GHC may fail with though the program is right, and the flags that it is then run again with.
+static const struct {
+  const char *complaint, *flags;
+} REMEDIES[] = {
+    {"is not defined in module", "-main-is Absent"}, // A file may have an entry in place of `main`.
+    {"toIfaceCoercionX", "-dsuppress-coercions"},    // GHC 9.0 panics on printing some coercions.
+};
+
+static bool run_for_errors(Process *ghc, int *status, Bytes *errors, Diagnostics *diagnostics) {
+  return process_run(ghc, status, diagnostics) &&
+         read_whole_file(ghc->arena, ghc->errors, errors, diagnostics);
+}
+
 static bool run_dumping(Process *ghc, Diagnostics *diagnostics) {
   int status;
   Bytes errors;
-  for (bool again = true, first = true; again; first = false) {
-    if (!process_run(ghc, &status, diagnostics) ||
-        !read_whole_file(ghc->arena, ghc->errors, &errors, diagnostics))
+  if (!run_for_errors(ghc, &status, &errors, diagnostics))
+    return false;
+  for (size_t i = 0; status != 0 && i < LENGTH(REMEDIES); i++) {
+    if (!strstr(errors.bytes, REMEDIES[i].complaint))
+      continue;
+    process_add_words(ghc, REMEDIES[i].flags);
+    if (!run_for_errors(ghc, &status, &errors, diagnostics))
       return false;
-    again = first && status != 0 && strstr(errors.bytes, "toIfaceCoercionX");
-    process_add(ghc, "-dsuppress-coercions");
   }
   fputs(errors.bytes, stderr);
   if (status != 0)
@@ -105,7 +118,8 @@ bool dump_with_ghc(Arena *arena, const Options *options, StringVector *dumps, St
     if (!end || end > body)
       continue;
     source = arena_format(arena, "%.*s", (int)(end - source) - 3, source + 3);
-    const char *dump = arena_format(arena, "%s.%zu", folder, dumps->count);
+    const char *dump = arena_format(arena, "%s%s.%zu", path_folder(arena, folder),
+                                    path_stem(arena, source), dumps->count);
     const char *text = next ? arena_format(arena, "%.*s", (int)(next - body), body) : body;
     if (!write_marked_copy(arena, dump, path_with_extension(arena, source, ".dump-prep"), text,
                            diagnostics))

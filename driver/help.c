@@ -14,7 +14,7 @@ static const char HELP[] =
     "\n"
     "Input and output:\n"
     "  -o OUT                 write to OUT, or to standard output if it is -\n"
-    "  --emit=KIND            core, llvm, asm, obj, exe (the default), or html: a tour of it all\n"
+    "  --emit=KIND            core, llvm, asm, obj, html or exe (the default)\n"
     "  -c, -S, -S -emit-llvm  the same as --emit=obj, asm and llvm\n"
     "  -x source|core         the notation, if the content should not decide\n"
     "  -I DIR                 also look for imports and included files in DIR\n"

@@ -1,7 +1,7 @@
 // Calls the function that factorial.core exports:
 //
 //   corec -c factorial.core      # writes factorial.o and factorial.h
-//   cc main.c factorial.o "$(corec --print-runtime)" -lgmp -lm -o main
+//   cc main.c factorial.o "$(corec --print-runtime)" -lm -o main
 #include "factorial.h"
 #include <inttypes.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support import CorecTest
+from support import FACT, CorecTest
 
 INPUTS = Path(__file__).parent / "Inputs" / "via_ghc"
 EXPECTED = (INPUTS / "expected.txt").read_text()
@@ -50,6 +50,10 @@ class ViaGhc(CorecTest):
         result = self.corec("run", "--via-ghc", "-O0", "--lint", "-w", "-cpp", "-DWORD=show",
                             "panics.core")
         self.assertEqual((result.stdout, result.stderr), ("no method\nforced\n", ""))
+
+    def test_a_file_with_an_entry_in_place_of_main(self) -> None:
+        self.write("fact.core", FACT + "other :: Int -> Int\nother n = n\n")
+        self.assertEqual(self.corec("run", "--via-ghc", "fact.core", "5").stdout, "120\n")
 
     def test_errors_are_ghcs(self) -> None:
         self.write("bad.hs", "main = putStrLn True\n")

@@ -78,6 +78,7 @@ typedef struct {
   const Type *type;
   bool strict; // Lifted and always evaluated. Whoever builds the constructor evaluates it first.
   Name label;  // Null outside a record.
+  bool unpack; // It has an UNPACK pragma.
 } Field;
 
 typedef struct {

@@ -207,7 +207,8 @@ static void declare_constructors(Reader *reader, DataType *data, const WrittenDa
     for (size_t j = 0; j < constructor->fields.count; j++) {
       WrittenField field = constructor->fields.items[j];
       const Type *type = translate_type(reader, field.type, &params);
-      fields[j] = (Field){type, field.strict && type_is_lifted(type), field.label};
+      fields[j] = (Field){
+          .type = type, .strict = field.strict && type_is_lifted(type), .label = field.label};
     }
     declare_constructor(reader, data, constructor->name, fields, constructor->fields.count);
   }

@@ -10,7 +10,7 @@ typedef struct {
   Span span;
   Reference label; // Has no name outside a record. Its entity is the selector.
   TypeExpr *type;
-  bool strict;
+  bool strict, unpack;
 } FieldDecl;
 
 // forall variables. context => fields -> result

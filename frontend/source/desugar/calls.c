@@ -102,7 +102,12 @@ static Expr *call_primop(Desugarer *desugarer, Block *block, NodeCall call) {
       VECTOR_PUSH(desugarer->arena, &operands, evaluate(desugarer, block, call.args.items[i]));
     else
       desugar_operand(desugarer, block, call.args.items[i], &operands);
-  return expr_primop(desugarer->arena, primop, operands.items);
+  Rep touched =
+      primop == PRIM_TOUCH ? type_rep(core_type(desugarer, call.args.items[0]->type)) : REP_LIFTED;
+  if (touched != REP_LIFTED && touched != REP_POINTER) // There is nothing to keep alive.
+    return expr_atom(desugarer->arena, operands.items[operands.count - 1]);
+  return expr_primop(desugarer->arena, touched == REP_POINTER ? PRIM_BYTES_TOUCH : primop,
+                     operands.items);
 }
 
 static bool is_enumeration(const TyCon *tycon) {

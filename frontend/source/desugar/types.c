@@ -35,14 +35,17 @@ static const Type *tuple_of(Desugarer *desugarer, const Ty *tuple) {
 static void add_constructor(Desugarer *desugarer, DataType *data, const Symbol *constructor) {
   VECTOR(Field) fields = {0};
   for (size_t i = 0; i < constructor->fields.count; i++) {
-    const FieldDecl *decl =
-        constructor->dictionary_count ? NULL : field_declaration(constructor, i);
+    const FieldDecl *decl = field_declaration(constructor, i);
     TypeVector types = atom_types(desugarer, constructor->fields.items[i]);
-    bool lifted = !ty_is_unlifted(desugarer->arena, constructor->fields.items[i]);
+    bool strict =
+        decl && decl->strict && !ty_is_unlifted(desugarer->arena, constructor->fields.items[i]);
+    Name label = decl && !constructor->dictionary_count ? decl->label.name : NULL;
     for (size_t j = 0; j < types.count; j++)
       VECTOR_PUSH(desugarer->arena, &fields,
-                  (Field){types.items[j], lifted && field_is_strict(constructor, i),
-                          decl ? decl->label.name : NULL});
+                  (Field){.type = types.items[j],
+                          .strict = strict,
+                          .label = label,
+                          .unpack = strict && decl->unpack});
   }
   data_type_add(desugarer->arena, data, constructor->name, fields.items, fields.count);
 }

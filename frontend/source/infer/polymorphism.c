@@ -118,6 +118,8 @@ Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specifie
   }
   if (symbol->special == SPECIAL_SEQ) // Its result is also its second parameter.
     ty_as_function(arena, node->type->args[1])->args[1]->lifted = false;
+  else if (symbol->kind == SYMBOL_PRIMOP && symbol->entity->primop == PRIM_TOUCH)
+    node->type->args[0]->lifted = false;
   else if (symbol->special == SPECIAL_DIVERGENT)
     allow_unlifted_result(arena, node->type);
   return node;

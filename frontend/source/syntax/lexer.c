@@ -60,7 +60,7 @@ static const ReservedWord PUNCTUATION[] = {
     {"(#", TOKEN_LEFT_UNBOXED}, {"#)", TOKEN_RIGHT_UNBOXED}, {"#-}", TOKEN_PRAGMA_END},
 };
 
-// Any other pragma is a comment. That includes UNPACK: small strict fields are always unpacked.
+// Any other pragma is a comment.
 static const ReservedWord PRAGMAS[] = {
     {"INLINE", TOKEN_INLINE},
     {"NOINLINE", TOKEN_NOINLINE},
@@ -229,8 +229,10 @@ static bool skip_block_comment(Lexer *lexer) {
   const char *end = pragma_at(lexer->at) ? NULL : end_of_comment(lexer->at);
   if (!end)
     return false;
-  if (lexer->at[2] == '#')
+  if (lexer->at[2] == '#') {
     read_header_pragma(lexer, end);
+    lexer->after_unpack |= after_pragma_word(lexer->at, "UNPACK") != NULL;
+  }
   lexer->at = end;
   return true;
 }
@@ -411,7 +413,8 @@ Token next_token(Lexer *lexer) {
                                             : lex_other(lexer);
   if (lexer->on_new_line)
     token.line_indent = token_column(lexer, &token);
-  lexer->on_new_line = false;
+  token.after_unpack = lexer->after_unpack;
+  lexer->on_new_line = lexer->after_unpack = false;
   lexer->past_header = true;
   return token;
 }

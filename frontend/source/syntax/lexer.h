@@ -83,6 +83,7 @@ typedef enum {
 typedef struct {
   TokenKind kind;
   Span span;
+  bool after_unpack;    // An UNPACK pragma stands before it, which is otherwise a comment.
   uint32_t line_indent; // Its column if it is the first on its line, and otherwise 0.
   union {
     struct {
@@ -100,7 +101,7 @@ typedef struct {
   const char *text, *at;
   unsigned extensions;
   Map reserved; // From a Name to its ReservedWord.
-  bool past_header, in_pragma, on_new_line;
+  bool past_header, in_pragma, on_new_line, after_unpack;
   const char *measured; // The last place whose column is known, and that column.
   uint32_t measured_column;
 } Lexer;

@@ -30,7 +30,7 @@ static bool at_field(const Parser *parser) {
 // [ ! | ~ ] type
 static FieldDecl parse_field(Parser *parser, TypeExpr *(*parse_its_type)(Parser *),
                              bool strict_by_default) {
-  FieldDecl field = {.span = parser->token.span};
+  FieldDecl field = {.span = parser->token.span, .unpack = parser->token.after_unpack};
   field.strict = accept(parser, TOKEN_BANG) || accept_word(parser, "!") ||
                  (!accept(parser, TOKEN_TILDE) && strict_by_default);
   field.type = parse_its_type(parser);

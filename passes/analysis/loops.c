@@ -3,6 +3,7 @@
 #include "passes/analysis/loops.h"
 
 #include "core/inspect.h"
+#include "core/traverse.h"
 
 enum { FURTHEST_USE = 64 }; // In bindings between a function and its use.
 
@@ -94,4 +95,36 @@ bool may_repeat(Loops *loops, const Function *function, bool trusts_callees) {
   if (*answer == ANSWER_UNKNOWN)
     *answer = use_repeats(loops, function, trusts_callees) ? ANSWER_YES : ANSWER_NO;
   return *answer == ANSWER_YES;
+}
+
+typedef struct {
+  Arena *arena;
+  Map exits, leading_round; // The second holds join points.
+} ExitFinder;
+
+// Tells whether the expression may go round.
+static bool find_exits_in(ExitFinder *finder, const Expr *expr) {
+  bool goes_round = expr->kind == EXPR_JUMP && map_has(&finder->leading_round, expr->call.function);
+  size_t count = expr_tail_count(expr);
+  // An inner loop is taken to lead round wherever it goes on.
+  for (size_t i = 0; expr->kind == EXPR_JOIN && expr->let.recursive && i < expr->let.count; i++)
+    map_add(finder->arena, &finder->leading_round, expr->let.bindings[i].var);
+  for (size_t i = 0; i < count; i++) {
+    bool own = find_exits_in(finder, *expr_tail(expr, i));
+    if (own && expr->kind == EXPR_JOIN && i + 1 < count)
+      map_add(finder->arena, &finder->leading_round, expr->let.bindings[i].var);
+    if (!own && count > 1)
+      map_add(finder->arena, &finder->exits, *expr_tail(expr, i));
+    goes_round |= own;
+  }
+  return goes_round;
+}
+
+Map find_exits(Arena *arena, const Let *loop) {
+  ExitFinder finder = {.arena = arena};
+  for (size_t i = 0; i < loop->count; i++)
+    map_add(arena, &finder.leading_round, loop->bindings[i].var);
+  for (size_t i = 0; i < loop->count; i++)
+    find_exits_in(&finder, loop->bindings[i].value->lambda.body);
+  return finder.exits;
 }

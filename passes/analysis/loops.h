@@ -3,6 +3,7 @@
 #define PASSES_ANALYSIS_LOOPS_H
 
 #include "core/uses.h"
+#include "support/map.h"
 
 typedef struct Loops Loops;
 
@@ -19,5 +20,8 @@ bool may_loop(Loops *loops, const Expr *expr);
 // Guesses whether a function runs more than once each time that its binding does. With
 // `trusts_callees`, a function that is no loop is taken to call its arguments at most once.
 bool may_repeat(Loops *loops, const Function *function, bool trusts_callees);
+
+// Returns the set of the blocks in a recursive `join` from which it never goes round again.
+Map find_exits(Arena *arena, const Let *loop);
 
 #endif

@@ -61,7 +61,7 @@ static void note_join_points(ExitSearch *search, const Let *join) {
     map_add(search->scratch, &search->leading_on, join->bindings[i].var);
 }
 
-static void find_exits(ExitSearch *search, Expr **slot) {
+static void find_uses(ExitSearch *search, Expr **slot) {
   const Expr *expr = *slot;
   if (uses_at_once(search, expr)) {
     search->has_tail_use |= expr->kind == EXPR_ATOM;
@@ -72,7 +72,7 @@ static void find_exits(ExitSearch *search, Expr **slot) {
   if (expr->kind == EXPR_JOIN)
     note_join_points(search, &expr->let);
   for (size_t i = 0; i < expr_tail_count(expr); i++)
-    find_exits(search, expr_tail(expr, i));
+    find_uses(search, expr_tail(expr, i));
 }
 
 static bool is_small_thunk(const Expr *expr) {
@@ -86,7 +86,7 @@ static bool copy_to_exits(PassContext *context, Expr *expr) {
     return false;
   Binding thunk = expr->let.bindings[0];
   ExitSearch search = {.scratch = context->scratch, .thunk = thunk.var};
-  find_exits(&search, &expr->let.body);
+  find_uses(&search, &expr->let.body);
   if (!search.has_tail_use || search.is_unsafe || search.exits.count > MOST_EXITS)
     return false;
   for (size_t i = 0; i < search.exits.count; i++) {

@@ -46,8 +46,10 @@ typedef enum {
 typedef struct {
   const Function *function; // Null for a lambda without a name.
   BindingVector *outside;   // What is to go just outside it.
-  size_t first_repeating;   // The first scope from this one inward that repeats; or SIZE_MAX.
-  bool is_taken;            // The code around this point is on its way to just outside it.
+  Map exits;                // Of a loop: the blocks in which it no longer repeats.
+  bool repeats;
+  size_t first_repeating; // The first scope from this one inward that repeats; or SIZE_MAX.
+  bool is_taken;          // The code around this point is on its way to just outside it.
 } FloatScope;
 
 typedef struct {
@@ -264,23 +266,52 @@ static bool scope_repeats(const Floater *floater, const Lambda *lambda, const Fu
   return !function->var->soft && may_repeat(floater->loops, function, floater->mode == FLOAT_EARLY);
 }
 
-static void visit_scope(Floater *floater, Expr *lambda, const Var *name, BindingVector *outside) {
-  const Function *function = name && floater->index ? function_named(floater->index, name) : NULL;
-  size_t depth = floater->scopes.count, waiting = depth + 1;
-  VECTOR_PUSH(floater->scratch, &floater->scopes, (FloatScope){function, outside, SIZE_MAX, false});
-  if (scope_repeats(floater, &lambda->lambda, function))
-    while (waiting > 0 && floater->scopes.items[waiting - 1].first_repeating == SIZE_MAX)
-      floater->scopes.items[--waiting].first_repeating = depth;
-  for_each_binder(lambda, note_binder, floater);
-  visit(floater, lambda->lambda.body, true);
-  for (; waiting <= depth; waiting++)
-    floater->scopes.items[waiting].first_repeating = SIZE_MAX;
+static void set_repeats(Floater *floater, size_t scope, bool repeats) {
+  FloatScope *scopes = floater->scopes.items;
+  if (scopes[scope].repeats == repeats)
+    return;
+  scopes[scope].repeats = repeats;
+  for (size_t i = scope + 1; i-- > 0 && (i == scope || !scopes[i].repeats);)
+    scopes[i].first_repeating = scopes[i].repeats ? i : destination(floater, i + 1);
+}
+
+static void visit_scope(Floater *floater, Binding code, BindingVector *outside, Map exits) {
+  const Function *function =
+      code.var && floater->index ? function_named(floater->index, code.var) : NULL;
+  size_t depth = floater->scopes.count;
+  FloatScope scope = {
+      .function = function, .outside = outside, .exits = exits, .first_repeating = SIZE_MAX};
+  VECTOR_PUSH(floater->scratch, &floater->scopes, scope);
+  set_repeats(floater, depth, scope_repeats(floater, &code.value->lambda, function));
+  for_each_binder(code.value, note_binder, floater);
+  visit(floater, code.value->lambda.body, true);
+  set_repeats(floater, depth, false);
   floater->scopes.count = depth;
+}
+
+// A block that leaves the innermost loops runs once, however often they went round.
+static void visit_block(Floater *floater, Expr *expr, bool is_tail) {
+  size_t depth = floater->scopes.count, left = depth;
+  while (left > 0 && floater->scopes.items[left - 1].exits.entries.count &&
+         (!floater->scopes.items[left - 1].repeats ||
+          map_has(&floater->scopes.items[left - 1].exits, expr)))
+    left--;
+  size_t ended = depth;
+  while (ended > left && !floater->scopes.items[ended - 1].repeats)
+    ended--;
+  for (size_t i = ended; i-- > left;)
+    set_repeats(floater, i, false);
+  bool was_cold = floater->is_cold;
+  floater->is_cold |= is_dead_end(expr);
+  visit(floater, expr, is_tail);
+  floater->is_cold = was_cold;
+  for (size_t i = left; i < ended; i++)
+    set_repeats(floater, i, true);
 }
 
 static void visit_value(Floater *floater, Binding binding, BindingVector *outside) {
   if (binding.value->kind == EXPR_LAMBDA)
-    visit_scope(floater, binding.value, binding.var, outside);
+    visit_scope(floater, binding, outside, (Map){0});
   else if (binding.value->kind == EXPR_CONSTRUCT)
     for_each_operand(binding.value, note_use, floater);
   else
@@ -396,25 +427,20 @@ static void visit_let(Floater *floater, Expr *expr, bool is_tail) {
 
 static void visit_join(Floater *floater, Expr *expr, bool is_tail) {
   BindingVector outside = {0};
+  Map exits =
+      expr->let.recursive && floater->index ? find_exits(floater->scratch, &expr->let) : (Map){0};
   for_each_binder(expr, note_binder, floater);
   for (size_t i = 0; i < expr->let.count; i++) {
     Binding join = expr->let.bindings[i];
     if (expr->let.recursive) {
-      visit_scope(floater, join.value, join.var, &outside);
+      visit_scope(floater, join, &outside, exits);
     } else {
       for_each_binder(join.value, note_binder, floater);
-      visit(floater, join.value->lambda.body, is_tail);
+      visit_block(floater, join.value->lambda.body, is_tail);
     }
   }
   visit(floater, expr->let.body, is_tail);
   put_around(floater, outside, expr);
-}
-
-static void visit_block(Floater *floater, Expr *expr, bool is_tail) {
-  bool was_cold = floater->is_cold;
-  floater->is_cold |= is_dead_end(expr);
-  visit(floater, expr, is_tail);
-  floater->is_cold = was_cold;
 }
 
 static void visit_case(Floater *floater, Expr *expr, bool is_tail) {
@@ -459,7 +485,7 @@ static void visit(Floater *floater, Expr *expr, bool is_tail) {
     visit_case(floater, expr, is_tail);
   } else if (expr->kind == EXPR_LAMBDA) {
     BindingVector outside = {0};
-    visit_scope(floater, expr, NULL, &outside);
+    visit_scope(floater, (Binding){NULL, expr}, &outside, (Map){0});
     put_around(floater, outside, expr);
   } else if (floater->context->program->stage == STAGE_PREPARED && is_constant_construction(expr)) {
     float_construction(floater, expr);

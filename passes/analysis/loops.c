@@ -98,6 +98,33 @@ bool may_repeat(Loops *loops, const Function *function, bool trusts_callees) {
 }
 
 typedef struct {
+  Loops *loops;
+  Map chosen;
+  bool found;
+} ThunkSearch;
+
+static void find_looping_thunk(void *context, Expr *expr) {
+  ThunkSearch *search = context;
+  if (search->found || expr->kind != EXPR_LET || is_value(expr->let.bindings->value))
+    return;
+  VarVector uses = free_variables(search->loops->index->arena, expr->let.bindings->value);
+  for (size_t i = 0; i < uses.count; i++)
+    if (!map_has(&search->chosen, uses.items[i]))
+      return;
+  search->found = uses.count && may_loop(search->loops, expr->let.bindings->value);
+}
+
+bool loops_on_parameters(Loops *loops, const Lambda *function, const bool *chosen) {
+  ThunkSearch search = {.loops = loops};
+  for (size_t i = 0; i < function->param_count; i++)
+    if (chosen[i])
+      map_add(loops->index->arena, &search.chosen, function->params[i]);
+  if (search.chosen.entries.count)
+    for_each_expr(function->body, find_looping_thunk, &search);
+  return search.found;
+}
+
+typedef struct {
   Arena *arena;
   Map exits, leading_round; // The second holds join points.
 } ExitFinder;

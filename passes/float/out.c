@@ -460,6 +460,37 @@ static void visit_case(Floater *floater, Expr *expr, bool is_tail) {
   }
 }
 
+// A call in a loop is inlined if some of its arguments do not change, and are all that a costly
+// part of the function needs:
+//
+//   rank xs q = length (takeWhile (< q) sorted) where sorted = sort xs     -- in `map (rank xs) qs`
+static bool inline_for_invariants(Floater *floater, Expr *call) {
+  const Function *callee =
+      floater->mode == FLOAT_LATE && !floater->is_cold && destination(floater, 0) != SIZE_MAX
+          ? known_callee(floater->index, call)
+          : NULL;
+  if (!callee || call->kind != EXPR_APPLY || callee->recursive || !callee->var->top_level ||
+      callee->var->soft || callee->var->no_alloc || callee->var->inlining == INLINE_NEVER ||
+      !pass_enabled(floater->context, "hoist-invariants"))
+    return false;
+  size_t size = expr_size(callee->value, LARGEST_INVARIANT);
+  bool *invariant = NEW_ARRAY(floater->scratch, bool, call->call.arg_count);
+  Cloner cloner = {.arena = floater->arena, .scratch = floater->scratch};
+  for (size_t i = 0; i < call->call.arg_count; i++) {
+    const Var *var = atom_as_var(call->call.args[i]);
+    size_t level = var && !var->top_level ? placement_of(floater, var)->level : 0;
+    invariant[i] =
+        type_is_lifted(atom_type(call->call.args[i])) && destination(floater, level) != SIZE_MAX;
+    cloner_substitute(&cloner, callee->lambda->params[i], call->call.args[i]);
+  }
+  if (size > LARGEST_INVARIANT || !loops_on_parameters(floater->loops, callee->lambda, invariant) ||
+      !spend_budget(floater->host, size))
+    return false;
+  *call = *clone_with(&cloner, callee->lambda->body);
+  floater->context->changed = true;
+  return true;
+}
+
 static bool is_constant_construction(const Expr *expr) {
   for (size_t i = 0; expr->kind == EXPR_CONSTRUCT && i < expr->call.arg_count; i++)
     if (expr->call.args[i].kind == ATOM_VAR && !expr->call.args[i].var->top_level)
@@ -491,9 +522,13 @@ static void visit(Floater *floater, Expr *expr, bool is_tail) {
     float_construction(floater, expr);
   } else {
     size_t level = expr->kind == EXPR_APPLY ? level_of(floater, expr) : SIZE_MAX;
-    if (destination(floater, level) != SIZE_MAX && !(is_tail && may_be_on_a_loop(floater, expr)))
-      float_result(floater, expr, expr->call.result, level);
-    for_each_operand(expr, note_use, floater);
+    bool floats = destination(floater, level) != SIZE_MAX &&
+                  !(is_tail && may_be_on_a_loop(floater, expr)) &&
+                  float_result(floater, expr, expr->call.result, level);
+    if (!floats && inline_for_invariants(floater, expr))
+      visit(floater, expr, is_tail);
+    else
+      for_each_operand(expr, note_use, floater);
   }
 }
 

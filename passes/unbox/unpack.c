@@ -28,7 +28,8 @@ static Constructor *wanted_box(const Field *field) {
   Constructor *box = field->strict ? type_sole_constructor(field->type) : NULL;
   if (!box || box->field_count == 0 || box->field_count > MOST_FIELDS || box->data->is_class)
     return NULL;
-  return (box->field_count == 1 && !type_is_lifted(box->fields[0].type)) ? box : NULL;
+  return field->unpack || (box->field_count == 1 && !type_is_lifted(box->fields[0].type)) ? box
+                                                                                          : NULL;
 }
 
 // Returns the constructor of the field's box if the field can be unpacked in this step. The box's

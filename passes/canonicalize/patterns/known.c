@@ -55,7 +55,7 @@ static bool returns_what_it_matched(const Case *match, const Alt *alt) {
 }
 
 // This also turns a call in the scrutinee into a tail call. A box that is rebuilt further down is
-// left to passes/cse.c.
+// left to passes/float/cse.c.
 static Expr *rebuilt(Rewriter *rw, const Expr *node) {
   (void)rw;
   const Case *match = &node->match;

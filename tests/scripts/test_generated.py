@@ -24,7 +24,7 @@ class Generated(CorecTest):
         return self.campaign(*flags, *arguments, status=1)
 
     def test_all_builds_agree_on_the_first_seeds(self):
-        self.assertRegex(self.campaign("--count=40", "--ghc-every=4"), r"\A40 programs .* 0 faults")
+        self.assertRegex(self.campaign("--count=30", "--ghc-every=2"), r"\A30 programs .* 0 faults")
 
     def test_a_wrong_result_is_caught_and_kept(self):
         report = self.faults_of("sed -i 's/(z + /(z + 1 + /' generated.core", "--count=5")

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures corec, and rewrites the figures in docs/performance.md and the README.
 
-It needs build/corec and GHC; GHC's LLVM back end joins in if llvm-13 is installed.
+It needs build/corec, GHC and clang-19; GHC's LLVM back end joins in if llvm-13 is installed.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from measuring import Workbench, ghc_back_ends  # noqa: E402
 
 PAGES = [ROOT / "docs" / "performance.md", ROOT / "README.md"]
 CHART = ROOT / "docs" / "performance.svg"
-PARTS = ["example", "speed", "growth", "containers", "scaling"]
+PARTS = ["example", "speed", "c", "growth", "containers", "scaling"]
 
 
 def describe_machine(bench: Workbench) -> str:
@@ -79,6 +79,8 @@ def measure(bench: Workbench, parts: list[str], programs: list[Path], write: boo
         }, write)
         if write:
             CHART.write_text(chart.draw(races), "utf-8")
+    if "c" in parts:
+        publish({"c": speed.c_table(bench, sorted((ROOT / "bench" / "c").glob("*.c")))}, write)
     if "growth" in parts:
         sources = sorted((ROOT / "bench" / "growth").glob("*.core"))
         publish({"growth": speed.growth_table(bench, sources)}, write)

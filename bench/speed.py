@@ -11,6 +11,9 @@ from harness.programs import Program
 
 from measuring import PLAIN_GHC, Entry, Workbench, megabytes, progress, table
 
+# Its ratio does not measure calls: once it is inlined into itself, LLVM shares equal ones.
+LEFT_OUT_OF_MEANS = {"nfib"}
+
 
 @dataclass
 class Race:
@@ -42,14 +45,18 @@ def run_race(bench: Workbench, source: Path) -> Race:
     return Race(source.stem, entries)
 
 
+def counted(races: list[Race]) -> list[Race]:
+    return [race for race in races if race.name not in LEFT_OUT_OF_MEANS] or races
+
+
 def mean(races: list[Race], figure: Callable[[Race], float]) -> str:
-    return f"{geometric_mean(map(figure, races)):.2f}"
+    return f"{geometric_mean(map(figure, counted(races))):.2f}"
 
 
 def headline(races: list[Race]) -> str:
     worst = max(races, key=lambda race: race.ratio("unboxed"))
     return (
-        f"On {len(races)} benchmarks, corec's programs take "
+        f"On {len(counted(races))} benchmarks, corec's programs take "
         f"**{mean(races, lambda race: race.ratio('unboxed'))}** of the CPU time of GHC's best "
         f"build\n(geometric mean; the worst is {worst.ratio('unboxed'):.2f}), and compile in "
         f"**{mean(races, lambda race: race.compile_ratio)}** of the time of `ghc -O2`."
@@ -86,6 +93,22 @@ def cost_table(races: list[Race]) -> str:
         ])
     headings = ["Boxed MB", "Unboxed MB", "GHC's best MB", "Compile s", "GHC s"]
     return table(["Program", *headings, "Size kB", "GHC kB"], rows)
+
+
+def c_row(bench: Workbench, source: Path) -> list[str]:
+    progress(f"racing {source.name}")
+    original = source.parents[1] / "programs" / f"{source.stem}.core"
+    program = Program(original)
+    ours = bench.build_with_corec(original)
+    theirs = bench.build(f"{source.stem}-c", ["clang-19", "-O2", source, "-lm"])
+    bench.race([ours, theirs], program.arguments, expected=program.expected)
+    figures = [f"{ours.seconds:.3f}", f"{theirs.seconds:.3f}"]
+    return [source.stem, *figures, f"{ours.seconds / theirs.seconds:.2f}"]
+
+
+def c_table(bench: Workbench, sources: list[Path]) -> str:
+    headings = ["Program", "`corec -O2` s", "`clang -O2` s", "Ratio"]
+    return table(headings, [c_row(bench, source) for source in sources])
 
 
 def growth_row(bench: Workbench, source: Path) -> list[str]:

@@ -10,6 +10,7 @@
 #include "passes/explain/explain.h"
 #include "passes/float/float.h"
 #include "passes/prepare/prepare.h"
+#include "passes/specialise/by_group.h"
 #include "passes/specialise/specialise.h"
 #include "passes/unbox/unbox.h"
 #include "passes/unhandled.h"
@@ -39,6 +40,10 @@ const Pass PASSES[] = {
      NEEDS_NO_RULES, false},
     {"soften", "let the collector drop the overloaded constants that became shared",
      soften_overloaded_constants, NEEDS_NO_RULES, false},
+    {"defunctionalise", "make known the calls that only a few lambdas can reach", defunctionalise,
+     NEEDS_NO_RULES, false},
+    {"split-types", "give values that never meet a layout each", split_types, NEEDS_NO_RULES,
+     false},
     {"propagate", "use what every caller passes, or every path returns", propagate_values,
      NEEDS_NO_RULES | NEEDS_REFINED, false},
     {"unbox-references", "keep bare numbers in mutable variables", unbox_references, NEEDS_REFINED,
@@ -69,6 +74,7 @@ static const struct {
 } FOLLOWERS[] = {
     {"specialise-constructors", "worker-wrapper"},
     {"unbox-sums", "worker-wrapper"},
+    {"defunctionalise", "worker-wrapper"},
     {"split-arity", "arity"},
 };
 
@@ -104,14 +110,14 @@ static const PassGroup LEVEL_2[] = {
     {1,
      PHASE_FINAL,
      {"unhandled", "split-arity", "canonicalize", "soften", "canonicalize", "sink", "choices",
-      "hoist"}},
+      "hoist", "defunctionalise", "canonicalize"}},
     // Unbox. Evaluating early makes values of thunks, which worker/wrapper can then take apart, and
     // a worker's strictness and fields show more of both.
     {4,
      PHASE_FINAL,
      {"propagate", "sink", "canonicalize", "demand", "speculate", "canonicalize", "worker-wrapper",
-      "canonicalize", "strict-fields", "unpack", "unbox-references", "arity", "canonicalize",
-      "specialise-functions", "specialise-constructors", "canonicalize"}},
+      "canonicalize", "split-types", "strict-fields", "unpack", "unbox-references", "arity",
+      "canonicalize", "specialise-functions", "specialise-constructors", "canonicalize"}},
     // Lifting comes late, since a free variable is better known than a parameter. It makes new
     // parameters, which are unboxed in turn.
     {1, PHASE_FINAL, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},

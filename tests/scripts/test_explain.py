@@ -125,7 +125,8 @@ class Explain(CorecTest):
         return next((value for value in values if value["name"] == subject), None), function
 
     def check_example(self, example):
-        value, function = self.value(FRAME % example.code, example.subject)
+        # Otherwise the one lambda that an example hides in an IORef would make its call known.
+        value, function = self.value(FRAME % example.code, example.subject, "-fno-defunctionalise")
         self.assertEqual((value or {}).get("reason"), example.reason, function)
         if example.line:
             self.assertEqual(value["cause"]["line"], FIRST_LINE + example.line - 1, value)

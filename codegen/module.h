@@ -7,10 +7,6 @@
 #include "runtime/layout.h"
 #include <llvm-c/Core.h>
 
-// Points `item` at each element of a vector, whose items may be null if it is empty.
-#define FOR_EACH(Type, item, vector)                                                               \
-  for (Type *item = (vector).items; item && item < (vector).items + (vector).count; item++)
-
 // Every Core value is an i64, a double or a float. References are integers because of their tags.
 typedef struct {
   LLVMValueRef llvm;

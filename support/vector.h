@@ -28,4 +28,8 @@
 // Returns a roomier copy of `items` and stores its capacity. Only VECTOR_PUSH calls this.
 void *vector_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t size);
 
+// Points `item` at each element of a vector, whose items may be null if it is empty.
+#define FOR_EACH(Type, item, vector)                                                               \
+  for (Type *item = (vector).items; item && item < (vector).items + (vector).count; item++)
+
 #endif

@@ -85,7 +85,7 @@ void localise_actions(PassContext *context) {
     }
   }
   program->bindings = others;
-  for (Binding *binding = others.items; binding < others.items + others.count; binding++)
+  FOR_EACH (Binding, binding, others)
     if (binding->var == program->main && (actions.count || binding->value->kind != EXPR_LAMBDA))
       binding->value = run_once(program->arena, binding, actions);
 }

@@ -155,7 +155,7 @@ static bool run_round(PassContext *context, int phase) {
   start_facts(&round.simplifier, program);
   BindingGroups groups = group_bindings(
       context->scratch, order_for_rules(context->scratch, program), program->bindings.count);
-  for (const BindingGroup *group = groups.items; group < groups.items + groups.count; group++) {
+  FOR_EACH (const BindingGroup, group, groups) {
     if (group->recursive)
       break_loops(&round.simplifier.rw, group->bindings, group->count);
     for (size_t i = 0; i < group->count; i++)

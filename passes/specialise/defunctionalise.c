@@ -286,16 +286,14 @@ void defunctionalise(PassContext *context) {
   if (!choose_groups(&d))
     return;
   retype_groups(context, &d.groups);
-  for (const MapEntry *entry = d.sets.entries.items;
-       entry < d.sets.entries.items + d.sets.entries.count; entry++)
+  FOR_EACH (const MapEntry, entry, d.sets.entries)
     if (((const Group *)entry->key)->replacement)
       define_apply(&d, entry->key, entry->value);
   const ExprSite *first = d.groups.exprs.items, *end = first + d.groups.exprs.count;
   for (const ExprSite *site = first; site < end; site++)
     if (is_replaced_lambda(site, true))
       add_constant(&d, site);
-  for (const AtomSite *site = d.groups.atoms.items;
-       site < d.groups.atoms.items + d.groups.atoms.count; site++)
+  FOR_EACH (const AtomSite, site, d.groups.atoms)
     if (site->atom->kind == ATOM_VAR && map_has(&d.constants, site->atom->var))
       *site->atom = atom_constructor(map_get(&d.constants, site->atom->var));
   for (const ExprSite *site = first; site < end; site++)

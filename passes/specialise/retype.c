@@ -55,8 +55,7 @@ static const Type *retype(const Retyper *retyper, const Type *type, const Group 
 // Several groups may share a constructor. A field keeps a type only if they agree on it.
 static void gather_field_types(const Retyper *retyper, Arena *scratch, const Group *group,
                                Map *types) {
-  for (const Outline *outline = group->outlines.items;
-       outline < group->outlines.items + group->outlines.count; outline++)
+  FOR_EACH (const Outline, outline, group->outlines)
     for (size_t i = 0; outline->constructor && i < outline->count; i++) {
       const Constructor *old = outline->constructor;
       Field *field =
@@ -84,7 +83,6 @@ void retype_groups(PassContext *context, const Groups *groups) {
     gather_field_types(&retyper, context->scratch, groups->all.items[i], &field_types);
   for (size_t i = 0; i < field_types.entries.count; i++)
     ((Field *)field_types.entries.items[i].key)->type = field_types.entries.items[i].value;
-  for (const TypeSite *site = groups->types.items; site < groups->types.items + groups->types.count;
-       site++)
+  FOR_EACH (const TypeSite, site, groups->types)
     *site->type = retype(&retyper, *site->type, site->group);
 }

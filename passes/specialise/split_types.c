@@ -66,8 +66,7 @@ static const DataType *small_box_in(const TypeSplitter *splitter, const Outline 
 static Name layout_of(const TypeSplitter *splitter, const Group *group, const DataType *data) {
   Text layout = {.arena = splitter->context->scratch};
   for (size_t tag = 0; tag < data->constructors.count && data_type_of_group(group); tag++)
-    for (const Outline *outline = group->outlines.items;
-         outline < group->outlines.items + group->outlines.count; outline++)
+    FOR_EACH (const Outline, outline, group->outlines)
       for (size_t i = 0; outline->constructor->tag == tag && i < outline->count; i++) {
         const DataType *box = small_box_in(splitter, outline, i);
         if (box && outline->constructor->fields[i].type->kind == TYPE_VARIABLE)
@@ -159,8 +158,7 @@ void split_types(PassContext *context) {
   if (!choose_copies(&splitter, &groups))
     return;
   retype_groups(context, &groups);
-  for (const AtomSite *site = groups.atoms.items; site < groups.atoms.items + groups.atoms.count;
-       site++)
+  FOR_EACH (const AtomSite, site, groups.atoms)
     if (site->atom->kind == ATOM_CONSTRUCTOR)
       replace_constructor(&site->atom->constructor, site->group);
   for (const ExprSite *site = first; site < end; site++) {

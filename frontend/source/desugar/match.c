@@ -123,7 +123,7 @@ static Expr *match_parts(const Matcher *matcher, const Atom *atoms, const Column
   for (size_t i = count; i-- > 0;) {
     size_t index = model->order ? model->order[i] : i;
     columns = column_new(arena, parts[index], columns);
-    for (TableRow *line = lines.items; line < lines.items + lines.count; line++)
+    FOR_EACH (TableRow, line, lines)
       line->cells = cell_new(
           arena, line->head->kind == TYPED_PAT_ANY ? &ANYTHING : line->head->parts.items[index],
           line->cells);
@@ -212,7 +212,7 @@ static Expr *match_view(const Matcher *matcher, const Column *columns, TableRows
   Block block = {0};
   AtomVector atoms = {0};
   desugar_operand(matcher->desugarer, &block, view->view, &atoms);
-  for (TableRow *line = lines.items; line < lines.items + lines.count; line++)
+  FOR_EACH (TableRow, line, lines)
     line->cells = cell_new(matcher->arena, line->head->result, line->cells);
   columns = column_new(matcher->arena, (Operand){atoms.items, atoms.count}, columns->next);
   return block_finish(&block, match_table(matcher, columns, lines, fallback));

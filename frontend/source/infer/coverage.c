@@ -161,8 +161,7 @@ static bool guards_can_fail(Coverage *coverage, const Node *body) {
 static bool misses_value(Coverage *coverage, const TypedMatch *match, bool warn,
                          const Patterns **example) {
   Matrix above = {0};
-  for (const MatchRow *row = match->rows.items; row < match->rows.items + match->rows.count;
-       row++) {
+  FOR_EACH (const MatchRow, row, match->rows) {
     const Patterns *patterns = NULL;
     bool has_view = false;
     for (size_t i = row->patterns.count; i-- > 0;) {

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,11 @@ static FILE *look_up_frames(void) {
   return popen(command, "r"); // NOLINT(cert-env33-c): the command holds only numbers.
 }
 
+// The runtime's own frames have lines too, when it is built for debugging.
+static bool is_in_c(const char *place) {
+  return strstr(place, ".c:") || strstr(place, ".h:");
+}
+
 static void print_backtrace(void) {
   FILE *answer = look_up_frames();
   if (!answer)
@@ -40,7 +46,8 @@ static void print_backtrace(void) {
        lines < MOST_LINES && fscanf(answer, " %511[^\n] %4095[^\n]", function, place) == 2;) {
     char *line = strrchr(place, ':');
     if (!line || line[1] < '1' || line[1] > '9' || strstr(place, library_folder) ||
-        strstr(place, "<generated>") || strncmp(function, "corec_", strlen("corec_")) == 0)
+        strstr(place, "<generated>") || is_in_c(place) ||
+        strncmp(function, "corec_", strlen("corec_")) == 0)
       continue;
     line[strcspn(line, " ")] = '\0';
     if (strcmp(place, last) != 0)

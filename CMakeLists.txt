@@ -5,6 +5,7 @@ project(corec VERSION 0.1.0 LANGUAGES C
 option(COREC_WERROR "Treat warnings as errors" OFF)
 option(COREC_SANITIZE "Build the compiler with AddressSanitizer and UBSan" OFF)
 option(COREC_FUZZ "Build the libFuzzer targets in tests/fuzz (needs clang; implies sanitizers)" OFF)
+option(LLVMC_STATIC "Link LLVM into the compiler, which then starts sooner" ON)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -14,7 +15,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
-find_package(LLVMC 19 REQUIRED)
+find_package(LLVMC 19 REQUIRED COMPONENTS x86codegen aarch64codegen passes bitreader bitwriter)
 find_package(Threads REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)

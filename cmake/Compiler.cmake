@@ -34,6 +34,13 @@ add_executable(corec driver/main.c)
 target_link_libraries(corec PRIVATE corec_driver)
 set_target_properties(corec PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
+# With LLVM's archives, the default linker takes three times as long.
+include(CheckLinkerFlag)
+check_linker_flag(C "-fuse-ld=gold;-Wl,--fatal-warnings" COREC_HAS_GOLD)
+if(COREC_HAS_GOLD AND NOT (COREC_SANITIZE OR COREC_FUZZ))
+  target_link_options(corec PRIVATE -fuse-ld=gold)
+endif()
+
 # Without COREC_FUZZ the targets are still compiled, so that they cannot fall behind.
 file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/*.c)
 foreach(source IN LISTS fuzzers)

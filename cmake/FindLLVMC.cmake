@@ -48,11 +48,28 @@ find_package_handle_standard_args(LLVMC
   VERSION_VAR LLVMC_VERSION
   REASON_FAILURE_MESSAGE "Install llvm-19-dev or later, or pass -DLLVM_CONFIG=PATH.")
 
+# Loading and relocating the shared library takes 20 ms, a tenth of a small compilation. So the
+# parts that corec uses are linked into it, at fixed addresses, if they are there as archives.
+function(find_llvm_archives result)
+  ask_llvm_config(${LLVM_CONFIG} "--link-static;--libfiles;${LLVMC_FIND_COMPONENTS}" archives)
+  ask_llvm_config(${LLVM_CONFIG} "--link-static;--system-libs" others)
+  separate_arguments(libraries UNIX_COMMAND "${archives} -Wl,--as-needed -lstdc++ ${others}")
+  include(CheckCSourceCompiles)
+  set(CMAKE_REQUIRED_LIBRARIES ${libraries})
+  check_c_source_compiles("void LLVMShutdown(void); int main(void) { LLVMShutdown(); }"
+    LLVMC_HAS_ARCHIVES)
+  if(LLVMC_HAS_ARCHIVES)
+    set(${result} -no-pie -Wl,--gc-sections ${libraries} PARENT_SCOPE)
+  endif()
+endfunction()
+
 if(LLVMC_FOUND AND NOT TARGET LLVMC::LLVMC)
   # The links that lead to it may belong to a development package, which corec does not need to run.
-  file(REAL_PATH ${LLVMC_LIBRARY} LLVMC_LIBRARY)
-  add_library(LLVMC::LLVMC SHARED IMPORTED)
-  set_target_properties(LLVMC::LLVMC PROPERTIES
-    IMPORTED_LOCATION ${LLVMC_LIBRARY}
-    INTERFACE_INCLUDE_DIRECTORIES ${LLVMC_HEADERS})
+  file(REAL_PATH ${LLVMC_LIBRARY} llvm_libraries)
+  if(LLVMC_STATIC)
+    find_llvm_archives(llvm_libraries)
+  endif()
+  add_library(LLVMC::LLVMC INTERFACE IMPORTED)
+  target_include_directories(LLVMC::LLVMC INTERFACE ${LLVMC_HEADERS})
+  target_link_libraries(LLVMC::LLVMC INTERFACE ${llvm_libraries})
 endif()

@@ -8,6 +8,7 @@
 #include "codegen/parallel.h"
 #include "codegen/optimise.h"
 #include "codegen/target.h"
+#include "support/heap.h"
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <pthread.h>
@@ -140,6 +141,11 @@ static void *compile_parts(void *context) {
   return NULL;
 }
 
+static void *start_thread(void *partition) {
+  ask_for_huge_pages();
+  return compile_parts(partition);
+}
+
 static size_t thread_count(const CodegenOptions *options) {
   cpu_set_t allowed;
   if (options->threads)
@@ -155,7 +161,7 @@ static void run_threads(Partition *partition, size_t wanted) {
   pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
   size_t started = 0;
   while (started + 1 < wanted && started + 1 < partition->part_count &&
-         pthread_create(&threads[started], &attributes, compile_parts, partition) == 0)
+         pthread_create(&threads[started], &attributes, start_thread, partition) == 0)
     started++;
   pthread_attr_destroy(&attributes);
   compile_parts(partition);

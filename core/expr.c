@@ -144,10 +144,6 @@ Alt alt_default(Expr *body) {
   return (Alt){.kind = ALT_DEFAULT, .body = body};
 }
 
-bool expr_is_call(const Expr *expr) {
-  return expr->kind >= EXPR_APPLY && expr->kind <= EXPR_JUMP;
-}
-
 static const Type *tuple_type(Arena *arena, const Call *tuple) {
   const Type **components = NEW_ARRAY(arena, const Type *, tuple->arg_count);
   for (size_t i = 0; i < tuple->arg_count; i++)

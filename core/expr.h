@@ -272,7 +272,9 @@ Alt alt_literal(Atom literal, Expr *body);
 Alt alt_default(Expr *body);
 
 // Tells whether the expression's operands are in `call`.
-bool expr_is_call(const Expr *expr);
+static inline bool expr_is_call(const Expr *expr) {
+  return expr->kind >= EXPR_APPLY && expr->kind <= EXPR_JUMP;
+}
 
 // Returns the type of what the expression returns. A jump counts as not returning.
 const Type *expr_type(Arena *arena, const Expr *expr);

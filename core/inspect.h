@@ -2,7 +2,7 @@
 #ifndef CORE_INSPECT_H
 #define CORE_INSPECT_H
 
-#include "core/properties.h"
+#include "core/expr.h"
 
 // Tells whether it is a lambda, a constructor or a constant, which needs no evaluation.
 bool is_value(const Expr *expr);

@@ -17,7 +17,18 @@ typedef struct {
 
 #define VAR_TABLE(its_arena, Type) ((VarTable){.arena = (its_arena), .entry_size = sizeof(Type)})
 
+// Most variables that were ever made are dead, and small pages skip them.
+enum { TABLE_PAGE_ENTRIES = 16 };
+
+// Only table_entry calls this.
+void table_add_page(VarTable *table, size_t page);
+
 // Returns the variable's entry, which starts out zeroed and never moves.
-void *table_entry(VarTable *table, const Var *var);
+static inline void *table_entry(VarTable *table, const Var *var) {
+  size_t page = var->id / TABLE_PAGE_ENTRIES;
+  if (page >= table->pages.count || !table->pages.items[page])
+    table_add_page(table, page);
+  return table->pages.items[page] + var->id % TABLE_PAGE_ENTRIES * table->entry_size;
+}
 
 #endif

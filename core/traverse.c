@@ -2,23 +2,6 @@
 
 #include "support/map.h"
 
-size_t expr_child_count(const Expr *expr) {
-  if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
-    return expr->let.count + 1;
-  if (expr->kind == EXPR_CASE)
-    return expr->match.alt_count + 1;
-  return expr->kind == EXPR_LAMBDA;
-}
-
-Expr **expr_child(const Expr *expr, size_t index) {
-  Expr *parent = (Expr *)expr;
-  if (expr->kind == EXPR_LAMBDA)
-    return &parent->lambda.body;
-  if (expr->kind == EXPR_CASE)
-    return index == 0 ? &parent->match.scrutinee : &parent->match.alts[index - 1].body;
-  return index < expr->let.count ? &parent->let.bindings[index].value : &parent->let.body;
-}
-
 size_t expr_tail_count(const Expr *expr) {
   if (expr->kind == EXPR_CASE)
     return expr->match.alt_count;
@@ -39,16 +22,6 @@ void for_each_expr(Expr *expr, void (*visit)(void *context, Expr *expr), void *c
   visit(context, expr);
   for (size_t i = 0; i < expr_child_count(expr); i++)
     for_each_expr(*expr_child(expr, i), visit, context);
-}
-
-void for_each_operand(const Expr *expr, void (*visit)(void *context, Var *var), void *context) {
-  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR)
-    visit(context, expr->atom.var);
-  if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
-    visit(context, expr->call.function);
-  for (size_t i = 0; expr_is_call(expr) && i < expr->call.arg_count; i++)
-    if (expr->call.args[i].kind == ATOM_VAR)
-      visit(context, expr->call.args[i].var);
 }
 
 void for_each_binder(const Expr *expr, void (*visit)(void *context, Var *var), void *context) {

@@ -3,14 +3,26 @@
 #define CORE_TRAVERSE_H
 
 #include "core/program.h"
-#include "core/properties.h"
 
 // Returns how many direct subexpressions there are.
-size_t expr_child_count(const Expr *expr);
+static inline size_t expr_child_count(const Expr *expr) {
+  if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN)
+    return expr->let.count + 1;
+  if (expr->kind == EXPR_CASE)
+    return expr->match.alt_count + 1;
+  return expr->kind == EXPR_LAMBDA;
+}
 
 // Returns the place of a direct subexpression. A `let` has its values and then its body; a `case`
 // has its scrutinee and then the bodies of its alternatives.
-Expr **expr_child(const Expr *expr, size_t index);
+static inline Expr **expr_child(const Expr *expr, size_t index) {
+  Expr *parent = (Expr *)expr;
+  if (expr->kind == EXPR_LAMBDA)
+    return &parent->lambda.body;
+  if (expr->kind == EXPR_CASE)
+    return index == 0 ? &parent->match.scrutinee : &parent->match.alts[index - 1].body;
+  return index < expr->let.count ? &parent->let.bindings[index].value : &parent->let.body;
+}
 
 // The same for the subexpressions whose result is this expression's own: the body of a `let`, the
 // bodies of alternatives, and the code of join points followed by their body.
@@ -21,7 +33,16 @@ Expr **expr_tail(const Expr *expr, size_t index);
 void for_each_expr(Expr *expr, void (*visit)(void *context, Expr *expr), void *context);
 
 // Calls `visit` on each variable that this node itself uses, join points included.
-void for_each_operand(const Expr *expr, void (*visit)(void *context, Var *var), void *context);
+static inline void for_each_operand(const Expr *expr, void (*visit)(void *context, Var *var),
+                                    void *context) {
+  if (expr->kind == EXPR_ATOM && expr->atom.kind == ATOM_VAR)
+    visit(context, expr->atom.var);
+  if (expr->kind == EXPR_APPLY || expr->kind == EXPR_JUMP)
+    visit(context, expr->call.function);
+  for (size_t i = 0; expr_is_call(expr) && i < expr->call.arg_count; i++)
+    if (expr->call.args[i].kind == ATOM_VAR)
+      visit(context, expr->call.args[i].var);
+}
 
 // Calls `visit` on each variable that this node itself binds.
 void for_each_binder(const Expr *expr, void (*visit)(void *context, Var *var), void *context);

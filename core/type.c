@@ -81,10 +81,6 @@ Rep type_rep(const Type *type) {
   return REP_NEVER;
 }
 
-bool type_is_lifted(const Type *type) {
-  return type->kind != TYPE_PRIMITIVE && type->kind != TYPE_TUPLE;
-}
-
 bool types_agree(const Type *left, const Type *right) {
   if (left->kind == TYPE_NEVER || right->kind == TYPE_NEVER)
     return true;

@@ -115,7 +115,9 @@ const Type *type_tuple(Arena *arena, const Type *const *components, size_t count
 Rep type_rep(const Type *type);
 
 // Tells whether a variable of this type may be a thunk. One of TYPE_NEVER always is.
-bool type_is_lifted(const Type *type);
+static inline bool type_is_lifted(const Type *type) {
+  return type->kind != TYPE_PRIMITIVE && type->kind != TYPE_TUPLE;
+}
 
 // Tells whether one type can stand where the other is expected: their representations agree.
 bool types_agree(const Type *left, const Type *right);

@@ -154,26 +154,6 @@ const UseIndex *index_uses(Arena *arena, const Program *program) {
   return index;
 }
 
-const VarInfo *var_info(const UseIndex *index, const Var *var) {
-  return table_entry(index->infos, var);
-}
-
-size_t var_number(const UseIndex *index, const Var *var) {
-  return var_info(index, var)->number;
-}
-
-Function *function_named(const UseIndex *index, const Var *var) {
-  return var_info(index, var)->function;
-}
-
-const Function *parameter_owner(const UseIndex *index, const Var *var) {
-  return var_info(index, var)->owner;
-}
-
-bool is_bound_to_value(const UseIndex *index, const Var *var) {
-  return var_info(index, var)->is_value;
-}
-
 Function *known_callee(const UseIndex *index, const Expr *expr) {
   if (expr->kind != EXPR_APPLY && expr->kind != EXPR_JUMP)
     return NULL;

@@ -72,13 +72,26 @@ void for_each_use_at(Expr *site, void (*visit)(void *context, Var *var, Use use)
 const UseIndex *index_uses(Arena *arena, const Program *program);
 
 // Returns what the index knows of a variable; nothing if the variable is newer than the index.
-const VarInfo *var_info(const UseIndex *index, const Var *var);
+static inline const VarInfo *var_info(const UseIndex *index, const Var *var) {
+  return table_entry(index->infos, var);
+}
 
 // Each of these returns one field of that.
-size_t var_number(const UseIndex *index, const Var *var);
-Function *function_named(const UseIndex *index, const Var *var);
-const Function *parameter_owner(const UseIndex *index, const Var *var);
-bool is_bound_to_value(const UseIndex *index, const Var *var);
+static inline size_t var_number(const UseIndex *index, const Var *var) {
+  return var_info(index, var)->number;
+}
+
+static inline Function *function_named(const UseIndex *index, const Var *var) {
+  return var_info(index, var)->function;
+}
+
+static inline const Function *parameter_owner(const UseIndex *index, const Var *var) {
+  return var_info(index, var)->owner;
+}
+
+static inline bool is_bound_to_value(const UseIndex *index, const Var *var) {
+  return var_info(index, var)->is_value;
+}
 
 // Returns the function that a call or jump enters with exactly its number of arguments, or null.
 Function *known_callee(const UseIndex *index, const Expr *expr);

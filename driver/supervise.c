@@ -2,7 +2,7 @@
 // program. The first thread waits for an interrupt, and so can clean up outside a signal handler.
 #include "driver/supervise.h"
 #include "driver/cleanup.h"
-#include <malloc.h>
+#include "support/heap.h"
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -64,6 +64,7 @@ static void catch_crashes(void) {
 static void *run_job(void *pointer) {
   const Job *job = pointer;
   catch_crashes();
+  ask_for_huge_pages();
   int status = job->work(job->argc, job->argv);
   clean_up();
   fflush(NULL);
@@ -103,9 +104,7 @@ void supervise(int (*work)(int argc, char **argv), int argc, char **argv) {
   set_current_stage("the driver");
   atexit(clean_up);
   signal(SIGCHLD, SIG_DFL); // If it were ignored, no child's status could be read.
-#ifdef M_ARENA_MAX
-  mallopt(M_ARENA_MAX, 1); // A thread's own malloc arena grows by one system call a page.
-#endif
+  tune_malloc();
 
   sigset_t awaited = interrupts(), blocked = awaited;
   sigaddset(&blocked, SIGXFSZ); // A write past the limit on file size then fails like any other.

@@ -65,7 +65,7 @@ choose_llvm() {
 
 install_build_packages() {
   choose_llvm
-  install_packages gcc libc6-dev make cmake libgmp-dev "llvm-$llvm-dev"
+  install_packages gcc libc6-dev make cmake libgmp-dev "llvm-$llvm-dev" zlib1g-dev libzstd-dev
 }
 
 # build FOLDER [CMAKE_OPTION...]

@@ -4,6 +4,7 @@
 #include "passes/analysis/flow.h"
 
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 
 static const Shape *analyse(Flow *flow, Expr *expr);

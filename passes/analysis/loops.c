@@ -3,6 +3,7 @@
 #include "passes/analysis/loops.h"
 
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 
 enum { FURTHEST_USE = 64 }; // In bindings between a function and its use.

@@ -6,6 +6,7 @@
 // `rest` is cheap only if `loop` is expanded, so all candidates are assumed to be until one is
 // shown not to be. The way to the lambda may evaluate nothing and cannot fail, or `seq` could tell.
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/analysis/solver.h"
 #include "passes/arity/arity.h"

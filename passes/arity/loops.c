@@ -10,6 +10,7 @@
 // Other functions that return functions keep their stages, as a compiler to closures must. So
 // the recursion has to be a tail call, and the monad has to pass a state.
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/arity/arity.h"
 

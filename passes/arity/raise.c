@@ -4,6 +4,7 @@
 // `split_arities` gives such a function a twin, and sends there each call that supplies more.
 //
 // Needs: nothing. Leaves: applications for canonicalize to push into the branches.
+#include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "passes/arity/arity.h"

@@ -2,6 +2,7 @@
 //
 //   let x = (let y = e in Just y) in body  ==>  let y = e in let x = Just y in body
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "passes/canonicalize/rules/rules.h"
 #include "passes/canonicalize/simplifier.h"
 #include "passes/explain/explain.h"

@@ -5,6 +5,7 @@
 #include "passes/canonicalize/canonicalize.h"
 
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/loop_breakers.h"

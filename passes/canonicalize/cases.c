@@ -1,5 +1,6 @@
 // The sweep at a `case`: which alternatives can be taken, and what each of them teaches.
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "passes/canonicalize/patterns/patterns.h"
 #include "passes/canonicalize/simplifier.h"
 

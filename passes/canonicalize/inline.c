@@ -5,6 +5,7 @@
 #include "core/clone.h"
 #include "core/inlined.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/budget.h"
 #include "passes/canonicalize/occurrences.h"

@@ -1,5 +1,6 @@
 #include "passes/canonicalize/loop_breakers.h"
 
+#include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/facts.h"

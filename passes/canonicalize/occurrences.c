@@ -8,6 +8,7 @@
 
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "core/uses.h"

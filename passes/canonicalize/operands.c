@@ -6,6 +6,7 @@
 // This is right if the function begins by evaluating that argument, and nothing else needs it.
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/rules/rules.h"
 #include "passes/canonicalize/simplifier.h"

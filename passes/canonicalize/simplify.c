@@ -1,5 +1,6 @@
 // The sweep's main walk: atoms, calls and lambdas.
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/occurrences.h"
 #include "passes/canonicalize/patterns/patterns.h"

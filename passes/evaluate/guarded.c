@@ -13,6 +13,7 @@
 // Needs: to run last, since it hides the thunk from other passes.
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/analysis/flow.h"
 #include "passes/evaluate/evaluate.h"

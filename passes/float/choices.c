@@ -10,6 +10,7 @@
 // Needs: canonical code. Leaves: `let`s that canonicalize would remove, so floating must come next.
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/analysis/loops.h"
 #include "passes/analysis/strictness.h"

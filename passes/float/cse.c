@@ -10,6 +10,7 @@
 // Leaves: cases on variables, for canonicalize to remove.
 #include "passes/float/float.h"
 
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "support/map.h"
 

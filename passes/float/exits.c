@@ -10,6 +10,7 @@
 
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 
 enum { LARGEST_THUNK = 20, LARGEST_SCOPE = 600, MOST_EXITS = 6 }; // The first two are in nodes.

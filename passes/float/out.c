@@ -27,6 +27,7 @@
 // Needs: code in which a loop is still a call. Leaves: dead and outer `let`s for canonicalize.
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/analysis/loops.h"
 #include "passes/budget.h"

@@ -4,6 +4,7 @@
 //                                                    more = \x t -> rest
 //
 // Needs: to come after the last canonicalize, which would put a function with one caller back.
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/float/float.h"
 

@@ -8,6 +8,7 @@
 //
 // Needs: to come after canonicalize has had its chance to make a function of each such thunk.
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/float/float.h"
 #include "support/map.h"

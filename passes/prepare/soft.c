@@ -10,6 +10,7 @@
 // that could call the function does.
 //
 // Needs: STAGE_PREPARED.
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/prepare/prepare.h"
 

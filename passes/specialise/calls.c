@@ -12,6 +12,7 @@
 // Needs: canonical code. Leaves: small closures and boxes for canonicalize to remove.
 #include "core/clone.h"
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"
 #include "passes/analysis/interest.h"

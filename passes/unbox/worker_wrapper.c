@@ -7,6 +7,7 @@
 // only if the function escapes. A join point changes in place, and has no result of its own.
 //
 // Leaves: boxes for canonicalize to cancel.
+#include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/unbox/convert.h"
 #include "passes/unbox/unbox.h"

@@ -66,7 +66,7 @@ class Install(CorecTest):
         self.execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "made")
         [package] = (self.folder / "made").glob("corec_*.deb")
         depends = self.execute("dpkg-deb", "--field", package, "Depends").stdout
-        for needed in ("libllvm", "libgmp-dev", "gcc"):
+        for needed in ("libc6", "libgmp-dev", "gcc"):
             self.assertIn(needed, depends)
         self.execute("dpkg-deb", "--extract", package, "root")
         example = "root/usr/share/doc/corec/examples/fact.core"

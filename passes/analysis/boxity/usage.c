@@ -21,6 +21,7 @@
 #include "passes/analysis/boxity/usage.h"
 
 #include "core/inspect.h"
+#include "core/properties.h"
 #include "core/traverse.h"
 
 // See Note [Which loops go round].

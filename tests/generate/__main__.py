@@ -11,6 +11,7 @@ from pathlib import Path
 from harness.tools import default_corec
 
 from .campaign import Costs, Meaning
+from .world import BATCH
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -22,8 +23,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--cost", action="store_true", help="judge how cost grows with size, not what is printed")
     add("--seed", type=int, default=0, help="the first seed")
     add("--count", type=int, default=100, help="how many programs")
-    add("--batch", type=int, default=10, help="how many programs share a file, to save time")
-    add("--passes-off", type=int, default=1, help="how many builds of a file each lack a pass")
+    add("--batch", type=int, default=BATCH, help="how many programs share a file, to save time")
+    add("--all-every", type=int, default=1, help="build only every Nth file in all ways")
     add("--ghc-every", type=int, default=1, help="give GHC every Nth file, or with 0 none")
     add("--build", action="append", help="compare -O0 with just these flags, or with `ghc`")
     add("--max-shrinks", type=int, default=3, help="how many faults to shrink")

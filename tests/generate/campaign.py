@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import random
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -20,6 +19,8 @@ from .cost import growth
 from .cost import programs as cost_programs
 from .shrink import shrink
 from .terms import Module
+
+DEBUG_RUNTIME = "--debug-runtime"
 
 Finder = Callable[[Module], Fault | None]
 
@@ -90,22 +91,24 @@ class Meaning(Campaign):
         super().__init__(options)
         self.passes = optional_passes(options.corec)
         self.results: list[Result] = []
-        self.checked_by_ghc: list[int] = []
+        self.builds: list[str] = []  # One for each program that a build has agreed on.
         self.costly: list[int] = []
 
     def generate(self, seed: int) -> Module:
         return programs.generate(seed)
 
     def builds_for(self, seeds: range) -> list[str]:
-        """Successive files go round the passes. LLVM's are skipped there, to save time."""
+        """Successive files go round the passes. Core is compiled again at -O0, which is quick."""
         if self.options.build:
             return list(self.options.build)
         number = seeds.start // self.options.batch
-        builds = ["-O2", f"-O{2 - number % 3}{THROUGH_CORE}-O{number % 2} -fno-llvm-opt"]
-        for turn in range(self.options.passes_off):
-            name = self.passes[(number * self.options.passes_off + turn) % len(self.passes)]
-            runtime = " --debug-runtime" if random.Random(number).random() < 0.25 else ""
-            builds.append(f"-O2 -fno-{name} -fno-llvm-opt{runtime}")
+        builds = [f"-O2{THROUGH_CORE}-O0 {DEBUG_RUNTIME}"]
+        turn, skipped = divmod(number, self.options.all_every)
+        if not skipped:
+            builds.append("-O2 --lint" + f" {DEBUG_RUNTIME}" * (turn % 2))
+            name = self.passes[turn % len(self.passes)]
+            first = f"-O2 -fno-{name}" if turn % 7 < 5 else f"-O{turn % 7 - 5}"
+            builds.append(f"{first} --lint{THROUGH_CORE}-O{int(turn % 5 == 4)} --lint")
         return [*builds, GHC] if self.wants_ghc(seeds) else builds
 
     def check(self, seeds: range) -> None:
@@ -121,8 +124,8 @@ class Meaning(Campaign):
                 module = replace(module, probes=kept).pruned()
         if fault:
             self.report(seeds, module, fault, self.finder(fault.build))
-        elif GHC in builds:
-            self.checked_by_ghc += seeds
+        else:
+            self.builds += builds * len(seeds)
 
     def finder(self, build: str) -> Finder:
         def find(module: Module) -> Fault | None:
@@ -135,8 +138,10 @@ class Meaning(Campaign):
 
     def summary(self) -> str:
         failing = sum(result.ending == "failed" for result in self.results)
+        direct = sum(each != GHC and THROUGH_CORE not in each for each in self.builds)
         return (
-            f"{self.options.count} programs ({len(self.checked_by_ghc)} also with GHC), "
+            f"{self.options.count} programs ({direct} also without the trip through Core, "
+            f"{self.builds.count(GHC)} with GHC), "
             f"{len(self.results)} probes ({failing} fail by design, {len(self.costly)} dropped as "
             f"too costly), {len(self.faults)} faults"
         )
@@ -151,7 +156,7 @@ class Costs(Campaign):
     def check(self, seeds: range) -> None:
         module, ghc = self.module_of(seeds), self.wants_ghc(seeds)
         kinds = [cost_programs.kind_of(seed) for seed in seeds]
-        for build in self.options.build or ["-O2 -fno-llvm-opt"]:
+        for build in self.options.build or ["-O2 -fno-llvm-opt --lint"]:
             for fault in growth.find_faults(self.options.corec, build, module, kinds, ghc):
                 probe = fault.probe or 0
                 find = self.finder(build, kinds[probe], ghc)

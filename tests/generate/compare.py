@@ -16,7 +16,6 @@ from .terms import Module
 
 REFERENCE = "-O0"
 GHC, GHC_O2 = "ghc", "ghc -O2"
-RUN_TIME_LIMIT = 20
 FAILED_STATUS = 1
 
 # In a build, this stands between the flags that print Core and the flags that compile it again.
@@ -24,6 +23,10 @@ THROUGH_CORE = " --emit=core | "
 
 # The processor time that corec may take, about twenty times what it usually does.
 COMPILE_SECONDS, COMPILE_BYTES_PER_SECOND = 10, 1000
+RUN_SECONDS = 20
+
+# The limits that count are on processor time, so that a busy machine causes no false report.
+WALL_SECONDS = 3600
 
 GHC_COMMANDS = {
     # Without the last two flags GHC may make a function more defined than the program says.
@@ -63,7 +66,7 @@ def compile_module(corec: Path, build: str, source: Path) -> Path:
     if build in GHC_COMMANDS:
         return translate(build, GHC_COMMANDS[build], source, executable)
     seconds = COMPILE_SECONDS + source.stat().st_size // COMPILE_BYTES_PER_SECOND
-    command = ["prlimit", f"--cpu={seconds}:", str(corec), "--lint"]
+    command = ["prlimit", f"--cpu={seconds}:", str(corec)]
     first, _, last = build.rpartition(THROUGH_CORE)
     if first:
         printing = [*command, *first.split(), "--emit=core"]
@@ -73,7 +76,7 @@ def compile_module(corec: Path, build: str, source: Path) -> Path:
 
 def translate(build: str, command: Sequence[str], source: Path, output: Path) -> Path:
     try:
-        built = run([*command, source.name, "-o", output], source.parent)
+        built = run([*command, source.name, "-o", output], source.parent, time_limit=WALL_SECONDS)
     except Failure as failure:
         raise Broken(Fault(build, "the build did not end", str(failure))) from None
     if built.status == -signal.SIGXCPU:
@@ -88,7 +91,7 @@ def translate(build: str, command: Sequence[str], source: Path, output: Path) ->
 def ending_of(ran: Outcome) -> str:
     if ran.status in (0, FAILED_STATUS):
         return "failed" if ran.status else "ok"
-    if "COREC_MAX" in ran.stderr or ran.status == 124:
+    if "COREC_MAX" in ran.stderr or ran.status == -signal.SIGXCPU:
         return "costly"
     return f"crashed with status {ran.status}"
 
@@ -98,8 +101,8 @@ def run_probes(executable: Path, count: int) -> list[Result]:
     environment = {**os.environ, "COREC_MAX_HEAP": "1G", "COREC_MAX_STACK": "256M"}
     results: list[Result] = []
     while len(results) < count:
-        command = ["timeout", str(RUN_TIME_LIMIT), str(executable), "x" * len(results)]
-        ran = run(command, executable.parent, environment)
+        command = ["prlimit", f"--cpu={RUN_SECONDS}:", str(executable), "x" * len(results)]
+        ran = run(command, executable.parent, environment, time_limit=WALL_SECONDS)
         *finished, last = ran.stdout.split(b"probe\n")[1:] or [b"never started"]
         results += [*(Result(output, "ok") for output in finished), Result(last, ending_of(ran))]
     return results

@@ -84,6 +84,7 @@ class Expressions:
         if size > 3:
             forms += [(self.conditional, 8), (self.case, 20), (self.let, 8), (self.forced, 4)]
             forms += [(self.unpacking, 8), (self.invariant, 6 if scope.repeats > 1 else 0)]
+            forms += [(self.idiom, 6)]
         if size > 7:
             forms += [(self.local_function, 7)]
         makers, weights = zip(*forms)
@@ -169,6 +170,9 @@ class Expressions:
 
     def exceptional(self, wanted: Type, scope: Scope, size: int) -> Term | None:
         return self.apply_any(library.EXCEPTIONS, wanted, scope, size)
+
+    def idiom(self, wanted: Type, scope: Scope, size: int) -> Term | None:
+        return self.apply_any(library.IDIOMS, wanted, scope, size)
 
     def elimination(self, wanted: Type, scope: Scope, size: int) -> Term | None:
         made = self.apply_any(library.ELIMINATORS, wanted, scope, size)
@@ -335,7 +339,7 @@ class Expressions:
         world = self.world
         if world.chance(0.5):
             shown = annotated(self.make(INT, scope, size // 3))
-            return term(wanted, "(print ", *shown, " >> ", self.make(wanted, scope, size - 2), ")")
+            return term(wanted, "(say ", *shown, " >> ", self.make(wanted, scope, size - 2), ")")
         result = world.lifted_type(scope, 1)
         first = annotated(self.make(IO(result), scope, size // 2))
         pattern, bound = self.parameter(result)

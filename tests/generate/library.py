@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from .terms import (
     BOOL, CHAR, DOUBLE, EITHER, FLOAT, INT, INT8, INT32, INTEGER, IO, LIST, MAYBE, PAIR, RAW_DOUBLE,
     RAW_INT, RAW_PAIR, RAW_SUM, RAW_WORD, UNIT, WORD, WORD16, Signature, Type, arrow,
@@ -161,17 +163,19 @@ MONADS = [
 
 # Which pure failure comes first is left open, so a handler either takes them all alike, or takes
 # only what `throwIO` threw. For the same reason only the second kind looks at what was written.
-THROW, ANY, THROWN = 'throwIO (userError "thrown")', "(_ :: SomeException)", "(_ :: IOException)"
+THROW, ANY, THROWN = "throwIO (Thrown 1)", "(_ :: SomeException)", "(Thrown _)"
 EXCEPTIONS = [
     entry(f"when {{0}} ({THROW}) >> {{1}}", BOOL, IO(A), IO(A)),
     entry(f"if {{0}} then {THROW} else {{1}}", BOOL, IO(A), IO(A)),
+    entry("if {0} then throwIO . Thrown $! {1} else {2}", BOOL, INT, IO(A), IO(A)),
+    entry("catch {0} (\\ (Thrown number) -> {1} number)", IO(A), arrow(INT, IO(A)), IO(A)),
     entry("evaluate", A, IO(A)),
     *(entry(f"catch {{0}} (\\ {caught} -> {{1}})", IO(A), IO(A), IO(A))
       for caught in (ANY, THROWN)),
     entry(f"try (evaluate {{0}}) >>= either (\\ {ANY} -> {{1}}) {{2}}",
           B, IO(A), arrow(B, IO(A)), IO(A)),
-    entry(f"(\\shared -> replicateM_ 2 (catch (evaluate shared >> print 1) (\\ {ANY} -> print 0))"
-          " >> {1} shared) {0}", B, arrow(B, IO(A)), IO(A)),
+    entry("(\\shared -> twice (evaluate shared >> say 1) >> {1} shared) {0}",
+          B, arrow(B, IO(A)), IO(A)),
     entry(f"newIORef {{0}} >>= \\ref -> catch (writeIORef ref {{1}} >> when {{2}} ({THROW})"
           f" >> {{3}} >>= writeIORef ref) (\\ {THROWN} -> return ()) >> readIORef ref",
           A, A, BOOL, IO(A), IO(A)),
@@ -198,6 +202,16 @@ ELIMINATORS = [
     entry("uncurry", arrow(A, B, C), PAIR(A, B), C),
     entry("runST (newSTRef {0} >>= \\ref -> forM_ {1} (modifySTRef' ref . {2}) >> readSTRef ref)",
           A, LIST(B), arrow(B, A, A), A),
+]
+
+# Loops that random choices would seldom put together. The first carry a sum from step to step. The
+# others read an invariant list, which is long enough for the debug runtime to drop it.
+IDIOMS = [
+    *(entry("foldl' {0} {1} [0 .. {2} .&. 3]", arrow(state, INT, state), state, INT, state)
+      for state in (MAYBE(A), EITHER(A, B), INTEGER)),
+    *(replace(entry(f"foldr (\\k -> {{0}} ({table} !! (k * 199))) {{3}} [2, 0, 3, 1]",
+                    arrow(B, A, A), arrow(INT, B), INT, A, A), cost=40)
+      for table in ("reverse (map {1} [{2} .&. 7 .. 700])", "map {1} (sort [{2} .&. 7 .. 700])")),
 ]
 
 OPERATIONS = [*ARITHMETIC, *INTEGERS, *UNBOXED, *LISTS, *MONADS, *FUNCTIONS]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from . import library
 from .expressions import Expressions, Function, annotated
 from .refinement import declare_existential, declare_refining_function
 from .terms import (
-    BOOL, DOUBLE, GENERATED_NAME, INT, IO, LIST, PAIR, RAW_PAIR, RAW_SUM, UNIT, Declaration,
+    BOOL, DOUBLE, GENERATED_NAME, INT, IO, LIST, PAIR, RAW_PAIR, RAW_SUM, ROUNDS, UNIT, Declaration,
     Module, Signature, Term, Type, arrow, plain_type, prefix_template, term, type_variable,
 )
 from .world import Scope, World
@@ -16,10 +15,10 @@ from .world import Scope, World
 METHOD_COST = 30
 
 
-def declare_data(world: World) -> None:
+def declare_data(world: World, polymorphic: bool) -> Type:
     """The first constructor is not recursive, so that the type has a simplest value."""
     name = world.fresh("T")
-    variables = (type_variable(world.fresh("a")),) if world.chance(0.3) else ()
+    variables = (type_variable(world.fresh("a")),) if polymorphic else ()
     scope = Scope(type_variables=variables)
     is_newtype = world.chance(0.15)
     count = 1 if is_newtype else world.pick([1, 1, 2, 3, 4])
@@ -28,6 +27,7 @@ def declare_data(world: World) -> None:
     fields = [[world.any_type(scope, 1) for _ in range(world.pick(widths))] for _ in names]
     if world.chance(0.2):
         world.pick(fields).append(arrow(world.lifted_type(scope, 0), world.lifted_type(scope, 1)))
+    world.pick(fields).extend(variables)
     if is_newtype:
         fields = [[world.lifted_type(scope)]]
     hole = {variable: plain_type("Hole", "{{0}}") for variable in variables}
@@ -59,6 +59,14 @@ def declare_data(world: World) -> None:
     if derives:
         world.instances.add(("Ord", name))
     declare_digest(world, this)
+    return this
+
+
+def declare_container(world: World) -> None:
+    """A polymorphic type that the program uses often, at arguments with different layouts."""
+    container = declare_data(world, polymorphic=True)
+    for argument in (INT, DOUBLE, world.lifted_type(Scope(), 1)):
+        world.scalars += [container(argument)] * 4
 
 
 def declare_digest(world: World, data: Type) -> None:
@@ -213,10 +221,15 @@ def make_probe(expressions: Expressions, function: Signature, with_bottoms: bool
 
     def argument(wanted: Type, scope: Scope, size: int) -> Term:
         made = expressions.make(wanted, scope, size)
-        return term(INT, "(z + ", made, ")") if wanted == INT and world.chance(0.6) else made
+        if wanted == INT and world.chance(0.6):
+            made = term(INT, "(z + ", made, ")")
+        if with_bottoms and world.chance(0.8 / count):
+            test = f"z == {world.between(1, ROUNDS - 1)}"
+            made = term(wanted, f"(if {test} then undefined else ", made, ")")
+        return made
 
     count = len(function.parameters)
-    scope = Scope(values=(("z", INT),), bottom_chance=0.6 / (1 + count) if with_bottoms else 0)
+    scope = Scope(values=(("z", INT),), bottom_chance=0.2 / (1 + count) if with_bottoms else 0)
     call = expressions.apply(function, {}, scope, world.between(count, 2 * count), argument)
     assert call.type
     is_action = call.type.name == IO.name
@@ -226,14 +239,13 @@ def make_probe(expressions: Expressions, function: Signature, with_bottoms: bool
         digest = "(`seq` (0 :: Int))"
     elif not is_action and world.chance(0.25):
         part = expressions.case_of(call, INT, replace(scope, bottom_chance=0), 4)
-        return term(IO(UNIT), "(print ", *annotated(part), ")")
+        return term(IO(UNIT), "(say ", *annotated(part), ")")
     if world.catches and result.is_lifted and world.chance(0.5):
-        use = f"shared >>= print . {digest}" if is_action else f"print ({digest} shared)"
-        twice = f"replicateM_ 2 (catch ({use}) (\\ {library.ANY} -> print 'x'))"
-        return term(IO(UNIT), f"((\\shared -> {twice}) ", *annotated(call), ")")
+        use = f"shared >>= say . {digest}" if is_action else f"say ({digest} shared)"
+        return term(IO(UNIT), f"((\\shared -> twice ({use})) ", *annotated(call), ")")
     if is_action:
-        return term(IO(UNIT), "(", *annotated(call), f" >>= print . {digest})")
-    return term(IO(UNIT), f"(print ({digest} ", *annotated(call), "))")
+        return term(IO(UNIT), "(", *annotated(call), f" >>= say . {digest})")
+    return term(IO(UNIT), f"(say ({digest} ", *annotated(call), "))")
 
 
 def generate(seed: int) -> Module:
@@ -241,7 +253,9 @@ def generate(seed: int) -> Module:
     world = World(seed)
     expressions = Expressions(world)
     for _ in range(world.between(0, 2)):
-        declare_data(world)
+        declare_data(world, polymorphic=world.chance(0.2))
+    if world.chance(0.15):
+        declare_container(world)
     if world.chance(0.25):
         declare_existential(world)
     classes: list[Class] = []
@@ -255,6 +269,6 @@ def generate(seed: int) -> Module:
         refines = world.chance(0.1)
         for function in (declare_refining_function(expressions) if refines
                          else declare_functions(expressions, classes)):
-            for index in range(world.pick([1, 2, 3, 4])):
-                probes.append(make_probe(expressions, function, index > 0 or world.chance(0.3)))
+            for index in range(world.pick([1, 1, 2])):
+                probes.append(make_probe(expressions, function, index > 0 or world.chance(0.5)))
     return Module(tuple(world.declarations), tuple(probes)).pruned()

@@ -163,25 +163,52 @@ import Data.Bits
 import Data.Function (fix)
 import Data.IORef
 import Data.Int
-import Data.List (foldl', unfoldr)
+import Data.List (foldl', sort, unfoldr)
 import Data.STRef
 import Data.Word
 import GHC.Exts
 import System.Environment (getArgs)
 import System.IO
+
+newtype Thrown = Thrown Int deriving Show
+instance Exception Thrown
+
+-- These stay out of line, so that compiling is spent on the generated code.
+{-# NOINLINE say #-}
+say :: Int -> IO ()
+say = print
+
+{-# NOINLINE twice #-}
+twice :: IO () -> IO ()
+twice action = once >> once
+  where once = catch action (\\(_ :: SomeException) -> putStrLn "caught")
+
+{-# NOINLINE digestInteger #-}
+digestInteger :: Integer -> Int
+digestInteger x = fromInteger (x `rem` 1000000007)
+
+{-# NOINLINE digestDouble #-}
+digestDouble :: Double -> Int
+digestDouble x = if abs x < 1.0e9 then truncate (x * 4096) else if x > 0 then 1 else 2
+
+digestList :: (a -> Int) -> Int -> [a] -> Int
+digestList _ 0 _ = 0
+digestList _ _ [] = 1
+digestList digest n (x : rest) = digest x + 31 * digestList digest (n - 1) rest
 """
 
 # A handler here would change how the whole program is compiled. So a run ends at the first probe
-# that fails, and the next is told to start after it by the length of its one argument. `z` is a
-# zero that the compiler cannot know.
-MAIN = """\
+# that fails, and the next is told to start after it by the length of its one argument. A probe runs
+# once for each of the first few values of `z`, which the compiler cannot know.
+ROUNDS = 4
+MAIN = f"""\
 main :: IO ()
 main = do
   arguments <- getArgs
-  forM_ [length (concat arguments) .. {last}] $ \\index -> do
+  forM_ [length (concat arguments) .. {{last}}] $ \\index -> do
     putStrLn "probe"
     hFlush stdout
-    probe (length arguments - 1) index
+    forM_ [1 .. {ROUNDS}] $ \\turn -> probe (turn - length arguments) index
 """
 
 

@@ -16,6 +16,7 @@ from .terms import (
 
 Item = TypeVar("Item")
 
+BATCH = 20  # How many programs usually share a file.
 SCALARS = [INT] * 14 + [BOOL] * 3 + [DOUBLE] * 3
 RARE_SCALARS = [WORD, INT8, WORD16, INT32, FLOAT, CHAR, UNIT, *[INTEGER] * 3]
 UNLIFTED = [RAW_INT] * 4 + [RAW_DOUBLE] * 2 + [RAW_WORD]
@@ -58,7 +59,7 @@ class World:
         self.scalars = SCALARS + [self.pick(RARE_SCALARS)] * 6
         self.packages: list[Signature] = []  # The constructors that hide a type.
         # One handler changes how a whole file is compiled, so neighbouring seeds agree on this.
-        self.catches = seed // 10 % 3 == 2
+        self.catches = seed // BATCH % 3 == 2
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -149,17 +150,16 @@ class World:
         return f"(digest{of_type.name} {' '.join([depth, *inner])})"
 
 
-FRACTION_DIGEST = "\\x -> if abs x < 1.0e9 then truncate (x * 4096) else if x > 0 then 1 else 2"
 DIGESTS = {
     **{each.name: "fromIntegral" for each in library.FIXED_WIDTH},
-    INTEGER.name: "\\x -> fromInteger (x `rem` 1000000007)",
+    INTEGER.name: "digestInteger",
     **{each.name: "fromEnum" for each in [BOOL, CHAR, UNIT]},
-    DOUBLE.name: FRACTION_DIGEST,
-    FLOAT.name: FRACTION_DIGEST,
+    DOUBLE.name: "digestDouble",
+    FLOAT.name: "\\(F# x) -> digestDouble (D# (float2Double# x))",
     RAW_INT.name: "\\x -> I# x",
     RAW_WORD.name: "\\x -> I# (word2Int# x)",
-    RAW_DOUBLE.name: f"\\d -> ({FRACTION_DIGEST}) (D# d)",
-    LIST.name: "foldr (\\x rest -> {0} x + 31 * rest) 1 . take 6",
+    RAW_DOUBLE.name: "\\x -> digestDouble (D# x)",
+    LIST.name: "digestList {0} 6",
     MAYBE.name: "maybe 17 {0}",
     EITHER.name: "either {0} ((* 3) . {1})",
     PAIR.name: "\\(x, y) -> {0} x + 37 * {1} y",

@@ -4,6 +4,7 @@ import sys
 
 from generate.programs import generate
 from generate.shrink import shrink
+from generate.terms import Module
 from support import COREC, CorecTest
 
 # Stands in for a compiler whose -O2 makes one mistake.
@@ -23,8 +24,9 @@ class Generated(CorecTest):
         flags = ["--corec", faulty, "--build=-O2", "--max-shrinks=0"]
         return self.campaign(*flags, *arguments, status=1)
 
-    def test_all_builds_agree_on_the_first_seeds(self):
-        self.assertRegex(self.campaign("--count=30", "--ghc-every=2"), r"\A30 programs .* 0 faults")
+    def test_all_builds_agree_with_and_without_handlers(self):
+        report = self.campaign("--seed=30", "--count=20", "--batch=10", "--ghc-every=2")
+        self.assertRegex(report, r"\A20 programs .* 0 faults")
 
     def test_a_wrong_result_is_caught_and_kept(self):
         report = self.faults_of("sed -i 's/(z + /(z + 1 + /' generated.core", "--count=5")
@@ -52,5 +54,6 @@ class Generated(CorecTest):
         small = shrink(module, shows_symptom)
         self.assertTrue(shows_symptom(small))
         self.assertEqual(len(small.probes), 1)
-        self.assertLess(len(str(small)), len(str(module)) / 2)
+        frame = len(str(Module()))
+        self.assertLess(len(str(small)) - frame, (len(str(module)) - frame) / 2)
         self.corec("-O0", "--emit=core", self.write("small.core", str(small)))

@@ -77,14 +77,14 @@ class Expressions:
             return self.leaf(wanted, scope)
         forms: list[tuple[Callable[[Type, Scope, int], Term | None], int]] = [
             (self.introduction, 40 if wanted.arguments else 5), (self.operation, 25),
-            (self.user_call, 30), (self.elimination, 3),
+            (self.user_call, 30), (self.elimination, 3), (self.idiom, 6),
+            (self.evaluated, 150 if scope.eager else 10),
         ]
         if world.catches and wanted.name == IO.name:
             forms += [(self.exceptional, 70)]
         if size > 3:
             forms += [(self.conditional, 8), (self.case, 20), (self.let, 8), (self.forced, 4)]
             forms += [(self.unpacking, 8), (self.invariant, 6 if scope.repeats > 1 else 0)]
-            forms += [(self.idiom, 6)]
         if size > 7:
             forms += [(self.local_function, 7)]
         makers, weights = zip(*forms)
@@ -100,6 +100,8 @@ class Expressions:
     def leaf(self, wanted: Type, scope: Scope) -> Term:
         world = self.world
         values = [name for name, each in scope.values if each == wanted]
+        if wanted == BOOL and world.chance(0.6) and (test := self.varying_test(scope)):
+            return test
         if values and world.chance(0.8):
             return term(wanted, world.pick(values + values[-2:]))
         if literal := world.literal(wanted):
@@ -107,6 +109,39 @@ class Expressions:
         shallow = len(list(wanted.parts())) < 6 and world.chance(0.75)
         made = self.introduction(wanted, scope, 0) if shallow else None
         return made or term(wanted, wanted.simplest())
+
+    def varying_test(self, scope: Scope) -> Term | None:
+        """A condition that the compiler cannot decide, and that is likely to go both ways."""
+        numbers = [name for name, each in scope.values if each == INT]
+        if not numbers:
+            return None
+        test = self.world.pick(["{} .&. 1 == 0", "{} .&. 2 == 0", "{} > 2"])
+        return term(BOOL, f"({test.format(self.world.pick(numbers))})")
+
+    def evaluated(self, wanted: Type, scope: Scope, size: int) -> Term | None:
+        """A choice of constructors whose fields are evaluated, so that it can do without boxes."""
+        world = self.world
+        options = world.constructors_of(wanted)
+        if not any(each.parameters for each in options) or wanted in library.BOXES or size < 0:
+            return None
+
+        def construction(constructor: Signature) -> Term:
+            fields = [world.fresh("x") for _ in constructor.parameters]
+            pieces: Pieces = []
+            for name, each in zip(fields, constructor.parameters):
+                smaller = -1 if each == wanted else min(size - 1, 1)
+                value = self.evaluated(each, scope, smaller) or self.make(each, scope, 1)
+                bang = "!" if world.chance(0.9) else ""
+                pieces += ["case ", *annotated(value), f" of {bang}{name} -> "]
+            built = constructor.template.format(*fields)
+            return term(wanted, "(", *pieces, built, ")", binds=fields)
+
+        count = world.between(min(2, len(options)), min(3, len(options)))
+        made, *others = map(construction, world.random.sample(options, count))
+        for other in others:
+            test = self.varying_test(scope) or self.make(BOOL, scope, 2)
+            made = term(wanted, "(if ", test, " then ", other, " else ", made, ")")
+        return made
 
     def introduction(self, wanted: Type, scope: Scope, size: int) -> Term | None:
         """A constructor, a lambda, a comprehension or a `do` block."""

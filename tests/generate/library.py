@@ -17,6 +17,7 @@ WHOLE, OTHER_WHOLE = (type_variable(name, ["Integral", "Bits", "Num", "Ord"]) fo
 FRACTION = type_variable("r", ["Fractional", "Num", "Ord"])
 
 FIXED_WIDTH = [INT, WORD, INT8, WORD16, INT32]
+BOXES = [INT, WORD, DOUBLE]
 
 # Integer is in none of the numeric classes here, because repeated squaring would never end.
 INSTANCES = {
@@ -209,9 +210,11 @@ ELIMINATORS = [
 IDIOMS = [
     *(entry("foldl' {0} {1} [0 .. {2} .&. 3]", arrow(state, INT, state), state, INT, state)
       for state in (MAYBE(A), EITHER(A, B), INTEGER)),
-    *(replace(entry(f"foldr (\\k -> {{0}} ({table} !! (k * 199))) {{3}} [2, 0, 3, 1]",
-                    arrow(B, A, A), arrow(INT, B), INT, A, A), cost=40)
-      for table in ("reverse (map {1} [{2} .&. 7 .. 700])", "map {1} (sort [{2} .&. 7 .. 700])")),
+    *(replace(entry(f"foldr (\\k -> {{0}} $! {table} !! (k * {step})) {{3}} [1 .. 3]",
+                    arrow(B, A, A), arrow(INT, B), INT, A, A), cost=20)
+      for table, step in [("reverse (take 700 (stream {1} {2}))", 199), ("stream {1} {2}", 999)]),
+    *(replace(entry(f"sum [{table} !! (k * {step}) | k <- [1 .. 3]]", INT, INT), cost=10)
+      for table, step in [("reverse (take 9 (stream id {0}))", 2), ("stream negate {0}", 999)] * 2),
 ]
 
 OPERATIONS = [*ARITHMETIC, *INTEGERS, *UNBOXED, *LISTS, *MONADS, *FUNCTIONS]

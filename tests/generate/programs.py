@@ -161,6 +161,9 @@ def type_variables_for(world: World, classes: list[Class]) -> tuple[Type, ...]:
 
 def outline(world: World, scope: Scope, counter: Type | None) -> Function:
     parameters = [*scope.type_variables]
+    if scope.eager:
+        parameters += [INT, world.record_of_numbers(world.between(0, 1))]
+        return Function(world.fresh("f"), tuple(parameters), world.record_of_numbers(), counter)
     parameters += [world.any_type(scope) for _ in range(world.pick([1, 2, 2, 3, 3, 4, 6]))]
     if world.chance(0.06):
         parameters.append(RAW_SUM(world.lifted_type(scope, 1), world.lifted_type(scope, 1)))
@@ -183,7 +186,7 @@ def declare_functions(expressions: Expressions, classes: list[Class]) -> list[Si
     """Declares a function, or two that call each other."""
     world = expressions.world
     variables = type_variables_for(world, classes)
-    scope = Scope(type_variables=variables)
+    scope = Scope(type_variables=variables, eager=world.chance(0.15))
     counter = expressions.counter_type(scope) if world.chance(0.65) else None
     group = [outline(world, scope, counter)]
     if counter and world.chance(0.2):
@@ -196,10 +199,12 @@ def declare_functions(expressions: Expressions, classes: list[Class]) -> list[Si
     expressions.cost = 0
     for function in group:
         pragma = world.pick(["", "", "", "NOINLINE", "NOINLINE", "INLINE"])
+        pragma = "NOINLINE" if scope.eager and not counter else pragma
+        size = world.between(3, 6) if scope.eager else world.between(4, 22)
         world.declare(
             f"{{-# {pragma} {function.name} #-}}\n" if pragma else "",
             f"{function.name} :: {quantifier}{function.type}\n",
-            expressions.equations(function, group, scope, world.between(4, 22), "\n", fixed),
+            expressions.equations(function, group, scope, size, "\n", fixed),
             binds=[function.name],
         )
     made = [replace(each.entrance(expressions.cost), variables=variables) for each in group]

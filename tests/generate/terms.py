@@ -163,7 +163,7 @@ import Data.Bits
 import Data.Function (fix)
 import Data.IORef
 import Data.Int
-import Data.List (foldl', sort, unfoldr)
+import Data.List (foldl', unfoldr)
 import Data.STRef
 import Data.Word
 import GHC.Exts
@@ -181,7 +181,10 @@ say = print
 {-# NOINLINE twice #-}
 twice :: IO () -> IO ()
 twice action = once >> once
-  where once = catch action (\\(_ :: SomeException) -> putStrLn "caught")
+  where
+    once = catch action $ \\problem -> putStrLn $ case fromException problem of
+      Just NonTermination -> "an interrupted thunk was left as a blackhole"
+      Nothing -> "caught"
 
 {-# NOINLINE digestInteger #-}
 digestInteger :: Integer -> Int
@@ -190,6 +193,9 @@ digestInteger x = fromInteger (x `rem` 1000000007)
 {-# NOINLINE digestDouble #-}
 digestDouble :: Double -> Int
 digestDouble x = if abs x < 1.0e9 then truncate (x * 4096) else if x > 0 then 1 else 2
+
+stream :: (Int -> a) -> Int -> [a]
+stream element n = element n : stream element (n + 1)
 
 digestList :: (a -> Int) -> Int -> [a] -> Int
 digestList _ 0 _ = 0

@@ -34,6 +34,7 @@ class Scope:
     type_variables: tuple[Type, ...] = ()
     repeats: int = 1  # About how often the expression is evaluated.
     bottom_chance: float = 0.01
+    eager: bool = False  # Most constructors are given evaluated fields.
 
     def with_values(self, values: Sequence[tuple[str, Type]]) -> Scope:
         return replace(self, values=(*self.values, *values))
@@ -98,6 +99,15 @@ class World:
         if shape == FUNCTION and self.chance(0.15):
             return FUNCTION(self.any_type(scope, 0, 0.6), self.any_type(scope, 0, 0.6))
         return shape(*(self.lifted_type(scope, depth - 1) for _ in range(count)))
+
+    def record_of_numbers(self, depth: int = 2) -> Type:
+        """Products and sums, nested around numbers: the results that have the richest layouts."""
+        if depth == 0:
+            return self.pick([INT, INT, INT, DOUBLE, UNIT])
+        shapes = [(PAIR, 2)] * (4 * depth - 3) + [(MAYBE, 1), (EITHER, 2), (EITHER, 2)]
+        shape, count = self.pick(shapes + [(each, len(each.arguments)) for each in self.data_types])
+        depths = [self.pick([0, depth - 1, depth - 1]) for _ in range(count)]
+        return shape(*map(self.record_of_numbers, depths))
 
     def any_type(self, scope: Scope, depth: int = 2, unlifted_chance: float = 0.1) -> Type:
         if self.chance(unlifted_chance):

@@ -75,12 +75,45 @@ def record(count: int) -> Large:
     return Large(source, f"({sum(range(count)) - 1},False,GT,{3 * count + 1})\n")
 
 
+def where_bindings(count: int) -> Large:
+    """Each is used twice, and on one path only, so that it has to be a thunk."""
+    lines, values = ["    x0 = n", "    x1 = n + 1"], [0, 1]
+    for index in range(2, count):
+        last, half = f"x{index - 1}", f"x{index // 2}"
+        lines.append(f"    x{index} = if even {last} then {last} + {index} else {half} + 1")
+        values.append(values[-1] + index if values[-1] % 2 == 0 else values[index // 2] + 1)
+    source = (
+        f"{{-# NOINLINE f #-}}\nf :: Int -> Int\nf n = x{count - 1}\n  where\n"
+        + "\n".join(lines) + f"\n{START}  print (f zero)\n"
+    )
+    return Large(source, f"{values[-1]}\n")
+
+
+def streams(count: int) -> Large:
+    """They form one recursive group: each is made of the next, and of one further on."""
+    pairs = [((index + 1) % count, (2 * index + 3) % count) for index in range(count)]
+    lines = [
+        f"    s{index} = (n + {index}) : zipWith (+) s{near} s{far}"
+        for index, (near, far) in enumerate(pairs)
+    ]
+    values = list(range(count))
+    for _ in range(20):
+        values = [values[near] + values[far] for near, far in pairs]
+    source = (
+        "{-# NOINLINE f #-}\nf :: Int -> Int\nf n = s0 !! 20\n  where\n"
+        + "\n".join(lines) + f"\n{START}  print (f zero)\n"
+    )
+    return Large(source, f"{values[0]}\n")
+
+
 SHAPES: dict[str, tuple[Callable[[int], Large], int]] = {
     "functions": (functions, 2_000),
     "list elements": (list_literal, 10_000),
     "lines of `do`": (do_block, 1_000),
     "constructors": (constructors, 100),
     "record fields": (record, 30),
+    "bindings in a `where`": (where_bindings, 600),
+    "mutually recursive streams": (streams, 50),
 }
 
 

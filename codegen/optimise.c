@@ -3,6 +3,7 @@
 // treatment.
 #include "codegen/optimise.h"
 #include "codegen/convention.h"
+#include "codegen/long_code.h"
 #include "codegen/lower.h"
 #include "core/properties.h"
 #include "core/traverse.h"
@@ -119,20 +120,35 @@ static void run_passes(IrModule *module, LLVMTargetMachineRef machine, const cha
   LLVMDisposePassBuilderOptions(options);
 }
 
+static unsigned skip_kind(void) {
+  return LLVMGetEnumAttributeKindForName(SKIP, sizeof SKIP - 1);
+}
+
+static bool is_skipped(LLVMValueRef function) {
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, skip_kind()) != NULL;
+}
+
+static void ease_long_code(const IrModule *module) {
+  for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
+       function = LLVMGetNextFunction(function)) {
+    if (is_skipped(function))
+      shorten_long_ranges(function);
+    ease_long_blocks(function);
+  }
+}
+
 static void run_on_kernels(IrModule *module, LLVMTargetMachineRef machine, const char *passes) {
-  unsigned skip = LLVMGetEnumAttributeKindForName(SKIP, sizeof SKIP - 1);
   VECTOR(LLVMValueRef) hidden = {0};
   for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
        function = LLVMGetNextFunction(function)) {
-    if (LLVMIsDeclaration(function) || map_has(&module->kernels, function) ||
-        LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, skip))
+    if (LLVMIsDeclaration(function) || map_has(&module->kernels, function) || is_skipped(function))
       continue;
     add_attribute(module, function, LLVMAttributeFunctionIndex, SKIP);
     VECTOR_PUSH(module->arena, &hidden, function);
   }
   run_passes(module, machine, passes);
   for (size_t i = 0; i < hidden.count; i++)
-    LLVMRemoveEnumAttributeAtIndex(hidden.items[i], LLVMAttributeFunctionIndex, skip);
+    LLVMRemoveEnumAttributeAtIndex(hidden.items[i], LLVMAttributeFunctionIndex, skip_kind());
 }
 
 void optimise_module(IrModule *module, LLVMTargetMachineRef machine) {
@@ -148,4 +164,5 @@ void optimise_module(IrModule *module, LLVMTargetMachineRef machine) {
     run_on_kernels(module, machine,
                    module->options->debug_info ? THOROUGH_PASSES("O2;no-runtime")
                                                : THOROUGH_PASSES("O2"));
+  ease_long_code(module);
 }

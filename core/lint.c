@@ -3,6 +3,7 @@
 #include "core/lint.h"
 
 #include "core/print.h"
+#include "core/table.h"
 #include "support/map.h"
 
 // One mistake in a pass tends to repeat all over the program.
@@ -15,7 +16,7 @@ typedef struct {
 } Expectation;
 
 typedef struct {
-  bool in_scope;
+  bool bound, in_scope;
   const Lambda *lambda;     // What it is bound to, if that is known.
   const Expectation *place; // For a join point, the place whose tails may jump to it.
 } Binder;
@@ -25,7 +26,7 @@ typedef struct {
   Diagnostics *diagnostics;
   bool compares_types, only_warns;
   unsigned error_count;
-  Map binders;           // Var to Binder.
+  VarTable binders;
   const Var *definition; // The top-level binding that is being checked, or null.
   Span span;             // Of the innermost expression that has one.
 } Linter;
@@ -92,13 +93,12 @@ static const char *boxing_hint(Linter *lint, const Type *actual, const Type *exp
 }
 
 static Binder *bind_variable(Linter *lint, const Var *var, bool top_level) {
-  if (map_has(&lint->binders, var))
+  Binder *binder = table_entry(&lint->binders, var);
+  if (binder->bound)
     complain(lint, "'%s' is bound in more than one place", var->name);
   if (var->top_level != top_level)
     complain(lint, "'%s' is wrongly marked as %s", var->name, top_level ? "local" : "top-level");
-  Binder *binder = NEW(lint->arena, Binder);
-  binder->in_scope = true;
-  map_put(lint->arena, &lint->binders, var, binder);
+  *binder = (Binder){.bound = true, .in_scope = true};
   return binder;
 }
 
@@ -112,12 +112,12 @@ static void bind_all(Linter *lint, Var *const *vars, size_t count) {
 
 static void unbind_all(Linter *lint, Var *const *vars, size_t count) {
   for (size_t i = 0; i < count; i++)
-    ((Binder *)map_get(&lint->binders, vars[i]))->in_scope = false;
+    ((Binder *)table_entry(&lint->binders, vars[i]))->in_scope = false;
 }
 
 static const Binder *look_up(Linter *lint, const Var *var) {
-  const Binder *binder = map_get(&lint->binders, var);
-  if (binder && binder->in_scope)
+  const Binder *binder = table_entry(&lint->binders, var);
+  if (binder->in_scope)
     return binder;
   complain(lint, "'%s' is not in scope", var->name);
   return NULL;
@@ -158,8 +158,8 @@ static bool check_arity(Linter *lint, const char *callee, const Call *call, size
 static void check_application(Linter *lint, const Call *call) {
   const Var *function = call->function;
   check_atom(lint, atom_var(call->function));
-  const Binder *binder = map_get(&lint->binders, function);
-  const Lambda *lambda = binder && !binder->place ? binder->lambda : NULL;
+  const Binder *binder = table_entry(&lint->binders, function);
+  const Lambda *lambda = binder->place ? NULL : binder->lambda;
   const Type *type = lambda ? lambda_type(lint->arena, lambda) : function->type;
   if (call->arg_count == 0)
     complain(lint, "'%s' is applied to nothing", function->name);
@@ -470,6 +470,7 @@ static void check_main(Linter *lint, const Var *main) {
 static bool check_program(Linter lint, const Program *program) {
   Arena arena = {0};
   lint.arena = &arena;
+  lint.binders = VAR_TABLE(&arena, Binder);
   for (size_t i = 0; i < program->bindings.count; i++)
     bind_value(&lint, program->bindings.items[i], true);
   for (size_t i = 0; i < program->bindings.count; i++) {

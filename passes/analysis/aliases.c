@@ -55,7 +55,10 @@ Aliases find_aliases(const UseIndex *index) {
   Aliases aliases = {index, NEW_ARRAY(index->arena, size_t, index->vars.count + 1)};
   for (size_t i = 0; i <= index->vars.count; i++)
     aliases.parents[i] = i;
-  for (size_t i = 0; i < index->program->bindings.count; i++)
+  bool has_references = false;
+  for (size_t i = 0; i < index->vars.count; i++)
+    has_references |= is_reference(index->vars.items[i]);
+  for (size_t i = 0; has_references && i < index->program->bindings.count; i++)
     for_each_expr(index->program->bindings.items[i].value, note_node, &aliases);
   return aliases;
 }

@@ -123,8 +123,17 @@ static void retype(const Finder *finder, const UseIndex *index, const bool *chan
   }
 }
 
+static void find_write(void *found, Expr *expr) {
+  *(bool *)found |= expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_MUT_VAR_WRITE;
+}
+
 void unbox_references(PassContext *context) {
   Program *program = context->program;
+  bool writes = false;
+  for (size_t i = 0; i < program->bindings.count; i++)
+    for_each_expr(program->bindings.items[i].value, find_write, &writes);
+  if (!writes)
+    return;
   const UseIndex *index = index_uses(context->scratch, context->program);
   size_t classes = index->vars.count + 1;
   Finder finder = {.arena = program->arena,

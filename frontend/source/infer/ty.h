@@ -31,7 +31,8 @@ typedef struct {
   SymbolVector constructors; // A class has one, which builds its dictionaries.
   Primitive primitive;
   struct Class *class_info;
-  Symbol *select_by_number; // See Note [Wide records].
+  Symbol *select_by_number; // See Note [Wide records], for the next as well.
+  size_t selectors_made;
 
   // These belong to desugaring.
   DataType *core;

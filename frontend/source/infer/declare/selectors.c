@@ -4,7 +4,7 @@
 #include "frontend/source/infer/declare/declare.h"
 
 // See Note [Wide records].
-enum { MOST_FIELDS_SELECTED_DIRECTLY = 400 };
+enum { FEWEST_DIRECT_SELECTORS = 16, MOST_PATTERN_VARIABLES = 128 * 128 };
 
 // Adds the row `C _ x _ -> x` to a match.
 static void add_selection(Arena *arena, Node *match, Symbol *constructor, size_t index) {
@@ -38,7 +38,8 @@ Node *selector_value(Checker *checker, const Symbol *selector) {
 // Note [Wide records]
 //
 // An alternative in Core names every field, so n selectors of n fields would take n * n variables.
-// The selectors of a very wide record therefore share one function:
+// So only the first that are reached get a `case` of their own, which is all of them up to 128
+// fields. The others share one function:
 //
 //   $selectR = \i r -> case r of R x0 ... x999 -> case i of { 0# -> x0; ...; 999# -> x999 }
 //   f7       = \r -> $selectR 7# r
@@ -83,18 +84,22 @@ static Node *select_from_wide(Checker *checker, Symbol *constructor, size_t inde
       args, 2, match->type);
 }
 
+static bool claims_direct_selector(TyCon *owner) {
+  size_t count = ++owner->selectors_made;
+  return owner->constructors.count != 1 || count <= FEWEST_DIRECT_SELECTORS ||
+         count * owner->constructors.items[0]->fields.count <= MOST_PATTERN_VARIABLES;
+}
+
 Node *field_value(Checker *checker, const Symbol *field) {
   Arena *arena = checker->arena;
-  const TyCon *owner = tycon_of(checker, field->entity->parent);
+  TyCon *owner = tycon_of(checker, field->entity->parent);
   const Ty *type = field->type->kind == TY_FORALL ? field->type->body : field->type;
   Symbol *record = symbol_new(arena, intern("record"), field->span, type->args[0]);
   Node *match =
       node_match(arena, node_symbol(arena, record, field->span), NULL, field->span, type->args[1]);
+  bool is_wide = !ty_is_unlifted(arena, match->type) && !claims_direct_selector(owner);
   for (size_t i = 0; i < owner->constructors.count; i++) {
     Symbol *constructor = owner->constructors.items[i];
-    bool is_wide = owner->constructors.count == 1 &&
-                   constructor->fields.count > MOST_FIELDS_SELECTED_DIRECTLY &&
-                   !ty_is_unlifted(arena, match->type);
     for (size_t j = constructor->dictionary_count; j < constructor->fields.count; j++) {
       if (field_declaration(constructor, j)->label.entity != field->entity)
         continue;

@@ -99,6 +99,10 @@ static LLVMValueRef write_soft(Emitter *emitter, LLVMValueRef variable, LLVMValu
 // The operands are the length, and then the element if there is one.
 static LLVMValueRef new_array(Emitter *emitter, Primop primop, const LLVMValueRef *operands,
                               const LiveSet *after) {
+  const CodegenOptions *options = emitter->module->options;
+  if (primop == PRIM_BYTES_NEW && options->level >= 2 && !options->profile_alloc &&
+      !options->profile_heap)
+    return new_bytes_in_line(emitter, operands[0], after);
   const char *allocator = primop == PRIM_ARRAY_NEW   ? "corec_new_array"
                           : primop == PRIM_BYTES_NEW ? "corec_new_bytes"
                                                      : "corec_new_pinned_bytes";

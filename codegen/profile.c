@@ -1,6 +1,6 @@
-// Each place that allocates gets a record, in a section where the runtime finds them all. For
-// --profile-alloc it holds counters. For --profile-heap it is a copy of the objects' Info, so that
-// the header of a live object tells where it was made.
+// Each line has a record for each kind of object that it makes, in a section where the runtime
+// finds them all. --profile-alloc counts in it. Under --profile-heap an object gets a copy of its
+// Info that leads there, so that its header tells where it was made.
 #include "codegen/profile.h"
 #include <string.h>
 
@@ -8,20 +8,36 @@ Span better_place(Span outer, Span inner) {
   return span_is_users(inner) || (inner.file && !span_is_users(outer)) ? inner : outer;
 }
 
-// Adds an AllocationSite or a HeapSite, given what it holds before its two strings.
-static LLVMValueRef add_site(IrModule *module, const char *section, LLVMValueRef start,
-                             const char *kind, Span place) {
+static LLVMValueRef add_record(IrModule *module, const char *section, LLVMValueRef *parts,
+                               unsigned count) {
+  LLVMValueRef contents = LLVMConstStructInContext(module->context, parts, count, false);
+  LLVMValueRef record = add_global(module, LLVMTypeOf(contents), "corec.site");
+  LLVMSetInitializer(record, contents);
+  LLVMSetSection(record, section);
+  return record;
+}
+
+static LLVMValueRef site_for(IrModule *module, const char *kind, Span place) {
   const char *line = "<generated>";
   if (place.file)
     line =
         arena_format(module->arena, "%s:%u", span_position(place).path, span_position(place).line);
-  LLVMValueRef parts[] = {start, constant_string(module, line, strlen(line)),
-                          constant_string(module, kind, strlen(kind))};
-  LLVMValueRef contents = LLVMConstStructInContext(module->context, parts, LENGTH(parts), false);
-  LLVMValueRef site = add_global(module, LLVMTypeOf(contents), "corec.site");
-  LLVMSetInitializer(site, contents);
-  LLVMSetSection(site, section);
-  return site;
+  Name key = intern_format("%s at %s", kind, line);
+  if (!map_has(&module->shared, key)) {
+    size_t zeros = (sizeof(Site) - offsetof(Site, bytes)) / sizeof(Word);
+    LLVMValueRef parts[] = {constant_string(module, kind, strlen(kind)),
+                            constant_string(module, line, strlen(line)),
+                            LLVMConstNull(LLVMArrayType2(module->word_type, zeros))};
+    map_put(module->arena, &module->shared, key,
+            add_record(module, SITES_SECTION, parts, LENGTH(parts)));
+  }
+  return map_get(&module->shared, key);
+}
+
+static LLVMValueRef add_heap_site(IrModule *module, LLVMValueRef info, const char *kind,
+                                  Span place) {
+  LLVMValueRef parts[] = {info, site_for(module, kind, place)};
+  return add_record(module, HEAP_SITES_SECTION, parts, LENGTH(parts));
 }
 
 static void add_to_counter(Emitter *emitter, LLVMValueRef counter, LLVMValueRef amount) {
@@ -31,10 +47,9 @@ static void add_to_counter(Emitter *emitter, LLVMValueRef counter, LLVMValueRef 
 
 static void count_allocation(Emitter *emitter, const char *kind, LLVMValueRef bytes, Span place) {
   IrModule *module = emitter->module;
-  LLVMValueRef counters = LLVMConstNull(LLVMArrayType2(module->word_type, 2));
-  LLVMValueRef site = add_site(module, SITES_SECTION, counters, kind, place);
-  add_to_counter(emitter, site, bytes);
-  add_to_counter(emitter, byte_address(emitter, site, offsetof(AllocationSite, objects)),
+  LLVMValueRef site = site_for(module, kind, place);
+  add_to_counter(emitter, byte_address(emitter, site, offsetof(Site, bytes)), bytes);
+  add_to_counter(emitter, byte_address(emitter, site, offsetof(Site, objects)),
                  constant_word(module, 1));
 }
 
@@ -46,11 +61,10 @@ LLVMValueRef profile_object(Emitter *emitter, Blueprint blueprint, Span place) {
                      constant_word(module, (int64_t)(blueprint.layout.size * sizeof(Word))), place);
   if (!module->options->profile_heap)
     return blueprint.info;
-  return add_site(module, HEAP_SITES_SECTION, LLVMGetInitializer(blueprint.info), blueprint.kind,
-                  place);
+  return add_heap_site(module, LLVMGetInitializer(blueprint.info), blueprint.kind, place);
 }
 
-static LLVMValueRef array_bytes(Emitter *emitter, ObjectKind kind, LLVMValueRef length) {
+LLVMValueRef array_bytes(Emitter *emitter, ObjectKind kind, LLVMValueRef length) {
   const IrModule *module = emitter->module;
   LLVMBuilderRef builder = emitter->builder;
   LLVMValueRef each = constant_word(module, kind == OBJECT_ARRAY ? sizeof(Word) : 1);
@@ -67,7 +81,7 @@ void profile_array(Emitter *emitter, LLVMValueRef array, ObjectKind kind, LLVMVa
   if (!module->options->profile_heap)
     return;
   LLVMValueRef info = constant_info(module, NULL, NULL, (Info){.kind = kind});
-  LLVMValueRef args[] = {array, add_site(module, HEAP_SITES_SECTION, info, name, emitter->place)};
+  LLVMValueRef args[] = {array, add_heap_site(module, info, name, emitter->place)};
   call_runtime(emitter, "corec_label_array", module->void_type, args, LENGTH(args));
 }
 

@@ -17,4 +17,7 @@ void profile_array(Emitter *emitter, LLVMValueRef array, ObjectKind kind, LLVMVa
 // Emits what starts the profiles.
 void emit_profile_setup(Emitter *emitter);
 
+// Returns the size of an array, with its header.
+LLVMValueRef array_bytes(Emitter *emitter, ObjectKind kind, LLVMValueRef length);
+
 #endif

@@ -17,8 +17,10 @@
 // for a thunk and the heap check spill only on their rare branch, and reload there too. Phis merge
 // the two, and the frame goes on as if nothing had been spilled.
 #include "codegen/spill.h"
+#include "codegen/exception.h"
 #include "codegen/note.h"
 #include "codegen/object.h"
+#include "codegen/profile.h"
 #include "codegen/stubs.h"
 
 // More roots than this would not stay in registers anyway, and to carry them in phis through every
@@ -31,6 +33,8 @@ static size_t most_in_registers(const Emitter *emitter) {
 
 // The second bounds compile time, and is spent on the user's code first.
 enum { INLINE_FORCES_PER_THUNK = 2, INLINE_FORCES_PER_PROGRAM = 1000 };
+
+enum { LONGEST_IN_LINE = 4096 }; // In bytes; far from the runtime's large objects.
 
 static void store_slot(Emitter *emitter, int64_t slot, LLVMValueRef value) {
   LLVMBuildStore(emitter->builder, value, slot_address(emitter, slot));
@@ -246,6 +250,27 @@ void check_heap(Emitter *emitter, const LiveSet *live, IrValues *values) {
   emitter->frame.hp =
       call_runtime(emitter, "corec_collect", module->pointer_type, args, LENGTH(args));
   end_slow_path(emitter, &path, *values);
+}
+
+// The header is written in any case, since there is room beyond the limit.
+LLVMValueRef new_bytes_in_line(Emitter *emitter, LLVMValueRef length, const LiveSet *live) {
+  IrModule *module = emitter->module;
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMValueRef start = emitter->frame.hp;
+  LLVMBuildStore(builder, runtime_variable(module, "corec_bytes_info", module->info_type), start);
+  LLVMBuildStore(builder, length, word_address(emitter, start, ARRAY_LENGTH));
+  LLVMValueRef usual = to_word(emitter, byte_address(emitter, start, TAG_FIRST));
+  LLVMValueRef bytes = array_bytes(emitter, OBJECT_BYTES, length);
+  emitter->frame.hp = LLVMBuildGEP2(builder, module->byte_type, start, &bytes, 1, "hp");
+  LLVMValueRef is_long = compare_with(emitter, LLVMIntUGT, length, LONGEST_IN_LINE);
+  SlowPath path =
+      begin_slow_path(emitter, LLVMBuildOr(builder, is_long, nursery_is_full(emitter), ""),
+                      HARDLY_EVER, "allocate", live, (IrValues){0});
+  emitter->frame.hp = start;
+  save_registers(emitter); // A negative length is a failure.
+  LLVMValueRef args[] = {start, slot_address(emitter, path.top), length};
+  LLVMValueRef array = call_allocator(emitter, "corec_new_bytes", args, LENGTH(args));
+  return rejoin(emitter, &path, end_slow_path(emitter, &path, (IrValues){0}), usual, array);
 }
 
 // A thunk that evaluates a variable is often one link of a long chain. The processor predicts only

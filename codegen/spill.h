@@ -18,6 +18,9 @@ LLVMValueRef nursery_is_full(Emitter *emitter);
 // change `values`, which are live too.
 void check_heap(Emitter *emitter, const LiveSet *live, IrValues *values);
 
+// Returns a new byte array. A short one needs no call while the nursery has room.
+LLVMValueRef new_bytes_in_line(Emitter *emitter, LLVMValueRef length, const LiveSet *live);
+
 // Returns the value of a variable that may be a thunk.
 LLVMValueRef evaluate(Emitter *emitter, const Var *var, const LiveSet *live);
 

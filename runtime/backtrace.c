@@ -1,12 +1,9 @@
 // With -g, a failure that nothing catches says where it arose. The C compiler's unwinder finds the
 // return addresses, and `addr2line` turns them into functions and lines, inlined ones included.
-#include "runtime/runtime.h"
-#include "runtime/stack.h"
+#include "runtime/heap.h"
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,9 +12,10 @@ enum { MOST_FRAMES = 200, MOST_LINES = 12, SHALLOW_BYTES = 1 << 20 };
 
 static const char *library_folder;
 
-// Returns addr2line's answer for those frames that lie in the same file as this function.
+// Returns addr2line's answer for the frames, taken as addresses in the same file as this function.
+// For those of other files it finds no line.
 static FILE *look_up_frames(void) {
-  Dl_info own, other;
+  Dl_info own;
   struct link_map *file = NULL;
   if (!dladdr1(&library_folder, &own, (void **)&file, RTLD_DL_LINKMAP))
     file = NULL; // Linked statically.
@@ -27,8 +25,7 @@ static FILE *look_up_frames(void) {
   char *end = stpcpy(command, "addr2line 2>/dev/null -fi -e \"$COREC_FAILED_FILE\" 0");
   void *frames[MOST_FRAMES];
   for (int i = 0, count = backtrace(frames, MOST_FRAMES); i < count; i++)
-    if (!file || (dladdr(frames[i], &other) && other.dli_fbase == own.dli_fbase))
-      end += sprintf(end, " %zx", (size_t)frames[i] - 1 - (file ? file->l_addr : 0));
+    end += sprintf(end, " %zx", (size_t)frames[i] - 1 - (file ? file->l_addr : 0));
   return popen(command, "r"); // NOLINT(cert-env33-c): the command holds only numbers.
 }
 
@@ -37,7 +34,7 @@ static bool is_in_c(const char *place) {
   return strstr(place, ".c:") || strstr(place, ".h:");
 }
 
-static void print_backtrace(void) {
+void corec_print_backtrace(void) {
   FILE *answer = look_up_frames();
   if (!answer)
     return;
@@ -60,7 +57,6 @@ static void print_backtrace(void) {
 // Frames whose files are in this folder are left out.
 void corec_enable_backtrace(const char *library) {
   library_folder = library;
-  corec_backtrace_hook = print_backtrace;
 }
 
 // Tells whether a tail call can afford to leave a frame behind, for a backtrace to show.

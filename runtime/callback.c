@@ -3,7 +3,7 @@
 // C passes no environment, so each closure needs code at an address of its own. That code is a copy
 // of one trampoline, which finds its Callback at a fixed distance from itself, notes it as the
 // current one, and jumps to the exported function that the import's type called for.
-#include "runtime/runtime.h"
+#include "runtime/memory.h"
 #include <string.h>
 #include <sys/mman.h>
 
@@ -38,9 +38,8 @@ __asm__(".pushsection .rodata\n"
 static Callback *current, *first_free;
 
 static void add_trampolines(void) {
-  char *code =
-      mmap(NULL, 2 * (size_t)DISTANCE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (code == MAP_FAILED)
+  char *code = corec_map(2 * (size_t)DISTANCE);
+  if (!code)
     corec_out_of_memory();
   for (char *at = code; at < code + DISTANCE; at += sizeof(Callback)) {
     memcpy(at, corec_trampoline, sizeof(Callback));

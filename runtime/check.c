@@ -1,7 +1,5 @@
 // The debug runtime's check of the heap, after each collection.
-#include "runtime/exit.h"
 #include "runtime/heap.h"
-#include "runtime/stack.h"
 
 static void require(bool holds, const char *fault, const Word *slot) {
   if (!holds)
@@ -29,18 +27,16 @@ static void check_reference(const Word *slot) {
   require(thunk == (tag_of(*slot) == TAG_THUNK), "a tag that contradicts its object", slot);
 }
 
-static void check_objects(const Word *object, const Word *end) {
-  while (object < end) {
-    const Info *info = info_of(object);
-    const Word *next = object + object_size(object, info);
-    require(next > object && next <= end, "an object of impossible size", object);
-    for (const Word *slot = next - object_pointer_count(object, info); slot < next; slot++)
+static void check_objects(Word *object, const Word *end) {
+  for (Slots slots; object < end; object = slots.end) {
+    slots = slots_of(object, info_of(object));
+    require(slots.end > object && slots.end <= end, "an object of impossible size", object);
+    for (const Word *slot = slots.first; slot < slots.end; slot++)
       check_reference(slot);
-    object = next;
   }
 }
 
-void corec_check_heap(const Word *sp, const Word *first_old) {
+void corec_check_heap(const Word *sp, Word *first_old) {
   for (const Word *root = corec_roots; root < sp; root++)
     check_reference(root);
   check_objects(corec_heap.survivors.start, corec_heap.survivors.next);

@@ -3,18 +3,16 @@
 // Whatever an old object refers to is promoted at once, since it would survive anyway until the
 // next major collection. Evaluated thunks vanish, and so do selections from evaluated constructors.
 #include "runtime/heap.h"
-#include "runtime/stack.h"
 #include <stdlib.h>
 #include <string.h>
-
-// The inner loop keeps its state in registers.
-#define INLINE static inline __attribute__((always_inline))
 
 enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48, NEWEST_ROOTS = 64 };
 
 typedef struct {
   Word start, size;
 } Range;
+
+static const Range NOTHING = {0, 0}, EVERYTHING = {0, SIZE_MAX};
 
 // The addresses that this collection empties.
 typedef struct {
@@ -185,16 +183,12 @@ INLINE Word *scan_copy(Collector *collector, Word *object, bool old) {
   for (size_t i = 0; i < COPY_WIDTH; i++)
     __builtin_prefetch((const void *)object[LOOKAHEAD + i], 1);
   const Info *info = info_of(object);
-  Word *end = object + info->size, *slot = end - info->pointer_count;
-  if (__builtin_expect(info->kind >= OBJECT_ARRAY, false)) {
-    end = object + object_size(object, info);
-    slot = end - object_pointer_count(object, info);
-  }
-  for (; slot < end; slot++)
+  Slots slots = slots_of(object, info);
+  for (Word *slot = slots.first; slot < slots.end; slot++)
     update_slot(collector, slot, old);
   if (collector->major && info->keeps)
     mark(info->keeps);
-  return end;
+  return slots.end;
 }
 
 // Scans the copies, until that makes no more.
@@ -220,15 +214,11 @@ __attribute__((noinline)) static void update_slots(Word *slot, const Word *end, 
 static void scan_unmoving(void) {
   while (corec_heap.unscanned.count) {
     Word *object = corec_heap.unscanned.items[--corec_heap.unscanned.count];
-    const Info *info = info_of(object);
-    if (tag_of(object[0])) {
-      update_slots(object, object + 1, true);
-      continue;
-    }
-    Word *end = object + object_size(object, info);
-    update_slots(end - object_pointer_count(object, info), end, true);
-    if (info->keeps)
-      mark(info->keeps);
+    Slots slots =
+        tag_of(object[0]) ? (Slots){object, object + 1} : slots_of(object, info_of(object));
+    if (!tag_of(object[0]) && info_of(object)->keeps)
+      mark(info_of(object)->keeps);
+    update_slots(slots.first, slots.end, true);
   }
 }
 
@@ -257,25 +247,10 @@ Word corec_revive(Word reference) {
   return reference;
 }
 
-COLD static void start_collector(const Space *survivors, bool ageless) {
-  const Space *nursery = &corec_heap.nursery, *aged = &corec_heap.survivors;
-  Range young = aged->start < nursery->start ? range_between(aged->start, nursery->end)
-                                             : range_between(nursery->start, aged->next);
-  current = (Collector){
-      .condemned = {.young = young},
-      .may_stay = ageless ? (Range){0, SIZE_MAX} : range_between(nursery->start, nursery->end),
-      .survivor_scan = survivors->start,
-      .survivor_next = survivors->start,
-      .survivor_end = survivors->end,
-      .old_scan = corec_heap.old.next,
-      .old_next = corec_heap.old.next,
-  };
-}
-
 // The newest frames go first. In `sum (x : xs) = x + sum xs`, the others would fill the survivor
 // space, the list's tail would be promoted, and so would every cell that follows it.
 __attribute__((noinline)) static void scan_roots(Word *sp) {
-  Range wanted = current.major ? (Range){0, SIZE_MAX} : current.condemned.young;
+  Range wanted = current.major ? EVERYTHING : current.condemned.young;
   Word *newest = sp - smaller((size_t)(sp - corec_roots), NEWEST_ROOTS);
   update_slots(newest, sp, false);
   scan_all();
@@ -285,41 +260,43 @@ __attribute__((noinline)) static void scan_roots(Word *sp) {
   scan_all();
 }
 
-COLD static void finish_collector(Space *survivors, Word *sp) {
-  scan_roots(sp);
-  if (corec_judge_soft_values)
-    corec_judge_soft_values(current.major, bytes_between(corec_heap.old.start, current.old_next));
-  if (corec_heap.finalise_dead)
-    corec_heap.finalise_dead(current.major);
-  survivors->next = current.survivor_next;
-  corec_heap.old.next = current.old_next;
-}
-
-void corec_copy_minor(Space *survivors, bool ageless, Word *sp) {
-  start_collector(survivors, ageless);
-  // No survivor has been copied yet, so each of these slots ends up old and is forgotten.
-  Addresses *remembered = &corec_heap.remembered;
-  for (size_t i = 0; i < remembered->count; i++)
-    update_slots(remembered->items[i], remembered->items[i] + 1, true);
-  remembered->count = 0;
-  scan_unmoving();
-  finish_collector(survivors, sp);
-}
-
 COLD static void start_marking(void) {
+  free(traced_marks);
   traced_marks = corec_zeroed(bytes_between(traced_start, traced_end) / sizeof(Word) + 1);
+  corec_heap.unscanned.count = 0;
   for (Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
     push_address(&corec_heap.unscanned, thunk);
 }
 
-COLD void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned) {
-  start_collector(survivors, ageless);
-  current.major = true;
-  current.condemned.old = range_between(condemned.start, condemned.next);
-  corec_heap.remembered.count = corec_heap.unscanned.count = 0;
-  start_marking();
-  finish_collector(survivors, sp);
-  free(traced_marks);
+void corec_copy_live(Space *survivors, bool ageless, Word *sp, const Space *condemned) {
+  const Space *nursery = &corec_heap.nursery, *aged = &corec_heap.survivors;
+  Range young = aged->start < nursery->start ? range_between(aged->start, nursery->end)
+                                             : range_between(nursery->start, aged->next);
+  current = (Collector){
+      .major = condemned != NULL,
+      .condemned = {young, condemned ? range_between(condemned->start, condemned->next) : NOTHING},
+      .may_stay = ageless ? EVERYTHING : range_between(nursery->start, nursery->end),
+      .survivor_scan = survivors->start,
+      .survivor_next = survivors->start,
+      .survivor_end = survivors->end,
+      .old_scan = corec_heap.old.next,
+      .old_next = corec_heap.old.next,
+  };
+  // No survivor has been copied yet, so each of these slots ends up old and is forgotten.
+  Addresses *remembered = &corec_heap.remembered;
+  for (size_t i = 0; !current.major && i < remembered->count; i++)
+    update_slots(remembered->items[i], remembered->items[i] + 1, true);
+  remembered->count = 0;
+  if (current.major)
+    start_marking();
+  else
+    scan_unmoving();
+  scan_roots(sp);
+  if (corec_judge_soft_values)
+    corec_judge_soft_values(current.major, bytes_between(corec_heap.old.start, current.old_next));
+  corec_finalise_dead(current.major);
+  survivors->next = current.survivor_next;
+  corec_heap.old.next = current.old_next;
 }
 
 // Marks what some slots refer to. The old space has a bit for each word.
@@ -340,24 +317,20 @@ INLINE void mark_slots(Word *bits, const Word *slot, const Word *end) {
 
 // Marks what an object refers to, and returns its size in words. A thunk that a collection would
 // remove has none, and leads only to its value.
-INLINE size_t mark_fields(Word *bits, const Word *object) {
+INLINE size_t mark_fields(Word *bits, Word *object) {
   const Info *info = tag_of(object[0]) ? &MOVED : info_of(object);
   bool selects = info->kind == OBJECT_SELECTOR || info->kind == OBJECT_BOXING;
   Word whole = selects ? follow(object[THUNK_TARGET]) : TAG_THUNK;
-  const Word *first = object, *end = object + 1;
-  size_t size = 0;
-  if (tag_of(whole) != TAG_THUNK && tag_of(whole) != TAG_IMMEDIATE) {
-    first = object_of(whole) + info->index;
-    end = first + (info->kind == OBJECT_SELECTOR);
-  } else if (info != &MOVED) {
-    size = object_size(object, info);
-    end = object + size;
-    first = end - object_pointer_count(object, info);
-  }
   if (info->keeps)
     mark(info->keeps);
-  mark_slots(bits, first, end);
-  return size;
+  if (tag_of(whole) != TAG_THUNK && tag_of(whole) != TAG_IMMEDIATE) {
+    const Word *field = object_of(whole) + info->index;
+    mark_slots(bits, field, field + (info->kind == OBJECT_SELECTOR));
+    return 0;
+  }
+  Slots slots = info == &MOVED ? (Slots){object, object + 1} : slots_of(object, info);
+  mark_slots(bits, slots.first, slots.end);
+  return info == &MOVED ? 0 : (size_t)(slots.end - object);
 }
 
 size_t corec_count_live(const Word *sp) {
@@ -375,7 +348,6 @@ size_t corec_count_live(const Word *sp) {
   }
   for (LargeObject *large = corec_heap.large; large; large = large->next)
     large->marked = false;
-  free(traced_marks);
   free(bits);
   return words * sizeof(Word);
 }

@@ -1,42 +1,67 @@
-// Finalisers: C functions that run when a byte array dies, such as the one that closes a file.
+// Finalisers: C functions that run when a byte array dies, such as the one that closes a file or
+// those of a foreign pointer. Each runs once: on request, when its array dies, or at exit.
 #include "runtime/heap.h"
-#include "runtime/runtime.h"
 #include <stdlib.h>
 
-typedef struct Watch {
-  struct Watch *next;
+// A function of one argument ignores the second, on both targets.
+typedef struct Call {
+  void (*function)(void *, void *);
+  void *first, *second;
+  struct Call *earlier;
+} Call;
+
+struct Finalisers {
   Word array;
-  void (*finalise)(void *);
-  void *data;
-} Watch;
+  Call *latest;
+  Finalisers *next;
+};
 
 // Those of old arrays, and those of young ones: a minor collection reads only the second list.
-static Watch *watches[2];
+static Finalisers *lists[2];
 
-static void add_watch(Watch *watch) {
-  watch->next = watches[is_young(watch->array)];
-  watches[is_young(watch->array)] = watch;
+static void watch(Finalisers *finalisers) {
+  finalisers->next = lists[is_young(finalisers->array)];
+  lists[is_young(finalisers->array)] = finalisers;
 }
 
-static void finalise_dead(bool major) {
+void corec_finalisers_run(Finalisers *finalisers) {
+  for (Call *call; (call = finalisers->latest); free(call)) {
+    finalisers->latest = call->earlier;
+    call->function(call->first, call->second);
+  }
+}
+
+void corec_finalise_dead(bool major) {
   for (size_t list = major ? 0 : 1; list < 2; list++) {
-    Watch *watch = watches[list], *next = NULL;
-    for (watches[list] = NULL; watch; watch = next) {
-      next = watch->next;
-      watch->array = corec_survivor(watch->array);
-      if (watch->array) {
-        add_watch(watch);
+    Finalisers *each = lists[list], *next = NULL;
+    for (lists[list] = NULL; each; each = next) {
+      next = each->next;
+      each->array = corec_survivor(each->array);
+      if (each->array) {
+        watch(each);
       } else {
-        watch->finalise(watch->data);
-        free(watch);
+        corec_finalisers_run(each);
+        free(each);
       }
     }
   }
 }
 
-void corec_when_dead(void *bytes, void (*finalise)(void *), void *data) {
-  Watch *watch = corec_zeroed(sizeof *watch);
-  *watch = (Watch){NULL, (Word)((Word *)bytes - ARRAY_ELEMENTS) | TAG_FIRST, finalise, data};
-  add_watch(watch);
-  corec_heap.finalise_dead = finalise_dead;
+__attribute__((destructor)) static void run_all(void) {
+  for (size_t list = 2; list-- > 0;)
+    for (Finalisers *each = lists[list]; each; each = each->next)
+      corec_finalisers_run(each);
+}
+
+Finalisers *corec_finalisers_add(Finalisers *finalisers, void *bytes,
+                                 void (*function)(void *, void *), void *first, void *second) {
+  if (!finalisers) {
+    finalisers = corec_zeroed(sizeof *finalisers);
+    finalisers->array = (Word)((Word *)bytes - ARRAY_ELEMENTS) | TAG_FIRST;
+    watch(finalisers);
+  }
+  Call *call = corec_zeroed(sizeof *call);
+  *call = (Call){function, first, second, finalisers->latest};
+  finalisers->latest = call;
+  return finalisers;
 }

@@ -1,17 +1,12 @@
-#include "runtime/exit.h"
 #include "runtime/gmp.h"
+#include "runtime/runtime.h"
 #include <dlfcn.h>
-#include <string.h>
 
-static void find(void *library, const char *name, void *function) {
-  void *address = library ? dlsym(library, name) : NULL;
-  if (!address)
-    corec_stop("a large Integer needs GMP, which is not available: %s", dlerror());
-  memcpy(function, (const void *)&address, sizeof address);
-}
-
-void corec_load_gmp(Gmp *gmp) {
+void corec_load_gmp(Function *table) {
+#define NAME(name) "__gmp" #name,
+  static const char *const NAMES[] = {GMP_FUNCTIONS(NAME)};
   void *library = dlopen("libgmp.so.10", RTLD_LAZY);
-#define FIND(name) find(library, "__gmp" #name, (void *)&gmp->mp##name##_);
-  GMP_FUNCTIONS(FIND)
+  for (size_t i = 0; i < GMP_FUNCTION_COUNT; i++)
+    if (!library || !(table[i] = __extension__(Function) dlsym(library, NAMES[i])))
+      corec_stop("a large Integer needs GMP, which is not available: %s", dlerror());
 }

@@ -5,11 +5,9 @@
 //
 //   | survivors | nursery | survivors |
 #include "runtime/heap.h"
-#include "runtime/exit.h"
-#include "runtime/stack.h"
-#include "runtime/statistics.h"
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define SMALLEST_NURSERY (1 * MEGABYTE) // Stays in the processor's cache.
 #define MODEST_NURSERY (4 * MEGABYTE)   // Any program may have this much.
@@ -33,9 +31,8 @@ Word *corec_heap_limit;
 Word corec_young_start, corec_young_size;
 
 const Info corec_array_info = {.kind = OBJECT_ARRAY};
-const Info corec_large_array_info = {.kind = OBJECT_ARRAY};
-const Info corec_large_bytes_info = {.kind = OBJECT_BYTES};
-static const Info BYTES_INFO = {.kind = OBJECT_BYTES};
+const Info corec_large_infos[] = {{.kind = OBJECT_ARRAY}, {.kind = OBJECT_BYTES}};
+const Info corec_bytes_info = {.kind = OBJECT_BYTES};
 
 static struct {
   Word *survivor_starts[2];
@@ -45,8 +42,6 @@ static struct {
   size_t last_major;                 // How many collections there had been by then.
   size_t waste;                      // The old data that it found dead, per collection.
   size_t old_resident;               // How much of the old space is known to be in memory.
-  Word *spare;                       // Pages that are in memory and unused.
-  size_t spare_bytes;
   bool growing; // Little was dead when the old generation was last collected or counted.
   bool paused;
 } policy;
@@ -61,7 +56,7 @@ static size_t old_generation_size(void) {
 
 static _Noreturn void exhausted(void) {
   corec_exceed_limit("heap exhausted", corec_heap.limit,
-                     corec_watch_heap ? "" : "; to see what fills it, compile with --profile-heap");
+                     corec_heap.watch ? "" : "; to see what fills it, compile with --profile-heap");
 }
 
 // Empties the nursery and gives it a new size.
@@ -93,8 +88,8 @@ size_t corec_nursery_used(void) {
   return words * sizeof(Word);
 }
 
-COLD void corec_start_heap(void) {
-  corec_heap.limit = corec_read_limit("COREC_MAX_HEAP", corec_machine_memory() / 8 * 3);
+COLD void corec_start_heap(size_t memory) {
+  corec_heap.limit = corec_read_limit("COREC_MAX_HEAP", memory / 8 * 3);
   size_t room = smaller(LARGEST_NURSERY, corec_address_space() / 32);
   policy.nursery_room = larger(SMALLEST_NURSERY, smaller(room, corec_heap.limit.bytes / 4));
   policy.next_major = SMALLEST_OLD_GROWTH;
@@ -108,8 +103,8 @@ COLD void corec_start_heap(void) {
     corec_out_of_memory();
   policy.survivor_starts[0] = young;
   policy.survivor_starts[1] = words_after(young, survivors + nursery);
-  corec_use_small_pages(policy.survivor_starts[0], HUGE_PAGE);
-  corec_use_small_pages(policy.survivor_starts[1], HUGE_PAGE);
+  for (size_t i = 0; i < 2; i++) // Most programs barely touch them.
+    madvise(policy.survivor_starts[i], HUGE_PAGE, MADV_NOHUGEPAGE);
   corec_heap.survivors = (Space){young, young, young};
   corec_heap.nursery.start = words_after(young, survivors);
   corec_heap.nursery.end = policy.survivor_starts[1];
@@ -158,7 +153,7 @@ static size_t major_threshold(size_t live) {
 // Notes what is alive of an old generation that had so many bytes.
 COLD static void set_live(size_t live, size_t before, const Word *sp) {
   policy.live = live;
-  policy.growing = live > before / 4 * 3 && live > SMALLEST_OLD_GROWTH && !corec_watch_heap;
+  policy.growing = live > before / 4 * 3 && live > SMALLEST_OLD_GROWTH && !corec_heap.watch;
   policy.next_major = major_threshold(live) + bytes_between(corec_roots, sp) / 2;
   corec_statistics.max_live_bytes = larger(corec_statistics.max_live_bytes, live);
 }
@@ -189,28 +184,20 @@ static Space map_old_space(size_t needed) {
   }
 }
 
-// Fresh memory costs more than copying into it, so the pages of an emptied old space are used
-// again. This moves spare ones under the old space until so many bytes of it are in memory.
-COLD static void use_spare_pages(size_t wanted) {
-  size_t room = bytes_between(corec_heap.old.start, corec_heap.old.end);
-  wanted = smaller(round_up(wanted, HUGE_PAGE), room);
-  if (wanted <= policy.old_resident)
-    return;
-  size_t moved = smaller(wanted - policy.old_resident, policy.spare_bytes);
-  policy.spare_bytes -= moved;
-  corec_move_pages(words_after(policy.spare, policy.spare_bytes),
-                   words_after(corec_heap.old.start, policy.old_resident), moved);
-  policy.old_resident += moved;
-}
-
-static void limit_spare_pages(size_t bytes) {
-  bytes = smaller(round_up(bytes, HUGE_PAGE), policy.spare_bytes);
-  corec_unmap(words_after(policy.spare, bytes), policy.spare_bytes - bytes);
-  policy.spare_bytes = bytes;
-}
-
-static size_t old_space_resident(void) {
-  return larger(policy.old_resident, round_up(space_used(corec_heap.old), HUGE_PAGE));
+// Unmaps a space from `keep` bytes on. Fresh memory costs more than copying into it, so first its
+// pages up to `resident` move under the old space, until `wanted` bytes of that are in memory. They
+// go one at a time, since a range that was pieced together cannot move as one.
+COLD static void recycle(Space *space, size_t keep, size_t resident, size_t wanted) {
+  const Space *old = &corec_heap.old;
+  size_t *filled = &policy.old_resident, at = keep;
+  *filled = larger(*filled, round_up(space_used(*old), HUGE_PAGE));
+  wanted = DEBUG_RUNTIME ? 0 : smaller(wanted, bytes_between(old->start, old->end));
+  for (; at < resident && *filled < wanted; at += HUGE_PAGE, *filled += HUGE_PAGE)
+    if (mremap(words_after(space->start, at), HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED,
+               words_after(old->start, *filled)) == MAP_FAILED)
+      corec_out_of_memory();
+  munmap(words_after(space->start, at), bytes_between(space->start, space->end) - at);
+  space->end = words_after(space->start, keep);
 }
 
 // A thunk that is promoted and later evaluated keeps its value alive until the next major
@@ -221,31 +208,21 @@ static bool may_stay_young(size_t bytes) {
          smaller(larger(policy.waste / 2, FEW_SURVIVORS), policy.nursery_size / STAY_SHARE);
 }
 
-static void measure_waste(size_t dead_bytes) {
-  policy.waste = dead_bytes / (corec_statistics.collections + 1 - policy.last_major);
-  policy.last_major = corec_statistics.collections + 1;
-}
-
 static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
   Space condemned = corec_heap.old;
-  size_t resident = old_space_resident();
-  corec_heap.old = map_old_space(space_used(condemned) + young_bytes);
+  size_t used = space_used(condemned), before = old_generation_size();
+  size_t resident = policy.old_resident;
+  corec_heap.old = map_old_space(used + young_bytes);
   policy.old_resident = 0;
-  use_spare_pages(policy.spare_bytes);
-  limit_spare_pages(0);
-  corec_copy_major(survivors, may_stay_young(policy.live), sp, condemned);
-  measure_waste(space_used(condemned) - smaller(space_used(condemned), space_used(corec_heap.old)));
-  size_t before = space_used(condemned) + corec_heap.large_bytes;
+  recycle(&condemned, round_up(used, HUGE_PAGE), resident, SIZE_MAX);
+  corec_copy_live(survivors, may_stay_young(policy.live), sp, &condemned);
+  size_t kept = space_used(corec_heap.old), count = corec_statistics.collections + 1;
+  policy.waste = (used - smaller(used, kept)) / (count - policy.last_major);
+  policy.last_major = count;
   sweep_large_objects();
   set_live(old_generation_size() + space_used(*survivors), before, sp);
-
-  policy.spare = condemned.start;
-  policy.spare_bytes = bytes_between(condemned.start, condemned.end);
-  limit_spare_pages(DEBUG_RUNTIME ? 0 : resident);
-  policy.old_resident = old_space_resident();
-  use_spare_pages(policy.next_major - corec_heap.large_bytes);
-  limit_spare_pages(space_used(corec_heap.old));
-
+  // Enough to last until the next major collection, and for the copy that it will make.
+  recycle(&condemned, 0, used, policy.next_major - corec_heap.large_bytes + kept);
   corec_statistics.major_collections++;
 }
 
@@ -265,33 +242,29 @@ static size_t next_nursery_size(size_t survived, size_t root_bytes) {
          SMALLEST_NURSERY;
 }
 
-static void poison(Space space) {
-  memset(space.start, POISON, space_used(space));
-}
-
 // Collects the young generation, and the old one too if `extra` more bytes would overfill it.
 COLD static Word *collect(Word *hp, Word *sp, size_t extra) {
   Heap *heap = &corec_heap;
-  double started = corec_seconds();
+  int64_t started = corec_statistics.wanted ? corec_cpu_nanoseconds() : 0;
   corec_pause_heap(hp);
   size_t young_bytes = space_used(heap->nursery) + space_used(heap->survivors);
   bool major = old_generation_size() + extra >= policy.next_major ||
                young_bytes + KILOBYTE > bytes_between(heap->old.next, heap->old.end);
   Space survivors = next_survivors();
-  const Word *first_copy = heap->old.next;
+  Word *first_copy = heap->old.next;
   if (major) {
     collect_major(&survivors, sp, young_bytes);
     first_copy = heap->old.start;
   } else {
-    corec_copy_minor(&survivors, may_stay_young(space_used(heap->survivors)), sp);
+    corec_copy_live(&survivors, may_stay_young(space_used(heap->survivors)), sp, NULL);
   }
-  if (DEBUG_RUNTIME) {
-    poison(heap->nursery);
-    poison(heap->survivors);
-  }
+  Space aged = heap->survivors;
   heap->survivors = survivors;
-  if (DEBUG_RUNTIME)
+  if (DEBUG_RUNTIME) {
+    memset(heap->nursery.start, POISON, space_used(heap->nursery));
+    memset(aged.start, POISON, space_used(aged));
     corec_check_heap(sp, first_copy);
+  }
   if (policy.growing && old_generation_size() >= policy.next_major)
     put_off_major(sp);
 
@@ -302,9 +275,9 @@ COLD static Word *collect(Word *hp, Word *sp, size_t extra) {
   size_t survived = major ? smaller(copied, policy.nursery_size / GROW_SHARE) : copied;
   reset_nursery(next_nursery_size(survived, bytes_between(corec_roots, sp)));
   corec_trim_stacks(sp);
-  corec_statistics.gc_seconds += corec_seconds() - started;
-  if (corec_watch_heap)
-    corec_watch_heap(major, sp, &policy.next_major);
+  corec_statistics.gc_nanoseconds += started ? corec_cpu_nanoseconds() - started : 0;
+  if (corec_heap.watch)
+    corec_heap.watch(major, sp, &policy.next_major);
   if (policy.live > corec_heap.limit.bytes)
     exhausted();
   policy.paused = false;
@@ -327,23 +300,19 @@ void corec_grow_addresses(Addresses *addresses) {
       (Word **)corec_resize((void *)addresses->items, addresses->capacity * sizeof(Word *));
 }
 
-static int by_address(const void *left, const void *right) {
-  const Word *first = *(Word *const *)left, *second = *(Word *const *)right;
-  return (first > second) - (first < second);
-}
-
 // A loop that stores young and old values by turns, and allocates nothing, remembers the same slot
-// without end. That shows when there are more entries than the old generation has words.
+// without end. That shows when there are more entries than the old generation has words. Only those
+// stay that still matter, each once: meanwhile its slot is inverted, and so does not seem young.
 void corec_remember(Word *slot) {
   Addresses *set = &corec_heap.remembered;
   if (set->count == set->capacity &&
       set->count > 2 * (old_generation_size() + LARGE_OBJECT) / sizeof(Word)) {
-    qsort((void *)set->items, set->count, sizeof *set->items, by_address);
-    size_t distinct = 1;
-    for (size_t i = 1; i < set->count; i++)
-      if (set->items[i] != set->items[distinct - 1])
-        set->items[distinct++] = set->items[i];
-    set->count = distinct;
+    size_t kept = 0;
+    for (Word **each = set->items; each < set->items + set->count; each++)
+      if (is_young(**each))
+        *(set->items[kept++] = *each) ^= SIZE_MAX;
+    for (set->count = 0; set->count < kept; set->count++)
+      *set->items[set->count] ^= SIZE_MAX;
   }
   push_address(set, slot);
 }
@@ -365,49 +334,43 @@ static Allocation allocate_large(Word *hp, Word *sp, size_t bytes) {
   return (Allocation){hp, (Word)large->object | TAG_FIRST};
 }
 
-static Allocation allocate_small(Word *hp, Word *sp, size_t bytes) {
-  if (words_after(hp, bytes) > corec_heap_limit)
-    hp = corec_collect(hp, sp);
-  return (Allocation){words_after(hp, bytes), (Word)hp | TAG_FIRST};
-}
-
-// Returns the size in bytes of an array with its header.
-static size_t array_bytes(int64_t length, size_t element_size) {
+// Makes an array of references or of bytes, and fills in its header.
+INLINE Allocation allocate_array(Word *hp, Word *sp, int64_t length, bool of_bytes, bool pinned) {
+  size_t element_size = of_bytes ? 1 : sizeof(Word);
   if (length < 0)
     corec_fail("an array cannot have a negative size");
   if ((size_t)length > corec_heap.limit.bytes / element_size)
     exhausted();
-  return ARRAY_ELEMENTS * sizeof(Word) + round_up((size_t)length * element_size, sizeof(Word));
-}
-
-static Allocation with_header(Allocation made, const Info *info, int64_t length) {
-  object_of(made.object)[0] = (Word)info;
+  size_t bytes =
+      round_up(ARRAY_ELEMENTS * sizeof(Word) + (size_t)length * element_size, sizeof(Word));
+  bool large = pinned || bytes > LARGE_OBJECT;
+  if (!large && words_after(hp, bytes) > corec_heap_limit)
+    hp = corec_collect(hp, sp);
+  Allocation made = large ? allocate_large(hp, sp, bytes)
+                          : (Allocation){words_after(hp, bytes), (Word)hp | TAG_FIRST};
+  object_of(made.object)[0] = (Word)(large      ? &corec_large_infos[of_bytes]
+                                     : of_bytes ? &corec_bytes_info
+                                                : &corec_array_info);
   object_of(made.object)[ARRAY_LENGTH] = (Word)length;
   return made;
 }
 
 Allocation corec_new_array(Word *hp, Word *sp, int64_t length, Word element) {
-  size_t bytes = array_bytes(length, sizeof(Word));
-  bool large = bytes > LARGE_OBJECT;
   *sp = element;
-  Allocation made = large ? allocate_large(hp, sp + 1, bytes) : allocate_small(hp, sp + 1, bytes);
+  Allocation made = allocate_array(hp, sp + 1, length, false, false);
   element = *sp;
   Word *array = object_of(made.object);
   for (int64_t i = 0; i < length; i++)
     array[ARRAY_ELEMENTS + i] = element;
-  if (large && is_young(element)) // One entry saves remembering every slot.
+  if (is_large(array) && is_young(element)) // One entry saves remembering every slot.
     push_address(&corec_heap.unscanned, array);
-  return with_header(made, large ? &corec_large_array_info : &corec_array_info, length);
-}
-
-Allocation corec_new_pinned_bytes(Word *hp, Word *sp, int64_t length) {
-  Allocation made = allocate_large(hp, sp, array_bytes(length, 1));
-  return with_header(made, &corec_large_bytes_info, length);
+  return made;
 }
 
 Allocation corec_new_bytes(Word *hp, Word *sp, int64_t length) {
-  size_t bytes = array_bytes(length, 1);
-  if (bytes > LARGE_OBJECT)
-    return corec_new_pinned_bytes(hp, sp, length);
-  return with_header(allocate_small(hp, sp, bytes), &BYTES_INFO, length);
+  return allocate_array(hp, sp, length, true, false);
+}
+
+Allocation corec_new_pinned_bytes(Word *hp, Word *sp, int64_t length) {
+  return allocate_array(hp, sp, length, true, true);
 }

@@ -1,4 +1,4 @@
-// The heap's spaces, shared by the allocator (heap.c), the collector and the checker.
+// The heap's spaces and its roots, shared by the allocator (heap.c), the collector and the tools.
 //
 // Objects are born in the nursery. One that outlives a collection moves to a survivor space, and
 // after a second to the old space, unless the survivors are few. Large and pinned arrays have
@@ -23,6 +23,10 @@ typedef struct {
   Word *start, *next, *end;
 } Space;
 
+typedef struct {
+  Word *first, *end;
+} Slots;
+
 typedef struct LargeObject {
   struct LargeObject *next;
   size_t bytes;
@@ -43,19 +47,42 @@ typedef struct {
   size_t large_bytes;
   Addresses remembered; // Every slot outside the young generation that refers into it, and others,
   Addresses unscanned;  // but for those of these static and large objects.
-  void (*finalise_dead)(bool major); // Null until there is a finaliser.
   Limit limit;
   size_t peak; // The most that has been found alive without soft values, in a program with any.
+  // Under --profile-heap, runs after each collection. It may bring the next major one forward.
+  void (*watch)(bool major, const Word *sp, size_t *next_major);
 } Heap;
 
+// What COREC_STATS reports at exit.
+typedef struct {
+  bool wanted;
+  size_t allocated_bytes; // Up to the last collection.
+  size_t copied_bytes;
+  size_t max_live_bytes; // As major collections found it.
+  size_t collections, major_collections;
+  int64_t gc_nanoseconds;
+} Statistics;
+
 extern Heap corec_heap;
-extern const Info corec_large_array_info, corec_large_bytes_info;
+extern Statistics corec_statistics;
+extern Word *corec_roots;               // The start of the root stack, a plain array of references.
+extern const Info corec_large_infos[2]; // For references, and for bytes.
 
 SECTION_BOUNDS(Word, traced, TRACED_SECTION);
 SECTION_BOUNDS(Word, pinned, PINNED_SECTION);
 
-// Maps the heap.
-void corec_start_heap(void);
+// Maps the heap, on a machine with so much memory.
+void corec_start_heap(size_t memory);
+
+// Reads COREC_STATS, and arranges for the report at exit, which begins with any profiles.
+void corec_start_statistics(void);
+OPTIONAL void corec_report_profiles(void);
+
+// Returns the processor time used so far.
+int64_t corec_cpu_nanoseconds(void);
+
+// Gives back the memory of a deep recursion that has returned. The roots now end at `sp`.
+void corec_trim_stacks(Word *sp);
 
 // Hands the heap pointer to generated code, and takes it back.
 Word *corec_resume_heap(size_t slack);
@@ -65,14 +92,16 @@ void corec_pause_heap(Word *hp);
 // it is an estimate, good to a kilobyte, and only valid if statistics are wanted.
 size_t corec_nursery_used(void);
 
+// Makes the program collect garbage when it next allocates a byte array, if not sooner.
+void corec_request_collection(int64_t major);
+
 // Makes room for more addresses.
 void corec_grow_addresses(Addresses *addresses);
 
 // Copies what is alive in the nursery and the survivor space into `survivors`, or into the old
-// space. A major collection also copies `condemned`, the old space before, and marks large objects.
-// In an `ageless` one, having survived before is no reason to be old.
-void corec_copy_minor(Space *survivors, bool ageless, Word *sp);
-void corec_copy_major(Space *survivors, bool ageless, Word *sp, Space condemned);
+// space. A major collection is given `condemned`, the old space before, which it copies too, and it
+// marks large objects. In an `ageless` one, having survived before is no reason to be old.
+void corec_copy_live(Space *survivors, bool ageless, Word *sp, const Space *condemned);
 
 // Returns about how much of the old generation is alive. A collection must have just ended.
 size_t corec_count_live(const Word *sp);
@@ -88,12 +117,18 @@ Word corec_survivor(Word reference);
 // Keeps an object and all that it leads to after all, and returns what the reference becomes.
 Word corec_revive(Word reference);
 
-// Under --profile-heap, runs after each collection. It may bring the next ones forward.
-OPTIONAL void corec_watch_heap(bool major, const Word *sp, size_t *next_major);
+// Adds function(first, second), which must not call the program, to a list of what to do when a
+// byte array dies, and returns the list. Given none, it starts one for the array with these bytes.
+typedef struct Finalisers Finalisers;
+Finalisers *corec_finalisers_add(Finalisers *finalisers, void *bytes,
+                                 void (*function)(void *, void *), void *first, void *second);
+
+// Runs the finalisers of the arrays that this collection has not reached.
+void corec_finalise_dead(bool major);
 
 // Ends the program if a root, a survivor or an old object from `first_old` on is malformed or
 // refers to freed space. These objects must have just been copied.
-void corec_check_heap(const Word *sp, const Word *first_old);
+void corec_check_heap(const Word *sp, Word *first_old);
 
 static inline void push_address(Addresses *addresses, Word *address) {
   if (addresses->count == addresses->capacity)
@@ -131,7 +166,7 @@ static inline bool is_young(Word reference) {
 }
 
 static inline bool is_large(const Word *object) {
-  return info_of(object) == &corec_large_array_info || info_of(object) == &corec_large_bytes_info;
+  return info_of(object) == &corec_large_infos[0] || info_of(object) == &corec_large_infos[1];
 }
 
 static inline LargeObject *large_object(Word *object) {
@@ -155,9 +190,12 @@ static inline size_t object_size(const Word *object, const Info *info) {
   return info->size;
 }
 
-// Returns how many of an object's last words are references.
-static inline size_t object_pointer_count(const Word *object, const Info *info) {
-  return info->kind == OBJECT_ARRAY ? object[ARRAY_LENGTH] : info->pointer_count;
+// Returns the slots of an object that hold references. They end where the object does.
+static inline Slots slots_of(Word *object, const Info *info) {
+  if (__builtin_expect(info->kind < OBJECT_ARRAY, true))
+    return (Slots){object + info->size - info->pointer_count, object + info->size};
+  Word *end = object + object_size(object, info);
+  return (Slots){info->kind == OBJECT_ARRAY ? object + ARRAY_ELEMENTS : end, end};
 }
 
 #endif

@@ -3,15 +3,13 @@
 // A string that is being written waits on the text stack until it is committed: at its end, when a
 // block is full, or sooner if the handle's buffering says so. So, as with GHC, a short string
 // that fails half-way writes nothing.
-#include "runtime/memory.h"
-#include "runtime/process.h"
-#include "runtime/runtime.h"
+#include "runtime/heap.h"
 #include "runtime/text.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -28,7 +26,8 @@ enum { FAILURE_IO = 12 };
 enum { BLOCK_SIZE = 2047, END_OF_FILE = -1 };
 
 typedef struct Handle {
-  FILE *stream; // Null once closed.
+  struct Handle *next, *previous; // Among the open ones, as `insque` wants them.
+  FILE *stream;                   // Null once closed.
   const char *name;
   int descriptor;
   int flags;         // None until it has been opened.
@@ -37,12 +36,11 @@ typedef struct Handle {
   int64_t buffering; // A Buffering, or minus the block size that the program asked for.
   dev_t device;      // With the inode, which regular file this is.
   ino_t inode;
-  struct Handle *next_open;
 } Handle;
 
 static Handle standard_handles[] = {
     {.name = "<stdin>"}, {.name = "<stdout>"}, {.name = "<stderr>"}};
-static Handle *open_handles;
+static Handle open_handles; // Only the start of their list.
 
 // A terminal's settings as the program found them, if it changed them.
 static struct termios saved_terminal;
@@ -56,26 +54,17 @@ static int unwritten_cause;
 
 // A handler gets the parts of the error, a line for each. The name comes last, as it may hold any
 // byte. When the reader of standard output has had enough, the program has nothing more to do.
-static _Noreturn void raise_error(Handle *handle, const char *operation, const char *kind,
-                                  const char *detail, int number) {
-  static char *parts;
+static _Noreturn void fail(Handle *handle, const char *operation, const char *kind,
+                           const char *detail, int number) {
   handle->has_failed = true;
-  if (corec_failure_hook) {
-    free(parts);
-    if (asprintf(&parts, "%" PRIdPTR "\n%d\n%s\n%s\n%s\n%s", handle->flags ? (intptr_t)handle : 0,
-                 number, operation, kind, detail, handle->name) < 0)
-      corec_out_of_memory();
-    corec_failure_hook(FAILURE_IO, parts);
-  }
+  if (corec_failure_hook)
+    corec_failure_hook(FAILURE_IO, corec_format("%" PRIdPTR "\n%d\n%s\n%s\n%s\n%s",
+                                                handle->flags ? (intptr_t)handle : 0, number,
+                                                operation, kind, detail, handle->name));
   if (number == EPIPE && handle == &standard_handles[STDOUT_FILENO])
     corec_exit(0);
-  corec_fail_format(*detail ? "%s: %s: %s (%s)" : "%s: %s: %s%s", handle->name, operation, kind,
-                    detail);
-}
-
-static _Noreturn void fail(Handle *handle, const char *operation, const char *kind,
-                           const char *detail) {
-  raise_error(handle, operation, kind, detail, 0);
+  corec_fail(corec_format(*detail ? "%s: %s: %s (%s)" : "%s: %s: %s%s", handle->name, operation,
+                          kind, detail));
 }
 
 // Only the kinds that files meet. A handler goes by the number, for which the library has a table.
@@ -89,11 +78,11 @@ static _Noreturn void fail_with_errno(Handle *handle, const char *operation) {
                      : n == EISDIR || n == ENOTDIR ? "inappropriate type"
                      : n == EPIPE                  ? "resource vanished"
                                                    : "failed";
-  raise_error(handle, operation, kind, strerror(n), n);
+  fail(handle, operation, kind, strerror(n), n);
 }
 
 void corec_handle_fail_at_end(Handle *handle, const char *operation) {
-  fail(handle, operation, "end of file", "");
+  fail(handle, operation, "end of file", "", 0);
 }
 
 // Returns the stream of a handle that is open and has the flags.
@@ -106,7 +95,7 @@ static FILE *require(Handle *handle, int flags, const char *operation) {
                         : missing & SEEKABLE          ? "handle is not seekable"
                                                       : NULL;
   if (problem)
-    fail(handle, operation, "illegal operation", problem);
+    fail(handle, operation, "illegal operation", problem, 0);
   return handle->stream;
 }
 
@@ -147,7 +136,7 @@ static void flush_or_note(Handle *handle) {
 static void flush_all(void) {
   if (saved_terminal_descriptor >= 0)
     tcsetattr(saved_terminal_descriptor, TCSANOW, &saved_terminal);
-  for (Handle *handle = open_handles; handle; handle = handle->next_open)
+  for (Handle *handle = open_handles.next; handle; handle = handle->next)
     flush_or_note(handle);
   errno = unwritten_cause;
   if (unwritten)
@@ -162,8 +151,7 @@ static Handle *attach(Handle *handle, int descriptor, FILE *stream, int flags) {
   handle->flags = flags | (isatty(descriptor) ? TERMINAL : 0) |
                   (lseek(descriptor, 0, SEEK_CUR) >= 0 ? SEEKABLE : 0);
   handle->buffering = handle->flags & TERMINAL ? LINE_BUFFERING : BLOCK_BUFFERING;
-  handle->next_open = open_handles;
-  open_handles = handle;
+  insque(handle, &open_handles);
   corec_flush_hook = flush_all;
   return handle;
 }
@@ -172,47 +160,22 @@ Handle *corec_handle_standard(int64_t descriptor) {
   Handle *handle = &standard_handles[descriptor];
   if (handle->flags)
     return handle;
-  if (descriptor == STDIN_FILENO)
-    return attach(handle, STDIN_FILENO, stdin, READABLE);
-  if (descriptor == STDOUT_FILENO)
-    return attach(handle, STDOUT_FILENO, stdout, WRITABLE);
   // C's own stderr stays unbuffered, for the runtime's messages.
-  attach(handle, STDERR_FILENO, corec_waiting_stream(STDERR_FILENO), WRITABLE)->buffering =
-      NO_BUFFERING;
+  bool is_error = descriptor == STDERR_FILENO, is_input = descriptor == STDIN_FILENO;
+  FILE *stream = is_error ? corec_waiting_stream(STDERR_FILENO) : is_input ? stdin : stdout;
+  attach(handle, (int)descriptor, stream, is_input ? READABLE : WRITABLE);
+  handle->buffering = is_error ? NO_BUFFERING : handle->buffering;
   return handle;
 }
 
 // A file has one writer or any number of readers. This keeps writeFile from emptying a file that
 // is still being read lazily.
 static bool is_locked(const struct stat *file, int flags) {
-  for (const Handle *other = open_handles; other; other = other->next_open)
+  for (const Handle *other = open_handles.next; other; other = other->next)
     if (other->inode == file->st_ino && other->device == file->st_dev &&
         (other->flags | flags) & WRITABLE)
       return true;
   return false;
-}
-
-static Handle *open_descriptor(int descriptor, const char *path, Mode mode, const char *operation) {
-  static const char *const STREAM_MODES[] = {"r", "w", "a", "r+"};
-  int flags = mode == READ_MODE ? READABLE : WRITABLE | (mode == READ_WRITE_MODE ? READABLE : 0);
-  Handle unopened = {.name = path};
-  struct stat file;
-  if (descriptor < 0 || fstat(descriptor, &file) != 0)
-    fail_with_errno(&unopened, operation);
-  if (S_ISDIR(file.st_mode) || is_locked(&file, flags)) {
-    close(descriptor);
-    if (S_ISDIR(file.st_mode))
-      fail(&unopened, operation, "inappropriate type", "is a directory");
-    fail(&unopened, operation, "resource busy", "file is locked");
-  }
-  if (S_ISREG(file.st_mode) && mode == WRITE_MODE && ftruncate(descriptor, 0) != 0)
-    fail_with_errno(&unopened, operation);
-  size_t name_size = strlen(path) + 1;
-  Handle *handle = corec_zeroed(sizeof *handle + name_size);
-  handle->name = memcpy(handle + 1, path, name_size);
-  handle->device = file.st_dev;
-  handle->inode = S_ISREG(file.st_mode) ? file.st_ino : 0;
-  return attach(handle, descriptor, fdopen(descriptor, STREAM_MODES[mode]), flags);
 }
 
 // With a suffix of some size, the path has XXXXXX before it, and a new file is made. A caller that
@@ -221,12 +184,30 @@ Handle *corec_file_open(int64_t mode, int64_t suffix_size, const char *operation
                         int64_t path_size) {
   static const int OPEN_FLAGS[] = {O_RDONLY, O_WRONLY | O_CREAT, O_WRONLY | O_CREAT | O_APPEND,
                                    O_RDWR | O_CREAT};
+  static const char STREAM_MODES[][3] = {"r", "w", "a", "r+"};
+  int flags = mode == READ_MODE ? READABLE : WRITABLE | (mode == READ_WRITE_MODE ? READABLE : 0);
   char *path = corec_text_pop(path_size);
   int descriptor = suffix_size < 0 ? open(path, OPEN_FLAGS[mode] | O_NOCTTY, 0666)
                                    : mkstemps(path, (int)suffix_size);
   if (descriptor < 0 && may_retry && (errno == EMFILE || errno == ENFILE))
     return NULL;
-  return open_descriptor(descriptor, path, (Mode)mode, operation);
+  Handle unopened = {.name = path};
+  struct stat file;
+  if (descriptor < 0 || fstat(descriptor, &file) != 0)
+    fail_with_errno(&unopened, operation);
+  if (S_ISDIR(file.st_mode) || is_locked(&file, flags)) {
+    close(descriptor);
+    if (S_ISDIR(file.st_mode))
+      fail(&unopened, operation, "inappropriate type", "is a directory", 0);
+    fail(&unopened, operation, "resource busy", "file is locked", 0);
+  }
+  if (S_ISREG(file.st_mode) && mode == WRITE_MODE && ftruncate(descriptor, 0) != 0)
+    fail_with_errno(&unopened, operation);
+  Handle *handle = corec_zeroed(sizeof *handle + (size_t)path_size + 1);
+  handle->name = memcpy(handle + 1, path, (size_t)path_size);
+  handle->device = file.st_dev;
+  handle->inode = S_ISREG(file.st_mode) ? file.st_ino : 0;
+  return attach(handle, descriptor, fdopen(descriptor, STREAM_MODES[mode]), flags);
 }
 
 Handle *corec_handle_open(int64_t mode, int64_t path_size) {
@@ -240,10 +221,7 @@ Handle *corec_handle_open_temporary(int64_t suffix_size, int64_t path_size) {
 // Tells whether it succeeded. C may still use a standard stream, so only its descriptor goes.
 static bool detach(Handle *handle) {
   FILE *stream = handle->stream;
-  Handle **link = &open_handles;
-  while (*link != handle)
-    link = &(*link)->next_open;
-  *link = handle->next_open;
+  remque(handle);
   handle->stream = NULL;
   handle->direction = 0;
   bool is_standard = stream == stdin || stream == stdout || handle == &standard_handles[2];
@@ -261,8 +239,12 @@ void corec_handle_close(Handle *handle) {
   }
 }
 
-static void abandon(void *data) {
+// At exit the handle has been flushed, and stays open for whatever else runs then.
+static void abandon(void *data, void *unused) {
+  (void)unused;
   Handle *handle = data;
+  if (!corec_flush_hook)
+    return;
   if (handle->stream) {
     flush_or_note(handle);
     detach(handle);
@@ -273,7 +255,7 @@ static void abandon(void *data) {
 
 // The handle is closed and freed when this byte array dies.
 void corec_handle_set_owner(Handle *handle, void *bytes) {
-  corec_when_dead(bytes, abandon, handle);
+  corec_finalisers_add(NULL, bytes, abandon, handle, NULL);
 }
 
 // Output.
@@ -296,17 +278,18 @@ void corec_handle_commit(Handle *handle, int64_t waiting) {
   corec_handle_write(handle, "hPutStr", corec_text_pop(waiting), 0, waiting);
 }
 
+static bool is_surrogate(uint32_t code) {
+  return code >= 0xD800 && code < 0xE000;
+}
+
 __attribute__((noinline)) static int64_t put(Handle *handle, int64_t waiting, uint32_t code) {
   if (code == '\n' && handle->flags & CRLF_OUTPUT)
     waiting += corec_text_push('\r');
-  if (code < 0x80 || handle->flags & BINARY) {
-    corec_text_push_byte((unsigned char)code);
-    waiting++;
-  } else if (code >= 0xD800 && code < 0xE000 && code >> 7 != (RAW_BYTE_BASE + 0x80) >> 7) {
-    fail(handle, "hPutStr", "invalid argument", "invalid character");
-  } else {
-    waiting += corec_text_push(code);
-  }
+  if (handle->flags & BINARY)
+    code = (code & 0xFF) + (code & 0x80 ? RAW_BYTE_BASE : 0);
+  if (is_surrogate(code) && code >> 7 != (RAW_BYTE_BASE + 0x80) >> 7)
+    fail(handle, "hPutStr", "invalid argument", "invalid character", 0);
+  waiting += corec_text_push(code);
   if (waiting < BLOCK_SIZE && handle->buffering != NO_BUFFERING &&
       (code != '\n' || handle->buffering != LINE_BUFFERING))
     return waiting;
@@ -342,8 +325,8 @@ static int64_t read_rest_of_character(Handle *handle, int first, const char *ope
   for (int i = 1; i < length; i++)
     bytes[i] = (unsigned char)getc_unlocked(handle->stream);
   uint32_t code = corec_utf8_char(bytes);
-  if (corec_utf8_encode(code, shortest) != length || code > 0x10FFFF || code >> 11 == 0xD800 >> 11)
-    fail(handle, operation, "invalid argument", "invalid byte sequence");
+  if (corec_utf8_encode(code, shortest) != length || code > 0x10FFFF || is_surrogate(code))
+    fail(handle, operation, "invalid argument", "invalid byte sequence", 0);
   return code;
 }
 
@@ -381,7 +364,7 @@ void corec_handle_semi_close(Handle *handle) {
 
 int64_t corec_handle_get_lazily(Handle *handle) {
   if (!handle->stream)
-    fail(handle, "hGetContents", "illegal operation", "delayed read on closed handle");
+    fail(handle, "hGetContents", "illegal operation", "delayed read on closed handle", 0);
   int64_t code = read_character(handle, "hGetContents");
   if (code == END_OF_FILE)
     corec_handle_close(handle);

@@ -62,18 +62,20 @@ enum { SOFT_EMPTY = (1 << (IMMEDIATE_BITS + TAG_BITS)) - 1, SOFT_DROPS = VARIABL
 // Static objects that the collector must see are gathered by the linker.
 #define TRACED_SECTION "corec_traced" // Top-level thunks that may die, and what leads to them.
 #define PINNED_SECTION "corec_pinned" // Top-level thunks that are always alive.
-#define SITES_SECTION "corec_sites"   // The AllocationSites of --profile-alloc.
+#define SITES_SECTION "corec_sites"   // The Sites of either profile.
 #define HEAP_SITES_SECTION "corec_heap_sites" // The HeapSites of --profile-heap.
 
+// A source line that makes objects of one kind. Under --profile-alloc, generated code counts them.
 typedef struct {
-  uint64_t bytes, objects;
-  const char *place, *kind;
-} AllocationSite;
+  const char *kind, *place;
+  size_t bytes, objects;
+  const struct Path *heaviest; // In a census, the way by which most of them are held.
+} Site;
 
 // Under --profile-heap, each place that allocates gives its objects an Info of their own.
 typedef struct {
   Info info;
-  const char *place, *kind;
+  const Site *site;
 } HeapSite;
 
 // A program that is built for a profile calls one of these first. `chart` is a path, or null.
@@ -89,7 +91,7 @@ extern Word *corec_heap_limit;
 // The addresses of the young generation.
 extern Word corec_young_start, corec_young_size;
 
-extern const Info corec_array_info;
+extern const Info corec_array_info, corec_bytes_info;
 
 // Collects garbage. The roots end at `sp`. Returns the new heap pointer.
 Word *corec_collect(Word *hp, Word *sp);

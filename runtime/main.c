@@ -1,6 +1,4 @@
 // Alone in its file, so that a C program with a `main` of its own can link the runtime.
-#include "runtime/layout.h"
-#include "runtime/process.h"
 #include "runtime/runtime.h"
 
 int main(int argc, char **argv) {

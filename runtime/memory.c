@@ -1,8 +1,7 @@
 #include "runtime/memory.h"
-#include "runtime/exit.h"
 #include <ctype.h>
 #include <limits.h>
-#include <stdio.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,31 +11,19 @@
 static const char UNITS[] = "KMGT";
 static const size_t LARGEST_LIMIT = (size_t)1 << 46;
 
-// Reads a size such as 4096, 512M or 2gb. Returns 0 if the text is not one.
-static size_t parse_size(const char *text) {
-  if (!isdigit((unsigned char)*text))
-    return 0;
-  char *rest = NULL;
-  size_t number = strtoull(text, &rest, 10);
-  size_t shift = 0;
-  const char *unit = *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
-  if (unit) {
-    shift = 10 * (size_t)(unit - UNITS + 1);
-    rest++;
-  }
-  if (toupper((unsigned char)*rest) == 'B')
-    rest++;
-  return *rest ? 0 : smaller(number, LARGEST_LIMIT >> shift) << shift;
-}
-
+// A size is written like 4096, 512M or 2gb.
 COLD Limit corec_read_limit(const char *variable, size_t fallback) {
   const char *text = getenv(variable);
   if (!text || !*text)
     return (Limit){variable, fallback};
-  size_t bytes = parse_size(text);
-  if (!bytes)
+  char *rest = NULL;
+  size_t number = strtoull(text, &rest, 10);
+  const char *unit = memchr(UNITS, toupper((unsigned char)*rest), strlen(UNITS));
+  size_t shift = unit ? 10 * (size_t)(unit - UNITS + 1) : 0;
+  rest += unit != NULL;
+  if (!isdigit((unsigned char)*text) || !number || (*rest && strcasecmp(rest, "B") != 0))
     corec_stop("%s=%s is not a size; write one like 512M or 4G", variable, text);
-  return (Limit){variable, bytes};
+  return (Limit){variable, smaller(number, LARGEST_LIMIT >> shift) << shift};
 }
 
 void corec_exceed_limit(const char *what, Limit limit, const char *advice) {
@@ -46,37 +33,38 @@ void corec_exceed_limit(const char *what, Limit limit, const char *advice) {
              UNITS[unit], limit.variable, 2 * count, UNITS[unit], advice);
 }
 
-// Returns the least limit that a cgroup or one above it has in the file. It cuts the group's name.
-static size_t cgroup_limit(const char *hierarchy, char *group, const char *name) {
-  size_t least = SIZE_MAX;
-  for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
-    char path[PATH_MAX], line[32];
-    *end = 0;
-    (void)snprintf(path, sizeof path, "/sys/fs/cgroup%s%s/%s", hierarchy, group, name);
-    FILE *file = fopen(path, "re");
-    if (file && fgets(line, sizeof line, file) && isdigit((unsigned char)*line))
-      least = smaller(least, strtoull(line, NULL, 10));
-    if (file)
-      fclose(file);
+COLD bool corec_scan_file(const char *path, const char *format, ...) {
+  FILE *file = fopen(path, "re");
+  bool matches = false;
+  for (char line[PATH_MAX]; file && !matches && fgets(line, sizeof line, file);) {
+    va_list results;
+    va_start(results, format);
+    matches = vsscanf(line, format, results) > 0;
+    va_end(results);
   }
-  return least;
+  if (file)
+    fclose(file);
+  return matches;
 }
 
-// The process's cgroup is on a line "0::GROUP" in version 2, and "N:memory:GROUP" in version 1.
+// The process's cgroup is on a line "N:memory:GROUP" in version 1, and "0::GROUP" in version 2. The
+// limits of the groups above it apply too.
 COLD size_t corec_machine_memory(void) {
-  static size_t bytes;
-  if (bytes)
-    return bytes;
-  bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-  FILE *groups = fopen("/proc/self/cgroup", "re");
-  for (char line[PATH_MAX], *found; groups && fgets(line, sizeof line, groups);)
-    if ((found = strstr(line, "::/")))
-      bytes = smaller(bytes, cgroup_limit("", found + 2, "memory.max"));
-    else if ((found = strstr(line, ":memory:")))
-      bytes = smaller(bytes, cgroup_limit("/memory", found + 8, "memory.limit_in_bytes"));
-  if (groups)
-    fclose(groups);
-  return bytes;
+  size_t least = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), limit;
+  char group[PATH_MAX] = "", path[2 * PATH_MAX];
+  bool is_first_version = corec_scan_file("/proc/self/cgroup", "%*d:memory:%[^\n]", group);
+  if (!is_first_version)
+    corec_scan_file("/proc/self/cgroup", "0::%[^\n]", group);
+  for (char *end = strchr(group, 0); end; end = strrchr(group, '/')) {
+    *end = 0;
+    (void)snprintf(path, sizeof path,
+                   is_first_version ? "/sys/fs/cgroup/memory%s/memory.limit_in_bytes"
+                                    : "/sys/fs/cgroup%s/memory.max",
+                   group);
+    if (corec_scan_file(path, "%zu", &limit))
+      least = smaller(least, limit);
+  }
+  return least;
 }
 
 static size_t resource_limit(int resource) {
@@ -99,32 +87,10 @@ void *corec_zeroed(size_t bytes) {
   return memset(corec_resize(NULL, bytes), 0, bytes);
 }
 
-// The mapping suits huge pages, but whether it gets them is left to the system. A virtual machine
-// that returns free ones to its host can take several times as long to supply them as small ones.
 COLD void *corec_map(size_t bytes) {
-  bytes = round_up(bytes, HUGE_PAGE);
-  char *mapped = mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapped == MAP_FAILED)
-    return NULL;
-  size_t skipped = round_up((size_t)mapped, HUGE_PAGE) - (size_t)mapped;
-  if (skipped)
-    munmap(mapped, skipped);
-  munmap(mapped + skipped + bytes, HUGE_PAGE - skipped);
-  return mapped + skipped;
-}
-
-void corec_unmap(void *start, size_t bytes) {
-  if (bytes)
-    munmap(start, round_up(bytes, HUGE_PAGE));
-}
-
-// One page at a time, since a range that was pieced together cannot move as one.
-COLD void corec_move_pages(void *from, void *to, size_t bytes) {
-  for (size_t done = 0; done < bytes; done += HUGE_PAGE)
-    if (mremap((char *)from + done, HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED,
-               (char *)to + done) == MAP_FAILED)
-      corec_out_of_memory();
+  void *start =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return start == MAP_FAILED ? NULL : start;
 }
 
 void corec_release(void *start, void *end) {
@@ -132,8 +98,4 @@ void corec_release(void *start, void *end) {
   char *last = (char *)end - (size_t)end % HUGE_PAGE;
   if (first < last)
     madvise(first, bytes_between(first, last), MADV_DONTNEED);
-}
-
-void corec_use_small_pages(void *start, size_t bytes) {
-  madvise(start, bytes, MADV_NOHUGEPAGE);
 }

@@ -2,19 +2,12 @@
 #ifndef RUNTIME_MEMORY_H
 #define RUNTIME_MEMORY_H
 
-#include "runtime/layout.h"
-#include <stdbool.h>
+#include "runtime/runtime.h"
 
 #define KILOBYTE ((size_t)1 << 10)
 #define MEGABYTE ((size_t)1 << 20)
 #define GIGABYTE ((size_t)1 << 30)
 #define HUGE_PAGE (2 * MEGABYTE)
-
-// What runs seldom, and so is compiled for size.
-#define COLD __attribute__((cold))
-
-// What is linked only into a program that needs it, and is null in others.
-#define OPTIONAL __attribute__((weak, visibility("hidden")))
 
 // Declares NAME_start and NAME_end, the bounds of what the linker has gathered in a section.
 #define SECTION_BOUNDS(type, name, section)                                                        \
@@ -42,20 +35,15 @@ size_t corec_address_space(void);
 void *corec_resize(void *block, size_t bytes);
 void *corec_zeroed(size_t bytes);
 
-// Maps zeroed memory that costs nothing until it is touched, in whole huge pages, or returns null.
+// Like sscanf on each line of a file, until one matches. Tells whether one did.
+bool corec_scan_file(const char *path, const char *format, ...)
+    __attribute__((format(scanf, 2, 3)));
+
+// Maps zeroed memory that costs nothing until it is touched, or returns null.
 void *corec_map(size_t bytes);
-
-// Unmaps what corec_map gave, or its end from a huge page on.
-void corec_unmap(void *start, size_t bytes);
-
-// Moves whole huge pages, with the memory behind them, over others. The old addresses are unmapped.
-void corec_move_pages(void *from, void *to, size_t bytes);
 
 // Gives the whole huge pages in a range back to the system; they stay mapped.
 void corec_release(void *start, void *end);
-
-// Asks for small pages in a part of a mapping that most programs barely touch.
-void corec_use_small_pages(void *start, size_t bytes);
 
 static inline size_t round_up(size_t bytes, size_t unit) {
   return (bytes + unit - 1) / unit * unit;

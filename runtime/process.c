@@ -1,10 +1,8 @@
 // Ctrl-C, closed pipes, and standard descriptors that were left non-blocking.
-#include "runtime/process.h"
-#include "runtime/exit.h"
+#include "runtime/runtime.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdbool.h>
 #include <unistd.h>
 
 volatile sig_atomic_t corec_is_writing;
@@ -19,7 +17,6 @@ static void on_signal(int number) {
     return;
   is_interrupted = 0;
   corec_flush_output();
-  (void)fflush(stdout);
   (void)raise(SIGINT);
 }
 

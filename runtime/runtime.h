@@ -1,16 +1,41 @@
-// What the runtime offers to the C functions that the library calls: arguments, exit and failure.
+// The process as the runtime's parts see it: its arguments, its standard streams, and how it ends.
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
-#include <stdint.h>
+#include "runtime/layout.h"
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+// What runs seldom, and so is compiled for size.
+#define COLD __attribute__((cold))
+
+// What an inner loop needs in line, to keep its state in registers.
+#define INLINE static inline __attribute__((always_inline))
+
+// What is linked only into a program that needs it, and is null in others.
+#define OPTIONAL __attribute__((weak, visibility("hidden")))
 
 // The command line, program name first. It is empty when a C program calls exported functions.
 extern int corec_argument_count;
 extern char **corec_arguments;
 
+// For `main`. A C program that calls exported functions keeps its own signals and buffering.
+void corec_prepare_process(void);
+
+// A new stream on a standard descriptor, which waits where the descriptor would not.
+FILE *corec_waiting_stream(int descriptor);
+
+// While this is set, an interrupt waits for corec_finish_writing, which clears it.
+extern volatile sig_atomic_t corec_is_writing;
+void corec_finish_writing(void);
+
 // If set, writes out all buffered output. It runs at most once, before the program ends in any way,
 // perhaps from the handler of a stack overflow. It may call corec_fail or corec_exit.
 extern void (*corec_flush_hook)(void);
+
+// Runs that hook, unless it has run, and flushes C's own output.
+void corec_flush_output(void);
 
 // Flushes the output, prints statistics if they were asked for, and ends the program.
 _Noreturn void corec_exit(int64_t status);
@@ -19,23 +44,16 @@ _Noreturn void corec_exit(int64_t status);
 // return. The kind is a FailureKind.
 extern void (*corec_failure_hook)(int64_t kind, const char *message);
 
-// If set, says where an uncaught failure arose, after its message.
-extern void (*corec_backtrace_hook)(void);
+// Under -g, says where an uncaught failure arose, after its message.
+OPTIONAL void corec_print_backtrace(void);
 
 // Unless a handler takes the failure, these flush the output, print "PROGRAM: MESSAGE" and a
 // newline on standard error, and exit with 1. Where no kind is given it is that of `error`.
 _Noreturn void corec_fail_as(int64_t kind, const char *message);
 _Noreturn void corec_fail(const char *message);
-_Noreturn void corec_fail_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// Calls finalise(data) once, in the collection that finds a byte array dead. `bytes` is the address
-// of its contents. The function must not call the program.
-void corec_when_dead(void *bytes, void (*finalise)(void *), void *data);
-
-// Makes the program collect garbage when it next allocates a byte array, if not sooner.
-void corec_request_collection(int64_t major);
-
-// Fails because the machine gives no more memory.
+// The same with status 2 and no handler: the runtime cannot go on, whatever the program means.
+_Noreturn void corec_stop(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void corec_out_of_memory(void);
 
 #endif

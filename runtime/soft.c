@@ -69,10 +69,8 @@ static size_t measure(Judge *judge, Word value, size_t most) {
   Addresses *visited = &judge->visited;
   size_t bytes = visit(judge, value);
   for (size_t i = 0; i < visited->count && bytes <= most; i += 2) {
-    const Word *object = visited->items[i];
-    const Info *info = (const Info *)visited->items[i + 1];
-    const Word *end = object + object_size(object, info);
-    for (const Word *slot = end - object_pointer_count(object, info); slot < end; slot++)
+    Slots slots = slots_of(visited->items[i], (const Info *)visited->items[i + 1]);
+    for (const Word *slot = slots.first; slot < slots.end; slot++)
       bytes += visit(judge, *slot);
   }
   for (; visited->count; visited->count -= 2)

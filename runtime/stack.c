@@ -3,11 +3,7 @@
 // One mapping holds both stacks. They grow away from its middle, toward a guard at either end:
 //
 //   | guard |  <- native stack | roots ->  | guard |
-#include "runtime/stack.h"
-#include "runtime/exit.h"
 #include "runtime/heap.h"
-#include "runtime/statistics.h"
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -16,6 +12,9 @@
 #define DEFAULT_STACK (4 * GIGABYTE)
 #define SMALLEST_STACK (64 * KILOBYTE) // Also a whole number of pages on every system.
 #define WORTH_TRIMMING (8 * MEGABYTE)
+
+// What a thread is to the runtime.
+typedef enum { STRANGER, IDLE, RUNNING } State;
 
 Word *corec_roots;
 void (*corec_reenter)(Entry *entry, Word *arguments);
@@ -97,8 +96,8 @@ static void catch_overflow(void) {
 }
 
 // Maps the stacks, smaller than the limit if the system will not give that much.
-static void map_stacks(void) {
-  size_t fallback = smaller(DEFAULT_STACK, corec_machine_memory() / 4);
+static void map_stacks(size_t memory) {
+  size_t fallback = smaller(DEFAULT_STACK, memory / 4);
   stack_limit = corec_read_limit("COREC_MAX_STACK", smaller(fallback, corec_address_space() / 8));
   for (size_t size = stack_limit.bytes;; size /= 2) {
     stack_limit.bytes = round_up(size, SMALLEST_STACK);
@@ -108,7 +107,7 @@ static void map_stacks(void) {
       char *middle = start + half;
       mprotect(middle - stack_limit.bytes - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
       mprotect(middle + stack_limit.bytes, GUARD_SIZE, PROT_NONE);
-      corec_use_small_pages(middle - HUGE_PAGE, 2 * HUGE_PAGE);
+      madvise(middle - HUGE_PAGE, 2 * HUGE_PAGE, MADV_NOHUGEPAGE);
       corec_roots = highest_root = (Word *)middle;
       deepest_frame = middle;
       return;
@@ -116,10 +115,6 @@ static void map_stacks(void) {
     if (size <= SMALLEST_STACK)
       corec_out_of_memory();
   }
-}
-
-size_t corec_stack_used(const Word *sp) {
-  return bytes_between(__builtin_frame_address(0), sp);
 }
 
 COLD void corec_trim_stacks(Word *sp) {
@@ -141,20 +136,17 @@ COLD static void start_runtime(void) {
   static atomic_flag started = ATOMIC_FLAG_INIT;
   if (atomic_flag_test_and_set(&started))
     corec_stop("an exported function was called from a second thread; only one may call them");
-  corec_start_statistics();
-  map_stacks();
+  size_t memory = corec_machine_memory();
+  map_stacks(memory);
   catch_overflow();
-  corec_start_heap();
-  atexit(corec_finish);
+  corec_start_heap(memory);
+  corec_start_statistics();
+  atexit(corec_flush_output);
 }
 
 void corec_enter(Entry *entry, Word *arguments, size_t slack) {
   // The model spares every program a dependency on the dynamic loader's library.
-  static _Thread_local enum {
-    STRANGER,
-    IDLE,
-    RUNNING
-  } state __attribute__((tls_model("initial-exec")));
+  static _Thread_local State state __attribute__((tls_model("initial-exec")));
   if (state == STRANGER)
     start_runtime();
   if (state == RUNNING) {

@@ -1,15 +1,10 @@
-// What the library asks about the program's surroundings: arguments, environment, clock and
-// memory.
-#include "runtime/layout.h"
-#include "runtime/runtime.h"
-#include "runtime/statistics.h"
+// What the library asks about the program's surroundings: arguments, environment and memory.
+#include "runtime/heap.h"
 #include "runtime/text.h"
-
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 // The contents of a byte array follow its length.
@@ -28,25 +23,17 @@ const char *corec_environment_entry(int64_t index) {
 
 // Takes NAME=VALUE to set a variable, and NAME alone to remove it.
 void corec_environment_change(int64_t size) {
-  char *name = corec_text_pop(size);
-  char *equals = strchr(name, '=');
-  if (equals)
-    *equals = 0;
-  if ((equals ? setenv(name, equals + 1, 1) : unsetenv(name)) != 0)
-    corec_fail_format("setEnv: invalid argument (%s)", strerror(errno));
+  char *value = corec_text_pop(size);
+  const char *name = strsep(&value, "=");
+  if ((value ? setenv(name, value, 1) : unsetenv(name)) != 0)
+    corec_fail(corec_format("setEnv: invalid argument (%s)", strerror(errno)));
 }
 
 const char *corec_executable_path(void) {
   static char path[PATH_MAX];
   if (readlink("/proc/self/exe", path, sizeof path - 1) < 0)
-    corec_fail_format("getExecutablePath: %s", strerror(errno));
+    corec_fail(corec_format("getExecutablePath: %s", strerror(errno)));
   return path;
-}
-
-int64_t corec_cpu_nanoseconds(void) {
-  struct timespec time = {0};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
 // Up to the last collection.

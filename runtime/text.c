@@ -1,10 +1,7 @@
 // Strings between the library and C: UTF-8, and the stack on which the library passes text.
 #include "runtime/text.h"
-
-#include "runtime/runtime.h"
-
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 int corec_utf8_expected_length(unsigned char first) {
@@ -46,33 +43,17 @@ uint32_t corec_utf8_char(const unsigned char *text) {
 TextStack corec_text_stack;
 static TextStack *const stack = &corec_text_stack;
 
-__attribute__((noinline)) static void grow_stack(void) {
-  stack->capacity = 2 * stack->capacity + 4096;
-  char *bytes = realloc(stack->bytes, stack->capacity + 1);
-  if (!bytes)
-    corec_out_of_memory();
-  stack->bytes = bytes;
-}
-
-void corec_text_push_byte(unsigned char byte) {
-  if (stack->size == stack->capacity)
-    grow_stack();
-  stack->bytes[stack->size++] = (char)byte;
-}
-
 int64_t corec_text_push(uint32_t code) {
-  unsigned char bytes[UTF8_MAX_LENGTH];
-  int length = corec_utf8_encode(code, bytes);
-  for (int i = 0; i < length; i++)
-    corec_text_push_byte(bytes[i]);
+  if (stack->size + UTF8_MAX_LENGTH >= stack->capacity)
+    stack->bytes = corec_resize(stack->bytes, stack->capacity = 2 * stack->capacity + 4096);
+  int length = corec_utf8_encode(code, (unsigned char *)stack->bytes + stack->size);
+  stack->size += (size_t)length;
   return length;
 }
 
 char *corec_text_pop(int64_t size) {
-  if (!stack->bytes)
-    grow_stack();
-  stack->bytes[stack->size] = 0;
-  stack->size -= (size_t)size;
+  corec_text_push(0);
+  stack->size -= (size_t)size + 1;
   return stack->bytes + stack->size;
 }
 
@@ -89,12 +70,20 @@ void corec_text_trace(int64_t size) {
   (void)fprintf(stderr, "%s\n", corec_text_pop(size));
 }
 
+const char *corec_format(const char *format, ...) {
+  static char *text;
+  free(text);
+  va_list arguments;
+  va_start(arguments, format);
+  if (vasprintf(&text, format, arguments) < 0)
+    corec_out_of_memory();
+  va_end(arguments);
+  return text;
+}
+
 // The message for an Int index outside its limits. It is put together here, so that the code that
 // indexes an array need not allocate.
 const char *corec_index_message(int64_t low, int64_t high, int64_t index) {
-  static char message[128];
-  (void)snprintf(message, sizeof message,
-                 "Ix{Int}.index: Index (%" PRId64 ") out of range ((%" PRId64 ",%" PRId64 "))",
-                 index, low, high);
-  return message;
+  return corec_format("Ix{Int}.index: Index (%" PRId64 ") out of range ((%" PRId64 ",%" PRId64 "))",
+                      index, low, high);
 }

@@ -2,8 +2,7 @@
 #ifndef RUNTIME_TEXT_H
 #define RUNTIME_TEXT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "runtime/memory.h"
 
 enum {
   UTF8_MAX_LENGTH = 4,
@@ -22,7 +21,6 @@ int corec_utf8_encode(uint32_t code, unsigned char bytes[UTF8_MAX_LENGTH]);
 uint32_t corec_utf8_char(const unsigned char *text);
 int64_t corec_utf8_length(const unsigned char *text);
 
-// There is always room above the top for a zero byte.
 typedef struct {
   char *bytes;
   size_t size, capacity;
@@ -30,11 +28,13 @@ typedef struct {
 
 extern TextStack corec_text_stack;
 
-// Push a byte, or a character. The latter returns the number of its bytes.
-void corec_text_push_byte(unsigned char byte);
+// Pushes a character, and returns the number of its bytes.
 int64_t corec_text_push(uint32_t code);
 
 // Pops so many bytes and returns them as a C string, which lasts until the next push or pop.
 char *corec_text_pop(int64_t size);
+
+// Like sprintf. The result lasts until the next call.
+const char *corec_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

@@ -14,7 +14,6 @@
 // Entering `x` made it a blackhole and let go of its variables, so it cannot start over, and left
 // alone it would report a loop. The unwinder makes it a thunk that throws the same exception.
 #include "runtime/heap.h"
-#include "runtime/runtime.h"
 #include <setjmp.h>
 #include <string.h>
 
@@ -45,19 +44,16 @@ static Word new_thrown(int64_t kind, Word payload) {
   return made.object;
 }
 
-static void interrupt_thunk(Word thunk, Word thrown) {
-  Word *object = object_of(thunk);
-  object[0] = (Word)innermost->interrupted;
-  object[THUNK_TARGET] = thrown;
-  if (!is_young(thunk))
-    corec_remember(&object[THUNK_TARGET]);
-}
-
 static _Noreturn void unwind(int64_t kind, Word payload) {
   Word thrown = new_thrown(kind, payload);
   for (const Word *slot = innermost->sp; slot < corec_saved_sp; slot++)
-    if (*slot == UPDATE_MARK)
-      interrupt_thunk(slot[-1], thrown);
+    if (*slot == UPDATE_MARK) {
+      Word *thunk = object_of(slot[-1]);
+      thunk[0] = (Word)innermost->interrupted;
+      thunk[THUNK_TARGET] = thrown;
+      if (!is_young(slot[-1]))
+        corec_remember(&thunk[THUNK_TARGET]);
+    }
   innermost->sp[SLOT_RESULT] = object_of(thrown)[ARRAY_ELEMENTS + THROWN_PAYLOAD];
   innermost->sp[SLOT_RETHROW] = (Word)kind;
   corec_reenter = NULL;
@@ -85,10 +81,8 @@ _Noreturn void corec_fail_again(int64_t kind, Word message) {
   if (innermost)
     unwind(kind, message);
   const Word *bytes = object_of(message);
-  const char *text = strndup((const char *)(bytes + ARRAY_ELEMENTS), bytes[ARRAY_LENGTH]);
-  if (!text)
-    corec_out_of_memory();
-  corec_fail_as(kind, text);
+  char *text = corec_zeroed(bytes[ARRAY_LENGTH] + 1);
+  corec_fail_as(kind, memcpy(text, bytes + ARRAY_ELEMENTS, bytes[ARRAY_LENGTH]));
 }
 
 // `try#`. The two slots at `sp` hold `rethrow` and the action. `run` runs the action in the slot

@@ -6,19 +6,11 @@ static bool has_comments(const IrModule *module) {
   return module->options->format == CODEGEN_LLVM;
 }
 
-#define FORMAT_INTO(text, format)                                                                  \
-  do {                                                                                             \
-    va_list arguments;                                                                             \
-    va_start(arguments, format);                                                                   \
-    text_vformat(text, format, arguments);                                                         \
-    va_end(arguments);                                                                             \
-  } while (0)
-
 LLVMValueRef name_as(const Emitter *emitter, LLVMValueRef value, const char *format, ...) {
   if (emitter->module->options->format == CODEGEN_OBJECT)
     return value;
   Text text = {.arena = emitter->arena};
-  FORMAT_INTO(&text, format);
+  TEXT_FORMAT_ARGUMENTS(&text, format);
   return named(value, text_string(&text));
 }
 
@@ -27,7 +19,7 @@ void note(Emitter *emitter, const char *format, ...) {
   if (!has_comments(module))
     return;
   Text text = {.arena = emitter->arena};
-  FORMAT_INTO(&text, format);
+  TEXT_FORMAT_ARGUMENTS(&text, format);
   LLVMBasicBlockRef block = LLVMGetInsertBlock(emitter->builder);
   VECTOR_PUSH(emitter->arena, &emitter->notes,
               (PendingNote){block, LLVMGetLastInstruction(block), module->notes.count});
@@ -49,7 +41,7 @@ void note_global(IrModule *module, LLVMValueRef global, const char *format, ...)
   if (!has_comments(module))
     return;
   Text text = {.arena = module->arena};
-  FORMAT_INTO(&text, format);
+  TEXT_FORMAT_ARGUMENTS(&text, format);
   map_put(module->arena, &module->global_notes, global, text_string(&text));
 }
 

@@ -35,10 +35,7 @@ __attribute__((format(printf, 2, 3))) static void complain(Linter *lint, const c
   if (lint->error_count++ >= MAX_ERRORS)
     return;
   Text message = {.arena = lint->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vformat(&message, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT_ARGUMENTS(&message, format);
   if (lint->definition)
     text_format(&message, "\nin the definition of '%s'", lint->definition->name);
   (lint->only_warns ? report_warning : report_error)(lint->diagnostics, lint->span, "%s",

@@ -74,3 +74,18 @@ VarVector free_variables(Arena *arena, const Expr *expr) {
   arena_release(&search.scratch);
   return search.found;
 }
+
+static void visit_local_bindings(const Expr *expr, BindingVisitor *visit, void *context) {
+  for (size_t i = 0; (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) && i < expr->let.count;
+       i++)
+    visit(context, &expr->let.bindings[i], expr);
+  for (size_t i = 0; i < expr_child_count(expr); i++)
+    visit_local_bindings(*expr_child(expr, i), visit, context);
+}
+
+void for_each_binding(const Program *program, BindingVisitor *visit, void *context) {
+  FOR_EACH (const Binding, binding, program->bindings) {
+    visit(context, binding, NULL);
+    visit_local_bindings(binding->value, visit, context);
+  }
+}

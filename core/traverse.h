@@ -32,6 +32,11 @@ Expr **expr_tail(const Expr *expr, size_t index);
 // Calls `visit` on the expression and everything in it, parents first.
 void for_each_expr(Expr *expr, void (*visit)(void *context, Expr *expr), void *context);
 
+// Calls `visit` on each binding of the program, local ones included. `holder` is the `let` or the
+// `join` that has it, or null at the top level.
+typedef void BindingVisitor(void *context, const Binding *binding, const Expr *holder);
+void for_each_binding(const Program *program, BindingVisitor *visit, void *context);
+
 // Calls `visit` on each variable that this node itself uses, join points included.
 static inline void for_each_operand(const Expr *expr, void (*visit)(void *context, Var *var),
                                     void *context) {

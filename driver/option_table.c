@@ -27,10 +27,7 @@ static bool equal(const char *left, const char *right) {
 
 bool refuse_command(CommandLine *line, const char *format, ...) {
   Text message = {.arena = line->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vformat(&message, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT_ARGUMENTS(&message, format);
   report_error(line->diagnostics, (Span){0}, "%s", text_string(&message));
   return false;
 }

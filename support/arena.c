@@ -46,10 +46,7 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size) {
 
 char *arena_format(Arena *arena, const char *format, ...) {
   Text text = {.arena = arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vformat(&text, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT_ARGUMENTS(&text, format);
   return text.bytes;
 }
 

@@ -121,8 +121,7 @@ void release_diagnostics(Diagnostics *diagnostics) {
   HeldMessages *held = diagnostics->held;
   if (--held->depth > 0)
     return;
-  if (held->messages.count)
-    qsort(held->messages.items, held->messages.count, sizeof(HeldMessage), compare_messages);
+  VECTOR_SORT(held->messages, compare_messages);
   for (size_t i = 0; i < held->messages.count; i++)
     fputs(text_string(&held->messages.items[i].text), diagnostics->stream);
   diagnostics->held = NULL;

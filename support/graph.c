@@ -31,8 +31,7 @@ static void pop_component(Search *search, size_t root) {
     VECTOR_PUSH(search->arena, &component.nodes, member);
   }
   component.cyclic = component.nodes.count > 1 || search->nodes[root].points_to_itself;
-  if (component.nodes.count > 1)
-    qsort(component.nodes.items, component.nodes.count, sizeof(size_t), compare_indices);
+  VECTOR_SORT(component.nodes, compare_indices);
   VECTOR_PUSH(search->arena, &search->components, component);
 }
 

@@ -61,3 +61,12 @@ bool map_add(Arena *arena, Map *map, const void *key) {
   append_entry(arena, map, key, key);
   return true;
 }
+
+void *map_entry(Arena *arena, Map *map, const void *key, size_t size) {
+  void *entry = map_get(map, key);
+  if (!entry) {
+    entry = arena_allocate(arena, size);
+    map_put(arena, map, key, entry);
+  }
+  return entry;
+}

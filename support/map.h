@@ -32,4 +32,8 @@ void map_put(Arena *arena, Map *map, const void *key, const void *value);
 // Uses the map as a set: adds `key`, and tells whether it was new.
 bool map_add(Arena *arena, Map *map, const void *key);
 
+// Returns the value under `key`, which is made, zeroed, if there is none yet.
+#define MAP_ENTRY(arena, map, key, Type) ((Type *)map_entry(arena, map, key, sizeof(Type)))
+void *map_entry(Arena *arena, Map *map, const void *key, size_t size);
+
 #endif

@@ -146,3 +146,8 @@ Span span_join(Span first, Span last) {
 bool span_is_users(Span span) {
   return span.file && !span.file->in_library;
 }
+
+int span_compare(Span left, Span right) {
+  int by_file = strcmp(left.file->path, right.file->path);
+  return by_file ? by_file : (left.start > right.start) - (left.start < right.start);
+}

@@ -65,4 +65,7 @@ Span span_join(Span first, Span last);
 // Tells whether the user wrote this place, as opposed to the library or the compiler.
 bool span_is_users(Span span);
 
+// Orders spans that have files by path, and then by start, with a result like that of `strcmp`.
+int span_compare(Span left, Span right);
+
 #endif

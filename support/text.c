@@ -44,10 +44,7 @@ void text_vformat(Text *text, const char *format, va_list arguments) {
 }
 
 void text_format(Text *text, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  text_vformat(text, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT_ARGUMENTS(text, format);
 }
 
 const char *text_string(const Text *text) {

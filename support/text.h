@@ -21,6 +21,15 @@ void text_format(Text *text, const char *format, ...) __attribute__((format(prin
 void text_vformat(Text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
+// In a function whose last named parameter is `format`, appends that with the arguments after it.
+#define TEXT_FORMAT_ARGUMENTS(text, format)                                                        \
+  do {                                                                                             \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    text_vformat(text, format, arguments);                                                         \
+    va_end(arguments);                                                                             \
+  } while (0)
+
 // Returns what has been built so far, with a NUL after it.
 const char *text_string(const Text *text);
 

@@ -7,6 +7,7 @@
 #define SUPPORT_VECTOR_H
 
 #include "support/arena.h"
+#include <stdlib.h>
 
 #define VECTOR(Type)                                                                               \
   struct {                                                                                         \
@@ -31,5 +32,11 @@ void *vector_grow(Arena *arena, const void *items, size_t count, size_t *capacit
 // Points `item` at each element of a vector, whose items may be null if it is empty.
 #define FOR_EACH(Type, item, vector)                                                               \
   for (Type *item = (vector).items; item && item < (vector).items + (vector).count; item++)
+
+// Sorts a vector with a function such as `qsort` takes.
+#define VECTOR_SORT(vector, compare)                                                               \
+  ((vector).count > 1                                                                              \
+       ? qsort((void *)(vector).items, (vector).count, sizeof *(vector).items, compare)            \
+       : (void)0)
 
 #endif

@@ -48,8 +48,7 @@ static Sections sort_bindings(Arena *arena, const Program *program) {
     }
     VECTOR_PUSH(arena, &sections, section);
   }
-  if (sections.count)
-    qsort(sections.items, sections.count, sizeof(Section), compare_sections);
+  VECTOR_SORT(sections, compare_sections);
   return sections;
 }
 

@@ -49,8 +49,7 @@ Outline outline_of(Arena *arena, const Program *program) {
     VECTOR_PUSH(arena, &all,
                 (Unit){binding.var, outline_line(&outline, extent), outline_line(&outline, end)});
   }
-  if (all.count)
-    qsort(all.items, all.count, sizeof(Unit), compare_units);
+  VECTOR_SORT(all, compare_units);
   // What the frontend made out of a part of a definition belongs to that definition.
   size_t covered = 0;
   for (size_t i = 0; i < all.count; i++) {

@@ -66,17 +66,6 @@ const Type *library_applied_type(Library *library, Entity *type, const Type *con
   return core_type(library->desugarer, ty_constructor(arena, tycon, sources, count));
 }
 
-static Instance *find_instance(const TyCon *class_tycon, Name type) {
-  const Map *by_head = &class_tycon->class_info->by_head;
-  for (size_t i = 0; i < by_head->entries.count; i++) {
-    const TyCon *head = by_head->entries.items[i].key;
-    const InstanceVector *instances = by_head->entries.items[i].value;
-    if (head && instances->count > 0 && strcmp(head->name, type) == 0)
-      return instances->items[0];
-  }
-  return NULL;
-}
-
 static InstanceVector instances_of(Library *library, Entity *class_entity) {
   return tycon_of(library->checker, class_entity)->class_info->instances;
 }
@@ -110,19 +99,6 @@ Var *library_instance_method_at(Library *library, Entity *method, size_t index) 
                          instance_method(checker,
                                          instances_of(library, method->parent).items[index],
                                          symbol_of(checker, method)));
-}
-
-Var *library_instance(Library *library, Entity *class_entity, Name type) {
-  const Instance *instance = find_instance(tycon_of(library->checker, class_entity), type);
-  return instance ? global_variable(library->desugarer, instance->dictionary) : NULL;
-}
-
-Var *library_instance_method(Library *library, Entity *method, Name type) {
-  const Symbol *selector = symbol_of(library->checker, method);
-  Instance *instance = find_instance(selector->owner, type);
-  if (!instance)
-    return NULL;
-  return global_variable(library->desugarer, instance_method(library->checker, instance, selector));
 }
 
 Var *library_default_method(Library *library, Entity *method) {

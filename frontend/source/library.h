@@ -37,13 +37,6 @@ DataType *library_data_type(Library *library, Entity *type);
 const Type *library_applied_type(Library *library, Entity *type, const Type *const *args,
                                  size_t count);
 
-// Returns the dictionary of a class at the type constructor that is spelt `type` ("Int", "[]",
-// "(,)", "->"), which is a function of its context's dictionaries; or null if none is loaded.
-Var *library_instance(Library *library, Entity *class_entity, Name type);
-
-// Returns one method of that instance, which takes the same dictionaries first; or null.
-Var *library_instance_method(Library *library, Entity *method, Name type);
-
 // The outline of an instance's head.
 typedef struct {
   const Name *types; // How the constructor at the head of each type is spelt; null for a variable.

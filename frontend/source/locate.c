@@ -120,8 +120,7 @@ static int compare_names(const void *left, const void *right) {
 NameVector modules_in_folder(Arena *arena, const char *folder) {
   NameVector modules = {0};
   list_modules(arena, folder, "", 0, &modules);
-  if (modules.count)
-    qsort((void *)modules.items, modules.count, sizeof(Name), compare_names);
+  VECTOR_SORT(modules, compare_names);
   return modules;
 }
 

@@ -5,8 +5,6 @@
 #include "core/spelling.h"
 #include "core/traverse.h"
 #include "passes/explain/record.h"
-#include <stdlib.h>
-#include <string.h>
 
 // A constructor of constants is static, and a character fits in its reference.
 static Name constructor_words(const Call *call) {
@@ -76,11 +74,9 @@ static void add_all(Arena *arena, Map *set, const Map *more) {
 static Map *kinds_at(Walk *walk, Surroundings here, Name callee) {
   if (!walk->found || walk->unlisted || !is_known(here.place))
     return here.place.file == &UNKNOWN_CALLER ? walk->summary : NULL;
-  LineAllocation *line = map_get(&walk->lines, line_key(here.place));
-  if (!line) {
-    line = NEW(walk->arena, LineAllocation);
+  LineAllocation *line = MAP_ENTRY(walk->arena, &walk->lines, line_key(here.place), LineAllocation);
+  if (!line->place.file) {
     line->place = here.place;
-    map_put(walk->arena, &walk->lines, line_key(here.place), line);
     VECTOR_PUSH(walk->arena, &walk->found->lines, line);
   }
   if (callee)
@@ -181,10 +177,7 @@ bool allocates_for_caller(const Allocators *allocators, const Var *function) {
 }
 
 static int compare_spans(const void *left, const void *right) {
-  const Span *a = left, *b = right;
-  if (a->file != b->file)
-    return strcmp(a->file->path, b->file->path);
-  return a->start < b->start ? -1 : 1;
+  return span_compare(*(const Span *)left, *(const Span *)right);
 }
 
 static int compare_lines(const void *left, const void *right) {
@@ -225,9 +218,7 @@ Allocations find_allocations(Arena *arena, const Blame *blame, const Program *pr
       walk_binding(&walk, groups.items[i].bindings[j], var == program->main);
     }
   }
-  if (found.lines.count)
-    qsort((void *)found.lines.items, found.lines.count, sizeof(LineAllocation *), compare_lines);
-  if (found.shared.count)
-    qsort(found.shared.items, found.shared.count, sizeof(Span), compare_spans);
+  VECTOR_SORT(found.lines, compare_lines);
+  VECTOR_SORT(found.shared, compare_spans);
   return found;
 }

@@ -91,11 +91,7 @@ typedef struct {
 static Var *copy_for(Copier *copier, Var *function, Span place) {
   if (!function->top_level || !place.file || !allocates_for_caller(&copier->allocators, function))
     return function;
-  Map *copies = map_get(&copier->copies_by_line, line_key(place));
-  if (!copies) {
-    copies = NEW(copier->scratch, Map);
-    map_put(copier->scratch, &copier->copies_by_line, line_key(place), copies);
-  }
+  Map *copies = MAP_ENTRY(copier->scratch, &copier->copies_by_line, line_key(place), Map);
   Var *copy = map_get(copies, function);
   if (copy || copier->spent >= COPY_BUDGET)
     return copy ? copy : function;

@@ -25,18 +25,13 @@ struct Route {
   const Route *caller;
 };
 
-static void note_binding(Checker *checker, const Binding *binding) {
+static void note_binding(void *context, const Binding *binding, const Expr *holder) {
+  Checker *checker = context;
   Arena *scratch = checker->context->scratch;
-  if (binding->var->top_level || binding->value->kind == EXPR_LAMBDA)
+  if (!holder || binding->value->kind == EXPR_LAMBDA)
     map_put(scratch, &checker->definitions, binding->var, binding->value);
   if (binding->var->no_alloc)
     VECTOR_PUSH(scratch, &checker->promised, *binding);
-}
-
-static void note_local_bindings(void *context, Expr *expr) {
-  for (size_t i = 0; (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) && i < expr->let.count;
-       i++)
-    note_binding(context, &expr->let.bindings[i]);
 }
 
 static bool report(const Checker *checker, Route route, const char *deed) {
@@ -107,11 +102,7 @@ void check_no_alloc(PassContext *context) {
   if (!context->remarks || context->options->disabled.count || context->options->only_passes.count)
     return;
   Checker checker = {.context = context};
-  BindingVector bindings = context->program->bindings;
-  for (size_t i = 0; i < bindings.count; i++) {
-    note_binding(&checker, &bindings.items[i]);
-    for_each_expr(bindings.items[i].value, note_local_bindings, &checker);
-  }
+  for_each_binding(context->program, note_binding, &checker);
   Map reported = {0};
   for (size_t i = 0; i < checker.promised.count; i++) {
     checker.root = checker.promised.items[i].var;

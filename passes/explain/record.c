@@ -2,7 +2,7 @@
 
 #include "core/traverse.h"
 #include "passes/explain/explain.h"
-#include <stdlib.h>
+#include "support/text.h"
 #include <string.h>
 
 static FunctionRecord *function_record(const Remarks *remarks, const Var *function) {
@@ -18,7 +18,7 @@ static ValueRecord *value_record(const Remarks *remarks, const Var *param) {
 Name written_name(const Var *var) {
   static const char *const PREFIXES[] = {"$c", "$dm"};
   for (size_t i = 0; i < LENGTH(PREFIXES); i++)
-    if (strncmp(var->name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
+    if (after_prefix(var->name, PREFIXES[i]))
       return intern(var->name + strlen(PREFIXES[i]));
   return var->name;
 }
@@ -52,16 +52,17 @@ static void widen_extent(void *context, Expr *expr) {
     extent->end = expr->span.end;
 }
 
-static void add_function(Remarks *remarks, const Binding *binding) {
+static void add_function(void *context, const Binding *binding, const Expr *holder) {
+  const PassContext *pass = context;
+  Remarks *remarks = pass->remarks;
   const Var *var = binding->var;
-  bool is_function = binding->value->kind == EXPR_LAMBDA || var->type->kind == TYPE_FUNCTION;
+  bool is_function = binding->value->kind == EXPR_LAMBDA ||
+                     (var->type->kind == TYPE_FUNCTION && var != pass->program->main);
   if (!is_function || var->role != ROLE_WRITTEN || !span_is_users(var->span))
     return;
   FunctionRecord *function = remarks->current = NEW(remarks->arena, FunctionRecord);
-  *function = (FunctionRecord){.name = written_name(var),
-                               .span = var->span,
-                               .top_level = var->top_level,
-                               .used = var->exported};
+  *function = (FunctionRecord){
+      .name = written_name(var), .span = var->span, .top_level = !holder, .used = var->exported};
   function->extent = var->span;
   for_each_expr(binding->value, widen_extent, &function->extent);
   function->result = (ValueRecord){.name = "the result", .span = var->span, .owner = function};
@@ -71,12 +72,6 @@ static void add_function(Remarks *remarks, const Binding *binding) {
     for (size_t i = 0; i < code->lambda.param_count; i++)
       if (type_rep(code->lambda.params[i]->type) != REP_VOID)
         add_parameter(remarks, code->lambda.params[i]);
-}
-
-static void add_local_functions(void *context, Expr *expr) {
-  for (size_t i = 0; (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) && i < expr->let.count;
-       i++)
-    add_function(context, &expr->let.bindings[i]);
 }
 
 typedef struct {
@@ -91,44 +86,25 @@ static void note_use(void *context, Var *var) {
     function->used = true;
 }
 
-static void note_promise(void *found, Var *var) {
-  *(bool *)found |= var->no_alloc;
-}
-
-static void note_promises(void *found, Expr *expr) {
-  for_each_binder(expr, note_promise, found);
-}
-
-static bool has_no_alloc_pragma(const Program *program) {
-  bool found = false;
-  for (size_t i = 0; i < program->bindings.count; i++) {
-    Binding binding = program->bindings.items[i];
-    note_promise(&found, binding.var);
-    if (span_is_users(binding.var->span))
-      for_each_expr(binding.value, note_promises, &found);
-  }
-  return found;
+static void note_promise(void *found, const Binding *binding, const Expr *holder) {
+  (void)holder;
+  *(bool *)found |= binding->var->no_alloc;
 }
 
 void begin_remarks(PassContext *context) {
   const PassOptions *options = context->options;
-  bool is_wanted = options->explain != EXPLAIN_NOTHING || options->journal ||
-                   options->blame_callers || has_no_alloc_pragma(context->program);
+  bool is_wanted =
+      options->explain != EXPLAIN_NOTHING || options->journal || options->blame_callers;
+  for_each_binding(context->program, note_promise, &is_wanted);
   context->note_inlining |= is_wanted || options->trace_rewrites;
   if (!is_wanted)
     return;
-  BindingVector bindings = context->program->bindings;
   Remarks *remarks = context->remarks = NEW(context->program->arena, Remarks);
   remarks->arena = context->program->arena;
   remarks->blame = blame_new(remarks->arena, context->program);
-  for (size_t i = 0; i < bindings.count; i++) {
-    if (bindings.items[i].value->kind == EXPR_LAMBDA ||
-        bindings.items[i].var != context->program->main)
-      add_function(remarks, &bindings.items[i]);
-    for_each_expr(bindings.items[i].value, add_local_functions, remarks);
-  }
-  for (size_t i = 0; i < bindings.count; i++)
-    for_each_use(bindings.items[i].value, note_use, &(UseSearch){remarks, bindings.items[i].var});
+  for_each_binding(context->program, add_function, context);
+  FOR_EACH (const Binding, binding, context->program->bindings)
+    for_each_use(binding->value, note_use, &(UseSearch){remarks, binding->var});
 }
 
 void remark_specialised(Remarks *remarks, const Var *param) {
@@ -237,7 +213,9 @@ static bool is_wrapper(const Remarks *remarks, const Binding *binding) {
   return binding->var->inlining == INLINE_ALWAYS;
 }
 
-static void add_instance(Remarks *remarks, const Binding *binding, bool is_join) {
+static void add_instance(void *context, const Binding *binding, const Expr *holder) {
+  Remarks *remarks = context;
+  bool is_join = holder && holder->kind == EXPR_JOIN;
   FunctionRecord *function = remarks->current = function_record(remarks, binding->var);
   if (!function || binding->value->kind != EXPR_LAMBDA || is_wrapper(remarks, binding))
     return;
@@ -256,26 +234,13 @@ static void add_instance(Remarks *remarks, const Binding *binding, bool is_join)
   }
 }
 
-static void add_local_instances(void *context, Expr *expr) {
-  for (size_t i = 0; (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) && i < expr->let.count;
-       i++)
-    add_instance(context, &expr->let.bindings[i], expr->kind == EXPR_JOIN);
-}
-
 static int compare_places(const void *left, const void *right) {
   const FunctionRecord *a = *(FunctionRecord *const *)left, *b = *(FunctionRecord *const *)right;
-  int by_file = strcmp(a->span.file->path, b->span.file->path);
-  if (by_file || a->span.start == b->span.start)
-    return by_file ? by_file : strcmp(a->name, b->name);
-  return a->span.start < b->span.start ? -1 : 1;
+  int order = span_compare(a->span, b->span);
+  return order ? order : strcmp(a->name, b->name);
 }
 
 void finish_record(Remarks *remarks, const Program *program) {
-  for (size_t i = 0; i < program->bindings.count; i++) {
-    add_instance(remarks, &program->bindings.items[i], false);
-    for_each_expr(program->bindings.items[i].value, add_local_instances, remarks);
-  }
-  if (remarks->functions.count)
-    qsort(remarks->functions.items, remarks->functions.count, sizeof(FunctionRecord *),
-          compare_places);
+  for_each_binding(program, add_instance, remarks);
+  VECTOR_SORT(remarks->functions, compare_places);
 }

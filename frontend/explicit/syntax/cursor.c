@@ -15,10 +15,7 @@ enum { MAX_DEPTH = 2000000, MAX_QUOTED_BYTES = 40 };
 
 void abandon_item(CoreParser *parser, Span span, const char *format, ...) {
   Text message = {.arena = parser->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vformat(&message, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT_ARGUMENTS(&message, format);
   report_error(parser->diagnostics, span, "%s", text_string(&message));
   longjmp(parser->recover, 1);
 }

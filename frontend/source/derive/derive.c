@@ -37,7 +37,7 @@ bool is_derivable(Name class_name) {
   return find_derivation(class_name);
 }
 
-void report_not_derivable(Diagnostics *diagnostics, const Reference *class_name) {
+static void report_not_derivable(Diagnostics *diagnostics, const Reference *class_name) {
   NearMiss near = near_miss_start(class_name->name);
   Name all = NULL;
   for (size_t i = 0; i < LENGTH(DERIVATIONS); i++) {

@@ -9,9 +9,6 @@
 // Tells whether the library's class of this name can be derived.
 bool is_derivable(Name class_name);
 
-// Reports that a class cannot.
-void report_not_derivable(Diagnostics *diagnostics, const Reference *class_name);
-
 // Writes the methods of an instance that has a class and `derived_for`, or reports why not.
 void derive_methods(ModuleSet *set, Module *module, InstanceDecl *instance);
 

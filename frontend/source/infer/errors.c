@@ -19,10 +19,7 @@ static void add_error(Checker *checker, Span span, const Text *message, bool may
 
 void type_error(Checker *checker, Span span, const char *format, ...) {
   Text message = {.arena = checker->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vformat(&message, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT_ARGUMENTS(&message, format);
   add_error(checker, span, &message, false);
 }
 
@@ -251,9 +248,8 @@ static int compare_errors(const void *left, const void *right) {
 
 bool report_type_errors(Checker *checker) {
   Diagnostics *diagnostics = checker->modules->diagnostics;
+  VECTOR_SORT(checker->errors, compare_errors);
   TypeError *errors = checker->errors.items;
-  if (checker->errors.count > 0)
-    qsort(errors, checker->errors.count, sizeof *errors, compare_errors);
   for (size_t i = 0; i < checker->errors.count; i++)
     if (i == 0 || errors[i].span.file != errors[i - 1].span.file ||
         errors[i].span.start != errors[i - 1].span.start)

@@ -84,10 +84,7 @@ void abandon(Parser *parser) {
 
 void fail_at(Parser *parser, Span span, const char *format, ...) {
   Text message = {.arena = parser->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vformat(&message, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT_ARGUMENTS(&message, format);
   report_error(parser->diagnostics, span, "%s", text_string(&message));
   abandon(parser);
 }

@@ -26,12 +26,7 @@ typedef struct {
 } Filing;
 
 static RulesNaming *mentions_entry(const Filing *filing, const Var *function) {
-  RulesNaming *mentions = map_get(&filing->index->mentions, function);
-  if (!mentions) {
-    mentions = NEW(filing->arena, RulesNaming);
-    map_put(filing->arena, &filing->index->mentions, function, mentions);
-  }
-  return mentions;
+  return MAP_ENTRY(filing->arena, &filing->index->mentions, function, RulesNaming);
 }
 
 static void file_term(const Filing *filing, const RuleTerm *term) {

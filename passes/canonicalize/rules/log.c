@@ -34,7 +34,7 @@ Tally *tally_new(const PassContext *context, RewriteLog *log, const char *name, 
   return tally;
 }
 
-bool is_users_rule(const Tally *tally) {
+static bool is_users_rule(const Tally *tally) {
   return tally->rule && span_is_users(tally->rule->span);
 }
 
@@ -64,8 +64,7 @@ RewriteLog *rewrite_log_new(PassContext *context) {
     if (is_traced(context))
       for_each_expr(binding.value, note_case, log);
     if (span_is_users(binding.var->span))
-      map_put(log->arena, &log->source_sizes, binding.var,
-              COPY_ARRAY(log->arena, size_t, &size, 1));
+      *MAP_ENTRY(log->arena, &log->source_sizes, binding.var, size_t) = size;
   }
   log->patterns = index_patterns(context, log);
   log->rules = index_rules(context, log);
@@ -83,15 +82,6 @@ static bool in_users_code(const Rewriter *rw) {
 // Code that was inlined from the library is placed at the user's function that now holds it.
 static Span place_of(const Rewriter *rw, const Expr *node) {
   return span_is_users(node->span) ? node->span : source_function(rw)->span;
-}
-
-static void *entry_in(Arena *arena, Map *map, const void *key, size_t size) {
-  void *entry = map_get(map, key);
-  if (!entry) {
-    entry = arena_allocate(arena, size);
-    map_put(arena, map, key, entry);
-  }
-  return entry;
 }
 
 static size_t allowance_per_place(const Rewriter *rw) {
@@ -125,9 +115,9 @@ static void stop_cycle(const Rewriter *rw, const Expr *node, size_t allowance) {
 
 static void spend_at_place(const Rewriter *rw, Tally *tally, const Expr *node) {
   RewriteLog *log = rw->context->rewrites;
-  Map *places = entry_in(log->arena, &tally->by_function, source_function(rw), sizeof(Map));
+  Map *places = MAP_ENTRY(log->arena, &tally->by_function, source_function(rw), Map);
   const char *place = node->span.file ? node->span.file->text + node->span.start : tally->name;
-  size_t *count = entry_in(log->arena, places, place, sizeof(size_t));
+  size_t *count = MAP_ENTRY(log->arena, places, place, size_t);
   tally->latest_count = ++*count;
   tally->latest_time = ++log->clock;
   size_t allowance = allowance_per_place(rw);

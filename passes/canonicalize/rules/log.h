@@ -44,9 +44,6 @@ struct RewriteLog {
 // Adds a tally, which is switched off if --disable-rule names it.
 Tally *tally_new(const PassContext *context, RewriteLog *log, const char *name, const Rule *rule);
 
-// Tells whether the tally is for a rule that the user wrote.
-bool is_users_rule(const Tally *tally);
-
 // Counts a firing, traces it if asked to, and switches off whatever has spent its budget.
 void log_firing(const Rewriter *rw, Tally *tally, const Expr *before, const Expr *after);
 

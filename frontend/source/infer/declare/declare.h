@@ -54,9 +54,6 @@ void declare_instances(Checker *checker, Module *module);
 Instance *add_instance(Checker *checker, Module *module, InstanceDecl *decl, TyVector variables,
                        Ty *constraint);
 
-// Returns a superclass or the type of a method, at the instance's types.
-Ty *instance_field_type(Arena *arena, const Instance *instance, const Symbol *selector);
-
 // Returns the definition of a method that its instance does not write out.
 Node *inherited_method(Checker *checker, const Symbol *method);
 

@@ -120,7 +120,8 @@ void declare_instances(Checker *checker, Module *module) {
   }
 }
 
-Ty *instance_field_type(Arena *arena, const Instance *instance, const Symbol *selector) {
+// Returns a superclass or the type of a method, at the instance's types.
+static Ty *instance_field_type(Arena *arena, const Instance *instance, const Symbol *selector) {
   return ty_substitute(arena, selector->type->body, selector->owner->params,
                        instance->constraint->args);
 }

@@ -44,6 +44,20 @@ main = getLine >>= \\line -> print (total (read line) (length line))
 GROWS = "deep n = if n == 0 then 0 else 1 + deep (n - 1 :: Int) `div` 1 :: Int\n"
 HOARDS = "hoard n = let xs = [1 .. n :: Int] in sum xs + length (reverse xs)\n"
 
+# An export for each type that could cross, with the C type that the header gave it.
+C_TYPES = {
+    "Int": "int64_t", "Int8": "int8_t", "Int16": "int16_t", "Int32": "int32_t", "Int64": "int64_t",
+    "Word": "uint64_t", "Word8": "uint8_t", "Word16": "uint16_t", "Word32": "uint32_t",
+    "Word64": "uint64_t", "Char": "uint32_t", "Double": "double", "Float": "float",
+    "Bool": "uint8_t",
+}
+EXPORTS = "import Data.Int\nimport Data.Word\n" + "".join(
+    f"foreign export ccall next{name} :: {name} -> {name}\nnext{name} x = succ (x :: {name})\n"
+    for name in C_TYPES)
+CALLER = '#include "next.h"\n{prototypes}int main(void) {{ return {count}; }}\n'.format(
+    prototypes="".join(f"{each} next{name}({each});\n" for name, each in C_TYPES.items()),
+    count=" + ".join(f"(next{name}(0) == 1)" for name in C_TYPES))
+
 
 class PrintedCore(CorecTest):
     def check(self, path: Path, level: str) -> None:
@@ -138,6 +152,12 @@ class Interface(CorecTest):
         runtime = self.corec("--print-runtime").stdout.rstrip("\n")
         self.execute("cc", "main.c", "factorial.o", runtime, "-lgmp", "-lm")
         self.assertIn("20! = 2432902008176640000", self.execute("./a.out").stdout)
+
+    def test_c_types_of_exports(self) -> None:
+        self.corec("-O0", "-c", self.write("next.core", EXPORTS))
+        runtime = self.corec("--print-runtime").stdout.rstrip("\n")
+        self.execute("cc", self.write("main.c", CALLER), "next.o", runtime, "-lgmp", "-lm")
+        self.execute("./a.out", status=len(C_TYPES))
 
 
 if __name__ == "__main__":

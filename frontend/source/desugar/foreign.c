@@ -106,7 +106,11 @@ static Var *variable_of(Arena *arena, const char *name, CType type, Span span) {
 }
 
 static bool is_bool(const Type *type) {
-  return type->data->constructors.count == 2;
+  return type->kind == TYPE_DATA && type->data->constructors.count == 2;
+}
+
+static Atom truth_value(const Var *bare, bool truth) {
+  return bare->type->primitive == PRIMITIVE_WORD ? atom_word(truth) : atom_int(truth);
 }
 
 // Returns the bare value that C knows as `c_type`, evaluating `value` to get it.
@@ -119,8 +123,9 @@ static Atom unbox(Desugarer *desugarer, Block *block, Atom value, const Type *ty
   Var *bare = variable_of(arena, "bare", c_type, span);
   Constructor *const *constructors = type->data->constructors.items;
   if (is_bool(type)) {
-    Alt alts[] = {alt_constructor(arena, constructors[0], NULL, expr_atom(arena, atom_int(0))),
-                  alt_constructor(arena, constructors[1], NULL, expr_atom(arena, atom_int(1)))};
+    Alt alts[] = {
+        alt_constructor(arena, constructors[0], NULL, expr_atom(arena, truth_value(bare, false))),
+        alt_constructor(arena, constructors[1], NULL, expr_atom(arena, truth_value(bare, true)))};
     Expr *choice = expr_case(arena, expr_atom(arena, value), binder, alts, 2);
     block_add(block, expr_eval(arena, choice, bare, NULL));
   } else {
@@ -139,7 +144,7 @@ static Atom box(Desugarer *desugarer, Block *block, Var *bare, const Type *type)
   if (!is_bool(type))
     return block_let(desugarer, block, intern("boxed"), type,
                      expr_at(bare->span, expr_construct(arena, constructors[0], &field)));
-  Alt alts[] = {alt_literal(atom_int(0), expr_construct(arena, constructors[0], NULL)),
+  Alt alts[] = {alt_literal(truth_value(bare, false), expr_construct(arena, constructors[0], NULL)),
                 alt_default(expr_construct(arena, constructors[1], NULL))};
   Expr *choice = expr_case(arena, expr_atom(arena, field), var_copy(arena, bare), alts, 2);
   return block_evaluate(desugarer, block, intern("boxed"), type, choice);
@@ -260,13 +265,26 @@ static void add_export(Desugarer *desugarer, const ForeignDecl *decl, Ty *type,
   VECTOR_PUSH(arena, &desugarer->program->exports, (Export){var, from_c});
 }
 
+// An import's Bool is an `int`, which `isalpha` returns. An export's is a byte, as C's `bool` is,
+// and C that was written against the header relies on that.
+static void pass_bools_as_bytes(Arena *arena, Signature *signature) {
+  Foreign *foreign = &signature->foreign;
+  CType *params = NEW_ARRAY(arena, CType, foreign->param_count);
+  for (size_t i = 0; i < foreign->param_count; i++)
+    params[i] = is_bool(signature->params.items[i]) ? C_UINT8 : foreign->params[i];
+  foreign->params = params;
+  foreign->result = is_bool(signature->result) ? C_UINT8 : foreign->result;
+}
+
 void desugar_foreign_export(Desugarer *desugarer, ForeignExport exported) {
   Ty *type = exported.symbol->type;
   Signature signature;
   desugarer->module = exported.symbol->module;
-  if (read_c_signature(desugarer, exported.decl, type, core_type(desugarer, type), &signature))
-    add_export(desugarer, exported.decl, type, &signature,
-               global_variable(desugarer, exported.symbol));
+  if (!read_c_signature(desugarer, exported.decl, type, core_type(desugarer, type), &signature))
+    return;
+  pass_bools_as_bytes(desugarer->arena, &signature);
+  add_export(desugarer, exported.decl, type, &signature,
+             global_variable(desugarer, exported.symbol));
 }
 
 static Expr *refuse_pattern(Desugarer *desugarer, const Symbol *symbol, const char *entity,

@@ -2,43 +2,47 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
-from harness.tools import require
+from harness.tools import ROOT, require
 
 from measuring import GHC_SETTINGS, Workbench, progress, table
 
 FOLDER = Path(__file__).resolve().parent / "containers"
-CONTAINERS = ["Map", "IntMap", "Set", "IntSet", "Sequence", "Graph"]
-SIZES = {"10³": 1000, "10⁶": 1_000_000}
+GHC_BUILDS = ROOT / "build" / "containers"  # Kept, so that GHC compiles only what has changed.
+CONTAINERS = ["Map", "IntMap", "Set", "IntSet", "Sequence", "Tree", "Graph"]
 
 
-def ratios(bench: Workbench, ours: Path, theirs: Path, size: int) -> dict[str, float]:
-    """For each operation, our time over GHC's with the better of its settings."""
-    def rows(executable: Path, setting: str = "") -> list[list[str]]:
-        output, _ = bench.measure([executable, str(size)], {"GHCRTS": setting})
-        return [line.split() for line in output.decode().splitlines()]
-
-    found = {}
-    runs = [rows(ours), *(rows(theirs, setting) for setting in GHC_SETTINGS.values())]
-    for (name, result, seconds), *rivals in zip(*runs):
-        require(all(result == rival[1] for rival in rivals), f"{name} gave a wrong result")
-        found[name] = float(seconds) / min(float(rival[2]) for rival in rivals)
-    return found
+def ratios(
+    bench: Workbench, ours: Path, theirs: Path, size: int, seconds: float
+) -> dict[str, float]:
+    """For each operation, our least time over GHC's, with the better of its settings."""
+    results: dict[str, str] = {}
+    least: dict[tuple[str, Path], float] = {}
+    builds = [(ours, ""), *((theirs, setting) for setting in GHC_SETTINGS.values())]
+    for executable, setting in builds * bench.rounds:
+        output, _ = bench.measure([executable, str(size), str(seconds)], {"GHCRTS": setting})
+        for name, result, taken in map(str.split, output.decode().splitlines()):
+            require(results.setdefault(name, result) == result, f"{name} gave a wrong result")
+            least[name, executable] = min(float(taken), least.get((name, executable), float(taken)))
+    return {name: least[name, ours] / least[name, theirs] for name in results}
 
 
 def containers_table(bench: Workbench) -> str:
+    GHC_BUILDS.mkdir(parents=True, exist_ok=True)
     rows, everything = [], []
     for container in CONTAINERS:
         progress(f"racing {container}")
         source = FOLDER / f"{container}.hs"
-        ours, theirs = bench.build_with_corec(source), bench.build_with_ghc(source)
-        by_size = [ratios(bench, ours.executable, theirs.executable, n) for n in SIZES.values()]
-        everything += [ratio for each in by_size for ratio in each.values()]
-        rows += [[f"`{container}.{name}`", *(f"{each[name]:.2f}" for each in by_size)]
-                 for name in by_size[0]]
+        ours = bench.build_with_corec(source).executable
+        theirs = replace(bench, folder=GHC_BUILDS).build_with_ghc(source).executable
+        small = ratios(bench, ours, theirs, 1000, 0.02)
+        large = ratios(replace(bench, rounds=1), ours, theirs, 1_000_000, 0.1)
+        everything += [*small.values(), *large.values()]
+        rows += [[f"`{container}.{op}`", f"{small[op]:.2f}", f"{large[op]:.2f}"] for op in small]
     return (
         f"The geometric mean of the ratios is {geometric_mean(everything):.2f}, and the worst is "
-        f"{max(everything):.2f}.\n\n{table(['Operation', *SIZES], rows)}"
+        f"{max(everything):.2f}.\n\n{table(['Operation', '10³', '10⁶'], rows)}"
     )

@@ -1,5 +1,6 @@
--- | Runs the operations of one container. With the argument @SIZE@ it prints, for each, its name, its result and
--- the seconds that it takes. With @SIZE NAME ROUNDS@ it only runs one so many times, for a profiler to watch.
+-- | Runs the operations of one container. With the arguments @SIZE SECONDS@ it repeats each for so long, and prints
+-- its name, its result and the seconds that it takes. With @SIZE NAME ROUNDS@ it only runs one so many times, for a
+-- profiler to watch.
 module Timing (Input (..), timeAll) where
 
 import Control.DeepSeq
@@ -9,33 +10,44 @@ import Data.Bits
 import Data.IORef
 import System.CPUTime (getCPUTime)
 import System.Environment (getArgs)
+import System.Mem (performGC)
 
--- | Numbers in random order, a container of them, and another that shares some.
-data Input container = Input { numbers :: [Int], this :: container, other :: container }
+data Input container = Input
+  { size    :: Int
+  , numbers :: [Int]      -- ^ Random, and below twice the size
+  , probes  :: [Int]      -- ^ Up to 100,000 of them, for operations that change one element
+  , queries :: [Int]      -- ^ 100,000 such numbers at any size: too many for the branch predictor to learn
+  , this    :: container  -- ^ Built from the numbers
+  , other   :: container  -- ^ Built from other numbers, some of which are the same
+  }
 
-randoms :: Int -> Int -> [Int]
-randoms size = take size . map (\s -> (s `shiftR` 20) `mod` (2 * size)) . tail . iterate next
+randoms :: Int -> Int -> Int -> [Int]
+randoms limit count = take count . map (\s -> (s `shiftR` 20) `mod` limit) . tail . iterate next
   where next s = s * 6364136223846793005 + 1442695040888963407
 
 timeAll :: NFData container => ([Int] -> container) -> [(String, Input container -> Int)] -> IO ()
 timeAll build operations = do
-  size : chosen <- getArgs
-  let (xs, ys) = (randoms (read size) 1, randoms (read size) 2)
-  (a, b) <- evaluate (force (xs `deepseq` (build xs, build ys)))
+  first : chosen <- getArgs
+  let count    = read first
+      random   = randoms (2 * count)
+      (xs, ys) = (random count 1, random count 2)
+  (few, many, a, b) <- evaluate (force (xs `deepseq` (take 100000 xs, random 100000 3, build xs, build ys)))
   -- The input is read anew for each round, so that no compiler can share a result between rounds.
-  input <- newIORef (Input xs a b)
+  input <- newIORef (Input count xs few many a b)
   let once operation = readIORef input >>= evaluate . operation
   forM_ operations $ \(name, operation) -> case chosen of
     [wanted, rounds] -> when (name == wanted) (replicateM_ (read rounds) (once operation))
     _                -> do
-      (result, seconds) <- timed (once operation) 1
+      (result, seconds) <- timed (read (head chosen)) (once operation)
       putStrLn (unwords [name, show result, show seconds])
 
--- | Doubles the number of rounds until they take long enough to measure.
-timed :: IO Int -> Int -> IO (Int, Double)
-timed action rounds = do
-  before <- getCPUTime
-  result <- replicateM_ (rounds - 1) action >> action
-  after <- getCPUTime
-  let seconds = fromInteger (after - before) / 1e12
-  if seconds < 0.1 then timed action (2 * rounds) else return (result, seconds / fromIntegral rounds)
+-- | Collects first, so that no operation pays for the garbage of the one before.
+timed :: Double -> IO Int -> IO (Int, Double)
+timed enough action = performGC >> getCPUTime >>= go 0
+  where
+    go done start = do
+      let more = 1 + done `quot` 4
+      result <- replicateM_ (more - 1) action >> action
+      now <- getCPUTime
+      let seconds = fromInteger (now - start) / 1e12
+      if seconds < enough then go (done + more) start else return (result, seconds / fromIntegral (done + more))

@@ -35,7 +35,8 @@ def is_left_out(item, patterns):
 
 def library_words():
     """Every name that the library could possibly export, and more."""
-    sources = [*(ROOT / "library").rglob("*.core"), ROOT / "core" / "primops.def"]
+    sources = [*(ROOT / "library").rglob("*.core"), *(ROOT / "library").rglob("*.inc"),
+               ROOT / "core" / "primops.def"]
     text = "".join(path.read_text() for path in sources if path.stem != "UnicodeTables")
     return set(re.findall(r"\b[A-Za-z][A-Za-z0-9_']*#*", text)) - KEYWORDS
 

@@ -124,7 +124,7 @@ SCOPE = [
 ]
 
 REFUSED = [
-    ("import ^Control.Concurrent.MVar", "threads"),
+    ("import ^Control.Concurrent.Chan", "threads"),
     ("import qualified ^Data.Text as T", "Hackage"),
     ("import ^GHC.Generics", "--via-ghc"),
     ("data T = T deriving ^Generic", "--via-ghc"),

@@ -26,8 +26,7 @@ typedef struct {
 
 static const AbsentNames ABSENT[] = {
     {" Generic Generic1 Data ", "generic programming is not supported\n" VIA_GHC_HINT},
-    {" forkIO newMVar newEmptyMVar takeMVar putMVar threadDelay atomically MVar ",
-     "threads are not supported"},
+    {" forkIO threadDelay atomically ", "threads are not supported"},
     {" mdo rec ", "recursive do blocks are not supported (GHC's RecursiveDo)\n" VIA_GHC_HINT},
     {" != ", "inequality is written '/='"},
 };

@@ -64,6 +64,10 @@ class SavedFiles(SourceTest):
                 self.write("a.hs", contents)
                 self.assertEqual(self.core_of("a.hs"), expected)
 
+    def test_a_no_break_space_in_explicit_core_is_named(self) -> None:
+        source = self.write("a.core", "{-# CORE 1 #-}\nsame\u00a0= \\x -> x\n")
+        self.assertIn("U+00A0 is a no-break", self.corec(source, status=1).stderr)
+
     def test_other_encodings_are_named(self) -> None:
         causes = {"utf-16": "UTF-16", "utf-16-be": "UTF-16", "utf-16-le": "UTF-16",
                   "utf-32": "UTF-32", "latin-1": "Latin-1"}

@@ -6,6 +6,7 @@
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
 #include "support/text.h"
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -98,22 +99,66 @@ static const char *import_line(const Unknown *unknown, Name module, const Entity
 }
 
 // GHC's own modules are offered only for what no other has, and of them GHC.Exts first.
-static int obscurity(Name module) {
-  return !has_prefix(module, "GHC.") ? 0 : strcmp(module, "GHC.Exts") == 0 ? 1 : 2;
+static size_t obscurity(Name module) {
+  if (has_prefix(module, "GHC."))
+    return strcmp(module, "GHC.Exts") == 0 ? 1 : 2;
+  return strstr(module, ".Internal") || strcmp(module, "Data.OldList") == 0 ? 2 : 0;
 }
 
+// Data.Map is: it has a `filter` of its own.
+static bool is_meant_to_be_qualified(const Map *library, Module *module) {
+  const Map *prelude = exports_of(map_get(library, intern("Prelude")), VALUES);
+  FOR_EACH (const MapEntry, entry, prelude->entries) {
+    const Entity *own = map_get(exports_of(module, VALUES), entry->key);
+    if (own && own != entry->value)
+      return true;
+  }
+  return false;
+}
+
+// `M` and `Map` suit Data.Map, and `B` and `BS` suit Data.ByteString.
+static bool suits_qualifier(Name module, Name qualifier) {
+  const char *part = strrchr(module, '.'), *letter = qualifier;
+  part = part ? part + 1 : module;
+  if (qualifier == module || has_prefix(part, qualifier))
+    return true;
+  for (; *part; part++)
+    if (isupper((unsigned char)*part) && *part != *letter++)
+      return false;
+  return !*letter;
+}
+
+// The lower, the likelier it is that the user means this module. Each test outweighs those after
+// it.
+static size_t import_rank(const Map *library, Module *module, Name qualifier) {
+  return (4 * obscurity(module->name)) +
+         (qualifier && !suits_qualifier(module->name, qualifier) ? 2 : 0) +
+         (is_meant_to_be_qualified(library, module) == !qualifier);
+}
+
+// Offers the modules of the best rank, but not Data.Map.Lazy after Data.Map.
 static const char *advise_importing(const Unknown *unknown) {
   const Map *library = whole_library(unknown->resolver->set);
   Text lines = {.arena = unknown->resolver->scratch};
-  size_t count = 0;
-  for (int level = 0; level <= 2 && !count; level++)
-    for (size_t i = 0; i < library->entries.count && count < MOST_MODULES_NAMED; i++) {
-      Module *module = library->entries.items[i].value;
-      const Entity *entity = map_get(exports_of(module, unknown->space), unknown->reference->name);
-      if (entity && obscurity(module->name) == level)
-        text_format(&lines, count++ ? " or %s" : "\nadd %s",
-                    import_line(unknown, module->name, entity));
+  size_t count = 0, best = SIZE_MAX;
+  const char *family = NULL;
+  FOR_EACH (const MapEntry, entry, library->entries) {
+    Module *module = entry->value;
+    const Entity *entity = map_get(exports_of(module, unknown->space), unknown->reference->name);
+    if (!entity)
+      continue;
+    size_t rank = import_rank(library, module, unknown->reference->qualifier);
+    if (rank < best) {
+      best = rank;
+      count = 0;
+      lines = (Text){.arena = lines.arena};
     }
+    if (rank > best || count == MOST_MODULES_NAMED || (count && has_prefix(module->name, family)))
+      continue;
+    family = arena_format(lines.arena, "%s.", module->name);
+    text_format(&lines, count++ ? " or %s" : "\nadd %s",
+                import_line(unknown, module->name, entity));
+  }
   return count ? text_string(&lines) : NULL;
 }
 

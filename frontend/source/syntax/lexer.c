@@ -374,7 +374,9 @@ static Token lex_pragma(Lexer *lexer) {
 
 const char *describe_stray_character(const Lexer *lexer, const char *at) {
   Character stray = character_at(at);
-  const char *lookalike = describe_lookalike(stray.code_point);
+  const char *lookalike = stray.class == CHARACTER_SPACE
+                              ? "a no-break or other special space; write a plain one"
+                              : describe_lookalike(stray.code_point);
   if (stray.class == CHARACTER_INVALID)
     return arena_format(lexer->arena,
                         "byte 0x%02X is not valid UTF-8; if the file is in Latin-1 or another "

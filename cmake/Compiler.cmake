@@ -8,7 +8,9 @@ if(COREC_SANITIZE OR COREC_FUZZ)
   target_link_options(corec_checks INTERFACE -fsanitize=address,undefined)
 endif()
 if(COREC_FUZZ)
-  target_compile_options(corec_checks INTERFACE -fsanitize=fuzzer-no-link)
+  # Tracing comparisons takes a third of the time, and the dictionary already has the keywords.
+  target_compile_options(corec_checks INTERFACE
+    -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
   target_link_options(corec_checks INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 

@@ -6,6 +6,7 @@
 #include "core/print.h"
 #include "frontend/file.h"
 #include "frontend/frontend.h"
+#include "tests/fuzz/mutate.h"
 #include <stdlib.h>
 
 // libFuzzer calls this with each input.

@@ -14,8 +14,9 @@ endif()
 execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable)"
   OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE)
 
+# -S leaves out the site's packages, which no test needs.
 file(CONFIGURE OUTPUT FindTests.cmake @ONLY CONTENT [[
-set(run "@python@" "@PROJECT_SOURCE_DIR@/tests/run.py" --corec "@PROJECT_BINARY_DIR@/corec")
+set(run "@python@" -S "@PROJECT_SOURCE_DIR@/tests/run.py" --corec "@PROJECT_BINARY_DIR@/corec")
 execute_process(COMMAND ${run} --list OUTPUT_VARIABLE paths COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^\n]+" paths "${paths}")
 foreach(path IN LISTS paths)

@@ -5,7 +5,7 @@
 #include "core/uses.h"
 
 typedef struct {
-  const UseIndex *index;
+  const UseIndex *index; // Null before `prepare`, when few promises hold.
   Stage stage;
   const char *broken; // The first promise that was not kept.
 } StageCheck;
@@ -21,11 +21,11 @@ static bool is_tagged(Atom atom) {
 
 static void check_binder(void *context, Var *var) {
   StageCheck *check = context;
-  const VarInfo *info = var_info(check->index, var);
-  if (check->stage < STAGE_PREPARED) {
+  if (!check->index) {
     require(check, !var->tagged, "nothing is tagged before `prepare`");
     return;
   }
+  const VarInfo *info = var_info(check->index, var);
   bool is_join = info->function && info->function->is_join;
   require(check, !info->is_value || is_join || is_tagged(atom_var(var)), "a value is tagged");
   require(check, !info->value || info->is_value || !var->tagged, "a thunk is not tagged");
@@ -48,7 +48,7 @@ static void check_call(StageCheck *check, const Expr *expr) {
 static void check_node(void *context, Expr *expr) {
   StageCheck *check = context;
   for_each_binder(expr, check_binder, check);
-  if (check->stage < STAGE_PREPARED)
+  if (!check->index)
     return;
   require(check, !untagged_operand(expr), "an operand that has to be evaluated is tagged");
   if (expr->kind == EXPR_LAMBDA && expr->lambda.param_count)
@@ -59,7 +59,9 @@ static void check_node(void *context, Expr *expr) {
 
 bool lint_stage(const Program *program, Diagnostics *diagnostics) {
   Arena arena = {0};
-  StageCheck check = {index_uses(&arena, program), program->stage, NULL};
+  StageCheck check = {.stage = program->stage};
+  if (program->stage >= STAGE_PREPARED)
+    check.index = index_uses(&arena, program);
   require(&check, program->stage == STAGE_RULES || program->rules.count == 0, "there are no rules");
   const Var *culprit = NULL;
   for (size_t i = 0; i < program->bindings.count && !check.broken; i++) {

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -22,6 +22,7 @@ SUITES = [ROOT / "tests", ROOT / "examples", ROOT / "bench"]
 SUFFIXES = {".core", ".hs", ".lhs", ".test"}
 SKIPPED_STATUS = 77
 SCRIPT_TIME_LIMIT = 900
+QUICK = os.environ.get("COREC_TEST_QUICK", "")
 
 
 def is_program(path: Path) -> bool:
@@ -45,8 +46,9 @@ def find_tests(paths: list[Path]) -> list[Path]:
 
 def check_script(path: Path, corec: Path, scratch: Path) -> None:
     environment = test_environment(corec)
+    environment["COREC_TEST_QUICK"] = QUICK
     environment["PYTHONPATH"] = os.pathsep.join([str(path.parent), str(ROOT / "tests")])
-    command = [sys.executable, "-m", "unittest", path.stem]
+    command = [sys.executable, "-S", "-m", "unittest", path.stem]
     ran = run(command, scratch, environment, time_limit=SCRIPT_TIME_LIMIT)
     require(ran.status == 0, ran.stdout.decode(errors="replace") + ran.stderr)
     count = re.findall(r"^Ran (\d+) test", ran.stderr, re.MULTILINE)[-1]
@@ -70,6 +72,16 @@ def check(path: Path, options: argparse.Namespace) -> Failure | Skipped | None:
     return None
 
 
+def check_all(tests: list[Path], options: argparse.Namespace) -> Iterator[Failure | Skipped | None]:
+    if len(tests) == 1:  # As CTest asks for them. Loading the pool takes longer than many a test.
+        yield check(tests[0], options)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        yield from pool.map(lambda test: check(test, options), tests)
+
+
 def mode_list(text: str) -> list[str]:
     if not set(text.split(",")) <= set(MODES):
         raise argparse.ArgumentTypeError(f"the modes are {', '.join(MODES)}")
@@ -86,7 +98,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("paths", nargs="*", type=absolute, default=SUITES)
     parser.add_argument("--corec", type=lambda text: Path(text).resolve(), default=default_corec())
     parser.add_argument(
-        "--modes", type=mode_list, default=os.environ.get("COREC_TEST_MODES", ",".join(MODES)),
+        "--modes", type=mode_list,
+        default=os.environ.get("COREC_TEST_MODES", "O2" if QUICK else ",".join(MODES)),
         help="how to build the programs (default: %(default)s)",
     )
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
@@ -104,13 +117,12 @@ def main() -> int:
         sys.exit(f"{options.corec} does not exist; build it, or pass --corec")
 
     failed = skipped = 0
-    with ThreadPoolExecutor(options.jobs) as pool:
-        for test, verdict in zip(tests, pool.map(lambda test: check(test, options), tests)):
-            failed += isinstance(verdict, Failure)
-            skipped += isinstance(verdict, Skipped)
-            if verdict:
-                word = "FAIL" if isinstance(verdict, Failure) else "SKIP"
-                print(f"{word} {os.path.relpath(test, ROOT)}: {verdict}", flush=True)
+    for test, verdict in zip(tests, check_all(tests, options)):
+        failed += isinstance(verdict, Failure)
+        skipped += isinstance(verdict, Skipped)
+        if verdict:
+            word = "FAIL" if isinstance(verdict, Failure) else "SKIP"
+            print(f"{word} {os.path.relpath(test, ROOT)}: {verdict}", flush=True)
     print(f"{len(tests) - failed - skipped} passed, {failed} failed, {skipped} skipped")
     if failed or not tests:
         return 1

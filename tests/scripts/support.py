@@ -15,6 +15,9 @@ FACT = "fact :: Int -> Int\nfact 0 = 1\nfact n = n * fact (n-1)\n"
 
 Result = subprocess.CompletedProcess
 
+# Marks a test or a class of them that takes many seconds.
+slow = unittest.skipIf(os.environ.get("COREC_TEST_QUICK"), "scripts/test --all runs it")
+
 
 class CorecTest(unittest.TestCase):
     def setUp(self) -> None:

@@ -12,7 +12,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support import FACT, ROOT, CorecTest
+from support import FACT, ROOT, CorecTest, slow
 
 TARGET = "--target=aarch64-linux-gnu"
 QEMU = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
@@ -38,6 +38,7 @@ class AnyTarget(CorecTest):
 
 @unittest.skipUnless(shutil.which("aarch64-linux-gnu-gcc") and shutil.which(QEMU[0]),
                      "needs gcc-aarch64-linux-gnu and qemu-user")
+@slow
 class UnderQemu(CorecTest):
     @classmethod
     def setUpClass(cls) -> None:

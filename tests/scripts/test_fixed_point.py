@@ -4,7 +4,7 @@ import difflib
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from support import ROOT, CorecTest
+from support import ROOT, CorecTest, slow
 
 
 def programs():
@@ -15,6 +15,7 @@ def programs():
                 yield source
 
 
+@slow
 class FixedPoint(CorecTest):
     def second_run_changes(self, source):
         result = self.corec("--passes=canonicalize,canonicalize", "--dump-after=canonicalize",

@@ -5,7 +5,7 @@ import sys
 from generate.programs import generate
 from generate.shrink import shrink
 from generate.terms import Module
-from support import COREC, CorecTest
+from support import COREC, CorecTest, slow
 
 # Stands in for a compiler whose -O2 makes one mistake.
 FAULTY_COMPILER = """#!/bin/sh
@@ -24,6 +24,7 @@ class Generated(CorecTest):
         flags = ["--corec", faulty, "--build=-O2", "--max-shrinks=0"]
         return self.campaign(*flags, *arguments, status=1)
 
+    @slow
     def test_all_builds_agree_with_and_without_handlers(self):
         report = self.campaign("--seed=30", "--count=20", "--batch=10", "--ghc-every=2")
         self.assertRegex(report, r"\A20 programs .* 0 faults")
@@ -33,6 +34,7 @@ class Generated(CorecTest):
         self.assertIn("1 faults", report)
         self.assertIn("faults/seed_0.core", self.files())
 
+    @slow
     def test_no_cost_grows_on_the_first_seeds(self):
         report = self.campaign("--cost", "--count=40", "--batch=20")
         self.assertRegex(report, r"\A40 programs .* 0 faults")

@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from support import COREC, FACT, ROOT, CorecTest
+from support import COREC, FACT, ROOT, CorecTest, slow
 
 BUILD = COREC.parent
 PROJECT = """\
@@ -30,9 +30,12 @@ class Install(CorecTest):
         self.execute("./link", "bench", "--runs=1", "fact.core", "--", "5")
 
         self.write("fails.hs", "main = getLine >>= print . foldr1 (+) . map read . words\n")
-        for compiler, name in ((COREC, "here"), ("./link", "there")):
-            self.execute(compiler, "-O0", "-c", "fails.hs", "-o", name)
-        self.assertEqual((self.folder / "here").read_bytes(), (self.folder / "there").read_bytes())
+        for flags in ("-O0 -c", "-O0 --emit=core", "-O2 --profile-alloc"):
+            made = []
+            for compiler in (COREC, "./link"):
+                self.execute(compiler, *flags.split(), "fails.hs", "-o", "made")
+                made.append((self.folder / "made").read_bytes())
+            self.assertTrue(made[0] == made[1], f"with {flags}, the bytes depend on the place")
 
         shutil.rmtree(prefix / "lib" / "corec" / "library")
         self.assertIn("library' is missing", self.execute("./link", "fact.core", status=1).stderr)
@@ -62,6 +65,7 @@ class Install(CorecTest):
         self.assertEqual(self.execute("build/answer").stdout, "7\n")
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")
+    @slow
     def test_the_package_works_and_names_its_dependencies(self):
         self.execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "made")
         [package] = (self.folder / "made").glob("corec_*.deb")

@@ -11,7 +11,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support import FACT, ROOT, CorecTest
+from support import FACT, ROOT, CorecTest, slow
 
 RELEASED = Path(__file__).parent / "Inputs" / "released"
 
@@ -32,7 +32,7 @@ FLAGS = [
     "-O0", "-O1", "-O", "-O3", "-fno-worker-wrapper -fworker-wrapper", "-fno-llvm-opt",
     "-march=native", "--lint --debug-runtime -v --time-passes", "--trace-rewrites --dump-diff",
     "--dump-after=all --only fact", "--explain=text --profile-alloc", "-x source -I. -L. -lm",
-    "--entry fact --check-library",
+    "-O0 --entry fact --check-library",
 ]
 
 SUM = """\
@@ -69,15 +69,19 @@ class PrintedCore(CorecTest):
         self.assertEqual(result.stdout, path.with_suffix(".stdout").read_text("utf-8"))
         self.assertIn(directives.get("stderr", ""), result.stderr)
 
-    def test_each_file_compiles_and_does_what_it_did(self) -> None:
+    def check_each(self, level: str) -> None:
         paths = sorted(RELEASED.glob("*.core"))
         self.assertEqual(len(paths), 8)
         for path in paths:
             with self.subTest(path.name):
-                self.check(path, "-O2")
+                self.check(path, level)
 
-    def test_each_primop_is_the_same_when_it_is_not_folded(self) -> None:
-        self.check(RELEASED / "every_primop.core", "-O0")
+    def test_each_file_compiles_and_does_what_it_did(self) -> None:
+        self.check_each("-O0")
+
+    @slow
+    def test_each_file_does_the_same_when_it_is_optimised(self) -> None:
+        self.check_each("-O2")
 
 
 class Interface(CorecTest):

@@ -163,7 +163,8 @@ import Data.Bits
 import Data.Function (fix)
 import Data.IORef
 import Data.Int
-import Data.List (foldl', unfoldr)
+import Data.List (find, foldl', mapAccumL, partition, unfoldr)
+import Data.Maybe (mapMaybe)
 import Data.STRef
 import Data.Word
 import GHC.Exts

@@ -1,12 +1,13 @@
 #include "support/arena.h"
 
+#include "support/heap.h"
 #include "support/text.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Blocks start small, so that a short-lived arena is cheap, and double up to a limit.
-enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1 << 12, LARGEST_BLOCK_SIZE = 1 << 20 };
+enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1 << 12, LARGEST_BLOCK_SIZE = 1 << 23 };
 
 struct ArenaBlock {
   ArenaBlock *previous;
@@ -18,16 +19,16 @@ static void add_block(Arena *arena, size_t needed) {
   size_t size = arena->blocks ? 2 * arena->blocks->size : FIRST_BLOCK_SIZE;
   if (size > LARGEST_BLOCK_SIZE)
     size = LARGEST_BLOCK_SIZE;
-  if (size < needed)
-    size = needed;
-  ArenaBlock *block = calloc(1, sizeof(ArenaBlock) + size);
+  if (size < sizeof(ArenaBlock) + needed)
+    size = sizeof(ArenaBlock) + needed;
+  ArenaBlock *block = allocate_block(size);
   if (!block) {
     fputs("corec: error: out of memory\n", stderr);
     exit(EXIT_FAILURE);
   }
   block->previous = arena->blocks;
   block->size = size;
-  *arena = (Arena){block, block->bytes, block->bytes + size};
+  *arena = (Arena){block, block->bytes, (char *)block + size};
 }
 
 void *arena_allocate(Arena *arena, size_t size) {
@@ -53,7 +54,7 @@ char *arena_format(Arena *arena, const char *format, ...) {
 void arena_release(Arena *arena) {
   for (ArenaBlock *block = arena->blocks; block;) {
     ArenaBlock *previous = block->previous;
-    free(block);
+    free_block(block, block->size);
     block = previous;
   }
   *arena = (Arena){0};

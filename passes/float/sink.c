@@ -12,7 +12,8 @@
 #include "core/traverse.h"
 #include "passes/float/float.h"
 
-enum { MOST_COPIES = 16 };
+// A thunk captures all that the thunks inside it need, so a nest of n could take n * n words.
+enum { MOST_COPIES = 16, DEEPEST_THUNK = 16 };
 
 typedef enum {
   ENTER_STRAIGHT,
@@ -31,6 +32,7 @@ typedef struct Region {
   const struct Region *barrier; // The nearest region, this or above, that may run repeatedly.
   const struct Region *detour;  // The nearest that follows a call, or is the inside of a thunk.
   Entrance entry;
+  size_t thunks; // How many it is inside.
 } Region;
 
 typedef struct {
@@ -57,7 +59,8 @@ static Region *new_region(Sinker *sinker, Region *parent, Expr **slot, Entrance 
                      parent->depth + 1,
                      entry == ENTER_REPEATEDLY ? region : parent->barrier,
                      entry == ENTER_BRANCH ? parent->detour : region,
-                     entry};
+                     entry,
+                     parent->thunks + (entry == ENTER_THUNK)};
   return region;
 }
 
@@ -89,12 +92,14 @@ static void note_use(Sinker *sinker, Var **slot, Region *region) {
 }
 
 // Returns the lowest region for a `let` that stands in `home`.
-static Region *destination(const Let *let, RegionUseVector uses, const Region *home) {
+static Region *destination(const Let *let, RegionUseVector uses, Region *home) {
   Region *target = uses.items[0].region;
   for (size_t i = 1; i < uses.count && target != home; i++)
     target = common_ancestor(target, uses.items[i].region);
   while (target->barrier->depth > home->depth)
     target = target->barrier->parent;
+  if (target->thunks > home->thunks && target->thunks >= DEEPEST_THUNK)
+    return home;
   // A selection that waits for a long computation keeps the other fields alive through it.
   while (is_selection(let->bindings[0].value) && target->detour->depth > home->depth)
     target = target->detour->parent;

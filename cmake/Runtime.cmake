@@ -8,7 +8,8 @@ endif()
 
 # Always optimised, whatever the kind of build, and cut into sections that the linker can drop.
 # corec itself compiles the runtime for other machines, with the same flags.
-set(runtime_flags -O2 -ffunction-sections -fdata-sections -fno-plt -falign-functions=1)
+set(runtime_flags -O2 -ffunction-sections -fdata-sections -fno-plt -falign-functions=1
+  -fno-stack-clash-protection) # runtime/stack.c moves the stack pointer far, and on purpose.
 set(debug_runtime_flags -g -UNDEBUG -DCOREC_DEBUG_RUNTIME)
 list(JOIN runtime_flags " " flags)
 list(JOIN debug_runtime_flags " " debug_flags)

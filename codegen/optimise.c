@@ -2,6 +2,7 @@
 // get only a quick cleaning. A kernel, a leaf that loops or calls, is as good as C and gets C's
 // treatment.
 #include "codegen/optimise.h"
+#include "codegen/alignment.h"
 #include "codegen/convention.h"
 #include "codegen/long_code.h"
 #include "codegen/lower.h"
@@ -165,4 +166,5 @@ void optimise_module(IrModule *module, LLVMTargetMachineRef machine) {
                    module->options->debug_info ? THOROUGH_PASSES("O2;no-runtime")
                                                : THOROUGH_PASSES("O2"));
   ease_long_code(module);
+  relax_stack_alignment(module);
 }

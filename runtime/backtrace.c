@@ -29,11 +29,7 @@ static FILE *look_up_frames(void) {
   return popen(command, "r"); // NOLINT(cert-env33-c): the command holds only numbers.
 }
 
-// The runtime's own frames have lines too, when it is built for debugging.
-static bool is_in_c(const char *place) {
-  return strstr(place, ".c:") || strstr(place, ".h:");
-}
-
+// The runtime's own frames have lines too, when it is built for debugging, and are left out.
 void corec_print_backtrace(void) {
   FILE *answer = look_up_frames();
   if (!answer)
@@ -43,7 +39,7 @@ void corec_print_backtrace(void) {
        lines < MOST_LINES && fscanf(answer, " %511[^\n] %4095[^\n]", function, place) == 2;) {
     char *line = strrchr(place, ':');
     if (!line || line[1] < '1' || line[1] > '9' || strstr(place, library_folder) ||
-        strstr(place, "<generated>") || is_in_c(place) ||
+        strstr(place, "<generated>") || strstr(place, ".c:") || strstr(place, ".h:") ||
         strncmp(function, "corec_", strlen("corec_")) == 0)
       continue;
     line[strcspn(line, " ")] = '\0';

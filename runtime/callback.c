@@ -5,7 +5,6 @@
 // current one, and jumps to the exported function that the import's type called for.
 #include "runtime/memory.h"
 #include <string.h>
-#include <sys/mman.h>
 
 enum { DISTANCE = 65536 }; // A whole number of pages on every system. The code below repeats it.
 
@@ -25,12 +24,14 @@ __asm__(".pushsection .rodata\n"
         "  movq 8(%r11), %r10\n"
         "  movq %r11, (%r10)\n"
         "  jmpq *(%r11)\n"
-#else
+#elif defined(__aarch64__)
         "  adr x16, corec_trampoline+65536\n"
         "  ldr x17, [x16, #8]\n"
         "  str x16, [x17]\n"
         "  ldr x17, [x16]\n"
         "  br x17\n"
+#else
+#error "corec's runtime supports x86-64 and AArch64"
 #endif
         ".p2align 5\n"
         ".popsection\n");
@@ -38,9 +39,7 @@ __asm__(".pushsection .rodata\n"
 static Callback *current, *first_free;
 
 static void add_trampolines(void) {
-  char *code = corec_map(2 * (size_t)DISTANCE);
-  if (!code)
-    corec_out_of_memory();
+  char *code = corec_map(&(size_t){2 * DISTANCE}, 2 * DISTANCE);
   for (char *at = code; at < code + DISTANCE; at += sizeof(Callback)) {
     memcpy(at, corec_trampoline, sizeof(Callback));
     Callback *callback = (Callback *)(at + DISTANCE);

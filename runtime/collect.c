@@ -191,43 +191,36 @@ INLINE Word *scan_copy(Collector *collector, Word *object, bool old) {
   return slots.end;
 }
 
-// Scans the copies, until that makes no more.
-static void scan_copies(void) {
-  Collector collector = current;
-  do {
-    while (collector.old_scan < collector.old_next)
-      collector.old_scan = scan_copy(&collector, collector.old_scan, true);
-    while (collector.survivor_scan < collector.survivor_next)
-      collector.survivor_scan = scan_copy(&collector, collector.survivor_scan, false);
-  } while (collector.old_scan < collector.old_next);
-  current.old_scan = current.old_next = collector.old_next;
-  current.survivor_scan = current.survivor_next = collector.survivor_next;
-}
-
 // Updates slots that are not in a copy.
 __attribute__((noinline)) static void update_slots(Word *slot, const Word *end, bool old) {
   for (; slot < end; slot++)
     update_slot(&current, slot, old);
 }
 
-// Scans the static and large objects that wait. Unlike a fresh copy, one may be an evaluated thunk.
-static void scan_unmoving(void) {
-  while (corec_heap.unscanned.count) {
-    Word *object = corec_heap.unscanned.items[--corec_heap.unscanned.count];
-    Slots slots =
-        tag_of(object[0]) ? (Slots){object, object + 1} : slots_of(object, info_of(object));
-    if (!tag_of(object[0]) && info_of(object)->keeps)
-      mark(info_of(object)->keeps);
-    update_slots(slots.first, slots.end, true);
-  }
+// Scans a static or large object. Unlike a fresh copy, it may be an evaluated thunk.
+static void scan_unmoving(Word *object) {
+  Slots slots = tag_of(object[0]) ? (Slots){object, object + 1} : slots_of(object, info_of(object));
+  if (!tag_of(object[0]) && info_of(object)->keeps)
+    mark(info_of(object)->keeps);
+  update_slots(slots.first, slots.end, true);
 }
 
 // Scans what has been copied or marked, until that leads to nothing new.
 __attribute__((noinline)) static void scan_all(void) {
+  Addresses *unscanned = &corec_heap.unscanned;
   do {
-    scan_unmoving();
-    scan_copies();
-  } while (corec_heap.unscanned.count);
+    while (unscanned->count)
+      scan_unmoving(unscanned->items[--unscanned->count]);
+    Collector collector = current;
+    while (collector.old_scan < collector.old_next ||
+           collector.survivor_scan < collector.survivor_next) {
+      while (collector.old_scan < collector.old_next)
+        collector.old_scan = scan_copy(&collector, collector.old_scan, true);
+      while (collector.survivor_scan < collector.survivor_next)
+        collector.survivor_scan = scan_copy(&collector, collector.survivor_scan, false);
+    }
+    current = collector;
+  } while (unscanned->count);
 }
 
 Word corec_survivor(Word reference) {
@@ -287,10 +280,10 @@ void corec_copy_live(Space *survivors, bool ageless, Word *sp, const Space *cond
   for (size_t i = 0; !current.major && i < remembered->count; i++)
     update_slots(remembered->items[i], remembered->items[i] + 1, true);
   remembered->count = 0;
+  while (!current.major && corec_heap.unscanned.count)
+    scan_unmoving(corec_heap.unscanned.items[--corec_heap.unscanned.count]);
   if (current.major)
     start_marking();
-  else
-    scan_unmoving();
   scan_roots(sp);
   if (corec_judge_soft_values)
     corec_judge_soft_values(current.major, bytes_between(corec_heap.old.start, current.old_next));

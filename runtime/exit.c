@@ -28,7 +28,7 @@ void corec_exit(int64_t status) {
   exit(status < 0 || status > STATUS_LARGEST ? STATUS_LARGEST : (int)status);
 }
 
-void corec_fail_as(int64_t kind, const char *message) {
+ALIGNS_ITSELF void corec_fail_as(int64_t kind, const char *message) {
   if (corec_failure_hook)
     corec_failure_hook(kind, message);
   corec_flush_output();
@@ -38,7 +38,7 @@ void corec_fail_as(int64_t kind, const char *message) {
   exit(STATUS_FAILED);
 }
 
-void corec_fail(const char *message) {
+ALIGNS_ITSELF void corec_fail(const char *message) {
   corec_fail_as(FAILURE_ERROR, message);
 }
 

@@ -5,16 +5,16 @@
 
 // A function of one argument ignores the second, on both targets.
 typedef struct Call {
-  void (*function)(void *, void *);
+  Function function;
   void *first, *second;
   struct Call *earlier;
 } Call;
 
-struct Finalisers {
+typedef struct Finalisers {
   Word array;
   Call *latest;
-  Finalisers *next;
-};
+  struct Finalisers *next;
+} Finalisers;
 
 // Those of old arrays, and those of young ones: a minor collection reads only the second list.
 static Finalisers *lists[2];
@@ -27,7 +27,7 @@ static void watch(Finalisers *finalisers) {
 void corec_finalisers_run(Finalisers *finalisers) {
   for (Call *call; (call = finalisers->latest); free(call)) {
     finalisers->latest = call->earlier;
-    call->function(call->first, call->second);
+    ((void (*)(void *, void *))call->function)(call->first, call->second);
   }
 }
 
@@ -53,8 +53,8 @@ __attribute__((destructor)) static void run_all(void) {
       corec_finalisers_run(each);
 }
 
-Finalisers *corec_finalisers_add(Finalisers *finalisers, void *bytes,
-                                 void (*function)(void *, void *), void *first, void *second) {
+Finalisers *corec_finalisers_add(Finalisers *finalisers, void *bytes, Function function,
+                                 void *first, void *second) {
   if (!finalisers) {
     finalisers = corec_zeroed(sizeof *finalisers);
     finalisers->array = (Word)((Word *)bytes - ARRAY_ELEMENTS) | TAG_FIRST;

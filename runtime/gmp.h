@@ -2,6 +2,7 @@
 #ifndef RUNTIME_GMP_H
 #define RUNTIME_GMP_H
 
+#include "runtime/runtime.h"
 #include <gmp.h>
 
 // Up to the shifts, their order is that of the library's `Operation`.
@@ -14,8 +15,6 @@
 
 #define NUMBER(name) MP##name,
 enum { GMP_FUNCTIONS(NUMBER) GMP_FUNCTION_COUNT };
-
-typedef void (*Function)(void);
 
 // Fills the table from the shared library. A static link puts the second in the first's place.
 void corec_load_gmp(Function *table);

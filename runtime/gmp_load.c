@@ -1,5 +1,4 @@
 #include "runtime/gmp.h"
-#include "runtime/runtime.h"
 #include <dlfcn.h>
 
 void corec_load_gmp(Function *table) {

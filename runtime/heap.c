@@ -7,7 +7,6 @@
 #include "runtime/heap.h"
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define SMALLEST_NURSERY (1 * MEGABYTE) // Stays in the processor's cache.
 #define MODEST_NURSERY (4 * MEGABYTE)   // Any program may have this much.
@@ -30,12 +29,10 @@ Heap corec_heap;
 Word *corec_heap_limit;
 Word corec_young_start, corec_young_size;
 
-const Info corec_array_info = {.kind = OBJECT_ARRAY};
+const Info corec_array_info = {.kind = OBJECT_ARRAY}, corec_bytes_info = {.kind = OBJECT_BYTES};
 const Info corec_large_infos[] = {{.kind = OBJECT_ARRAY}, {.kind = OBJECT_BYTES}};
-const Info corec_bytes_info = {.kind = OBJECT_BYTES};
 
 static struct {
-  Word *survivor_starts[2];
   size_t nursery_size, nursery_room; // Up to corec_heap_limit: now, and at most.
   size_t live;                       // What the last major collection found.
   size_t next_major;                 // The size of the old generation that calls for the next.
@@ -43,7 +40,6 @@ static struct {
   size_t waste;                      // The old data that it found dead, per collection.
   size_t old_resident;               // How much of the old space is known to be in memory.
   bool growing; // Little was dead when the old generation was last collected or counted.
-  bool paused;
 } policy;
 
 static Word *words_after(Word *start, size_t bytes) {
@@ -64,8 +60,8 @@ COLD static void reset_nursery(size_t size) {
   Space *nursery = &corec_heap.nursery;
   size = smaller(size, policy.nursery_room);
   if (size < policy.nursery_size)
-    corec_release(words_after(nursery->start, larger(size, MODEST_NURSERY)),
-                  words_after(nursery->start, policy.nursery_size + HUGE_PAGE));
+    corec_advise(words_after(nursery->start, larger(size, MODEST_NURSERY)),
+                 words_after(nursery->start, policy.nursery_size + HUGE_PAGE), MADV_DONTNEED);
   policy.nursery_size = size;
   nursery->next = nursery->start;
   corec_heap_limit = words_after(nursery->start, size);
@@ -78,7 +74,7 @@ COLD static void reset_nursery(size_t size) {
 // nursery began with zeros at intervals, and the last one that was overwritten tells nearly enough.
 size_t corec_nursery_used(void) {
   const Space *nursery = &corec_heap.nursery;
-  if (policy.paused)
+  if (nursery->next)
     return space_used(*nursery);
   size_t words = round_up(policy.nursery_size / sizeof(Word), MARKER_STRIDE);
   while (words && !nursery->start[words - MARKER_STRIDE])
@@ -95,58 +91,37 @@ COLD void corec_start_heap(size_t memory) {
   policy.next_major = SMALLEST_OLD_GROWTH;
 
   size_t nursery = round_up(2 * policy.nursery_room + AMPLE_NURSERY, HUGE_PAGE);
-  size_t survivors = round_up(policy.nursery_room / SURVIVOR_SHARE + KILOBYTE, HUGE_PAGE);
+  size_t survivors = round_up(policy.nursery_room / SURVIVOR_SHARE + MEGABYTE, HUGE_PAGE);
   corec_young_size = nursery + 2 * survivors;
-  Word *young = corec_map(corec_young_size);
+  Word *young = corec_map(&corec_young_size, corec_young_size);
   corec_young_start = (Word)young;
   if (corec_young_start >> (IMMEDIATE_BITS + TAG_BITS) == 0)
     corec_out_of_memory();
-  policy.survivor_starts[0] = young;
-  policy.survivor_starts[1] = words_after(young, survivors + nursery);
-  for (size_t i = 0; i < 2; i++) // Most programs barely touch them.
-    madvise(policy.survivor_starts[i], HUGE_PAGE, MADV_NOHUGEPAGE);
   corec_heap.survivors = (Space){young, young, young};
-  corec_heap.nursery.start = words_after(young, survivors);
-  corec_heap.nursery.end = policy.survivor_starts[1];
-  reset_nursery(DEBUG_RUNTIME ? 0 : SMALLEST_NURSERY);
-}
-
-Word *corec_resume_heap(size_t slack) {
-  size_t room = bytes_between(corec_heap.nursery.start, corec_heap.nursery.end);
-  if (slack > room - policy.nursery_room - 2 * LARGE_OBJECT)
-    corec_out_of_memory();
-  policy.paused = false;
-  return corec_heap.nursery.next;
-}
-
-void corec_pause_heap(Word *hp) {
-  policy.paused = true;
-  corec_heap.nursery.next = hp;
-}
-
-// Returns the empty survivor space.
-static Space next_survivors(void) {
-  Word *start = policy.survivor_starts[corec_heap.survivors.start == policy.survivor_starts[0]];
-  return (Space){start, start, words_after(start, policy.nursery_size / SURVIVOR_SHARE)};
+  corec_heap.nursery.start = words_after(young, survivors - FIRST_PAGES);
+  corec_heap.nursery.end = words_after(young, survivors + nursery);
+  // A small program touches little of these, and should not pay for huge pages.
+  madvise(young, FIRST_PAGES, MADV_NOHUGEPAGE);
+  madvise(corec_heap.nursery.start, FIRST_PAGES, MADV_NOHUGEPAGE);
+  madvise(corec_heap.nursery.end, FIRST_PAGES, MADV_NOHUGEPAGE);
+  reset_nursery(COREC_DEBUG_RUNTIME ? 0 : SMALLEST_NURSERY);
 }
 
 static void sweep_large_objects(void) {
-  for (LargeObject **link = &corec_heap.large; *link;) {
-    LargeObject *large = *link;
+  for (LargeObject **link = &corec_heap.large, *large; (large = *link);)
     if (large->marked) {
       large->marked = false;
       link = &large->next;
-      continue;
+    } else {
+      *link = large->next;
+      corec_heap.large_bytes -= large->bytes;
+      free(large);
     }
-    *link = large->next;
-    corec_heap.large_bytes -= large->bytes;
-    free(large);
-  }
 }
 
 // Returns how large the old generation may grow from `live` bytes before it is collected again.
 static size_t major_threshold(size_t live) {
-  size_t growth = DEBUG_RUNTIME ? live / 2 : live + SMALLEST_OLD_GROWTH;
+  size_t growth = COREC_DEBUG_RUNTIME ? live / 2 : live + SMALLEST_OLD_GROWTH;
   return smaller(live + growth, larger(corec_heap.limit.bytes, live + live / 8));
 }
 
@@ -174,14 +149,9 @@ static Space map_old_space(size_t needed) {
   size_t spare = major_threshold(needed + corec_heap.large_bytes) - needed + 4 * AMPLE_NURSERY;
   if (needed > SMALLEST_OLD_GROWTH) // The next major collection may be put off.
     spare = larger(spare, smaller(corec_heap.limit.bytes, corec_address_space() / 16));
-  for (;; spare /= 2) {
-    size_t size = round_up(needed + spare + KILOBYTE, HUGE_PAGE);
-    Word *start = corec_map(size);
-    if (start)
-      return (Space){start, start, words_after(start, size)};
-    if (spare <= needed / 4 + MODEST_NURSERY)
-      corec_out_of_memory();
-  }
+  size_t size = round_up(needed + spare + KILOBYTE, HUGE_PAGE);
+  Word *start = corec_map(&size, needed + needed / 8 + MODEST_NURSERY);
+  return (Space){start, start, words_after(start, size)};
 }
 
 // Unmaps a space from `keep` bytes on. Fresh memory costs more than copying into it, so first its
@@ -191,7 +161,7 @@ COLD static void recycle(Space *space, size_t keep, size_t resident, size_t want
   const Space *old = &corec_heap.old;
   size_t *filled = &policy.old_resident, at = keep;
   *filled = larger(*filled, round_up(space_used(*old), HUGE_PAGE));
-  wanted = DEBUG_RUNTIME ? 0 : smaller(wanted, bytes_between(old->start, old->end));
+  wanted = COREC_DEBUG_RUNTIME ? 0 : smaller(wanted, bytes_between(old->start, old->end));
   for (; at < resident && *filled < wanted; at += HUGE_PAGE, *filled += HUGE_PAGE)
     if (mremap(words_after(space->start, at), HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED,
                words_after(old->start, *filled)) == MAP_FAILED)
@@ -230,7 +200,7 @@ static void collect_major(Space *survivors, Word *sp, size_t young_bytes) {
 // that keeps deep recursion linear without any cost to a call.
 static size_t next_nursery_size(size_t survived, size_t root_bytes) {
   size_t for_roots = smaller(8 * root_bytes, AMPLE_NURSERY / 4 + root_bytes / 3);
-  if (DEBUG_RUNTIME) // Tiny at first, but so that a long run still ends.
+  if (COREC_DEBUG_RUNTIME) // Tiny at first, but so that a long run still ends.
     return round_up(corec_statistics.collections * 4 + survived / 2 + for_roots, sizeof(Word));
   size_t size = policy.nursery_size;
   if (survived > size / GROW_SHARE)
@@ -242,15 +212,17 @@ static size_t next_nursery_size(size_t survived, size_t root_bytes) {
          SMALLEST_NURSERY;
 }
 
-// Collects the young generation, and the old one too if `extra` more bytes would overfill it.
-COLD static Word *collect(Word *hp, Word *sp, size_t extra) {
+// Collects the young generation, and the old one too if it is full.
+COLD ALIGNS_ITSELF Word *corec_collect(Word *hp, Word *sp) {
   Heap *heap = &corec_heap;
   int64_t started = corec_statistics.wanted ? corec_cpu_nanoseconds() : 0;
-  corec_pause_heap(hp);
+  heap->nursery.next = hp;
   size_t young_bytes = space_used(heap->nursery) + space_used(heap->survivors);
-  bool major = old_generation_size() + extra >= policy.next_major ||
+  bool major = old_generation_size() >= policy.next_major ||
                young_bytes + KILOBYTE > bytes_between(heap->old.next, heap->old.end);
-  Space survivors = next_survivors();
+  Word *empty =
+      heap->survivors.start == heap->nursery.end ? (Word *)corec_young_start : heap->nursery.end;
+  Space survivors = {empty, empty, words_after(empty, policy.nursery_size / SURVIVOR_SHARE)};
   Word *first_copy = heap->old.next;
   if (major) {
     collect_major(&survivors, sp, young_bytes);
@@ -260,7 +232,7 @@ COLD static Word *collect(Word *hp, Word *sp, size_t extra) {
   }
   Space aged = heap->survivors;
   heap->survivors = survivors;
-  if (DEBUG_RUNTIME) {
+  if (COREC_DEBUG_RUNTIME) {
     memset(heap->nursery.start, POISON, space_used(heap->nursery));
     memset(aged.start, POISON, space_used(aged));
     corec_check_heap(sp, first_copy);
@@ -280,14 +252,11 @@ COLD static Word *collect(Word *hp, Word *sp, size_t extra) {
     corec_heap.watch(major, sp, &policy.next_major);
   if (policy.live > corec_heap.limit.bytes)
     exhausted();
-  policy.paused = false;
+  heap->nursery.next = NULL;
   return heap->nursery.start;
 }
 
-Word *corec_collect(Word *hp, Word *sp) {
-  return collect(hp, sp, 0);
-}
-
+// Makes the program collect garbage when it next allocates a byte array, if not sooner.
 void corec_request_collection(int64_t major) {
   corec_heap_limit = corec_heap.nursery.start;
   if (major)
@@ -303,7 +272,7 @@ void corec_grow_addresses(Addresses *addresses) {
 // A loop that stores young and old values by turns, and allocates nothing, remembers the same slot
 // without end. That shows when there are more entries than the old generation has words. Only those
 // stay that still matter, each once: meanwhile its slot is inverted, and so does not seem young.
-void corec_remember(Word *slot) {
+ALIGNS_ITSELF void corec_remember(Word *slot) {
   Addresses *set = &corec_heap.remembered;
   if (set->count == set->capacity &&
       set->count > 2 * (old_generation_size() + LARGE_OBJECT) / sizeof(Word)) {
@@ -320,14 +289,16 @@ void corec_remember(Word *slot) {
 static Allocation allocate_large(Word *hp, Word *sp, size_t bytes) {
   corec_statistics.allocated_bytes += bytes;
   bytes += sizeof(LargeObject);
-  if (old_generation_size() + bytes > policy.next_major)
-    hp = collect(hp, sp, bytes);
   if (old_generation_size() + bytes > policy.next_major) {
+    policy.next_major = 0;
+    hp = corec_collect(hp, sp);
     if (policy.live + bytes > corec_heap.limit.bytes)
       exhausted();
-    policy.next_major += bytes; // Or else the next minor collection would be a major one again.
+    if (old_generation_size() + bytes > policy.next_major)
+      policy.next_major += bytes; // Or else the next minor collection would be a major one again.
   }
   LargeObject *large = corec_resize(NULL, bytes);
+  corec_advise(large, (char *)large + bytes, MADV_HUGEPAGE);
   *large = (LargeObject){.next = corec_heap.large, .bytes = bytes};
   corec_heap.large = large;
   corec_heap.large_bytes += bytes;
@@ -367,7 +338,7 @@ Allocation corec_new_array(Word *hp, Word *sp, int64_t length, Word element) {
   return made;
 }
 
-Allocation corec_new_bytes(Word *hp, Word *sp, int64_t length) {
+ALIGNS_ITSELF Allocation corec_new_bytes(Word *hp, Word *sp, int64_t length) {
   return allocate_array(hp, sp, length, true, false);
 }
 

@@ -8,10 +8,8 @@
 
 #include "runtime/memory.h"
 
-#ifdef COREC_DEBUG_RUNTIME
-enum { DEBUG_RUNTIME = 1 };
-#else
-enum { DEBUG_RUNTIME = 0 };
+#ifndef COREC_DEBUG_RUNTIME
+#define COREC_DEBUG_RUNTIME 0
 #endif
 
 // The collector copies this many words at once, and reads further ahead still, so every space has
@@ -42,7 +40,7 @@ typedef struct {
 } Addresses;
 
 typedef struct {
-  Space nursery, survivors, old;
+  Space nursery, survivors, old; // The nursery has no `next` while generated code holds that.
   LargeObject *large;
   size_t large_bytes;
   Addresses remembered; // Every slot outside the young generation that refers into it, and others,
@@ -74,7 +72,7 @@ SECTION_BOUNDS(Word, pinned, PINNED_SECTION);
 // Maps the heap, on a machine with so much memory.
 void corec_start_heap(size_t memory);
 
-// Reads COREC_STATS, and arranges for the report at exit, which begins with any profiles.
+// Arranges for the report at exit: any profiles, and then what COREC_STATS asks for.
 void corec_start_statistics(void);
 OPTIONAL void corec_report_profiles(void);
 
@@ -84,16 +82,9 @@ int64_t corec_cpu_nanoseconds(void);
 // Gives back the memory of a deep recursion that has returned. The roots now end at `sp`.
 void corec_trim_stacks(Word *sp);
 
-// Hands the heap pointer to generated code, and takes it back.
-Word *corec_resume_heap(size_t slack);
-void corec_pause_heap(Word *hp);
-
 // Returns the bytes allocated since the last collection. While generated code has the heap pointer
 // it is an estimate, good to a kilobyte, and only valid if statistics are wanted.
 size_t corec_nursery_used(void);
-
-// Makes the program collect garbage when it next allocates a byte array, if not sooner.
-void corec_request_collection(int64_t major);
 
 // Makes room for more addresses.
 void corec_grow_addresses(Addresses *addresses);
@@ -119,9 +110,8 @@ Word corec_revive(Word reference);
 
 // Adds function(first, second), which must not call the program, to a list of what to do when a
 // byte array dies, and returns the list. Given none, it starts one for the array with these bytes.
-typedef struct Finalisers Finalisers;
-Finalisers *corec_finalisers_add(Finalisers *finalisers, void *bytes,
-                                 void (*function)(void *, void *), void *first, void *second);
+struct Finalisers *corec_finalisers_add(struct Finalisers *finalisers, void *bytes,
+                                        Function function, void *first, void *second);
 
 // Runs the finalisers of the arrays that this collection has not reached.
 void corec_finalise_dead(bool major);

@@ -80,8 +80,6 @@ static TwoLimbs two_limbs(const Limb *limbs, int64_t count) {
 
 // The remainder of a magnitude by a word, which is not zero.
 Limb corec_integer_remainder(const Limb *a, int64_t count, Limb divisor) {
-  if ((divisor & (divisor - 1)) == 0)
-    return a[0] & (divisor - 1);
   return count > 2 ? GMP(n_mod_1)(a, count, divisor) : (Limb)(two_limbs(a, count) % divisor);
 }
 

@@ -115,7 +115,9 @@ static bool write_bytes(Handle *handle, const char *bytes, size_t size, bool flu
   corec_is_writing = true;
   bool is_written = fwrite_unlocked(bytes, 1, size, handle->stream) == size &&
                     (!flushes || fflush(handle->stream) == 0);
-  corec_finish_writing();
+  corec_is_writing = false;
+  if (corec_is_interrupted)
+    corec_on_signal(SIGINT);
   return is_written;
 }
 
@@ -240,9 +242,7 @@ void corec_handle_close(Handle *handle) {
 }
 
 // At exit the handle has been flushed, and stays open for whatever else runs then.
-static void abandon(void *data, void *unused) {
-  (void)unused;
-  Handle *handle = data;
+static void abandon(Handle *handle) {
   if (!corec_flush_hook)
     return;
   if (handle->stream) {
@@ -255,7 +255,7 @@ static void abandon(void *data, void *unused) {
 
 // The handle is closed and freed when this byte array dies.
 void corec_handle_set_owner(Handle *handle, void *bytes) {
-  corec_finalisers_add(NULL, bytes, abandon, handle, NULL);
+  corec_finalisers_add(NULL, bytes, (Function)abandon, handle, NULL);
 }
 
 // Output.
@@ -321,9 +321,9 @@ static int reach_end(Handle *handle, const char *operation) {
 static int64_t read_rest_of_character(Handle *handle, int first, const char *operation) {
   unsigned char bytes[UTF8_MAX_LENGTH + 1] = {(unsigned char)first};
   unsigned char shortest[UTF8_MAX_LENGTH];
-  int length = corec_utf8_expected_length(bytes[0]);
-  for (int i = 1; i < length; i++)
-    bytes[i] = (unsigned char)getc_unlocked(handle->stream);
+  int length = 1;
+  while (length < UTF8_MAX_LENGTH && first << length & 0x80) // A leading one for each byte.
+    bytes[length++] = (unsigned char)getc_unlocked(handle->stream);
   uint32_t code = corec_utf8_char(bytes);
   if (corec_utf8_encode(code, shortest) != length || code > 0x10FFFF || is_surrogate(code))
     fail(handle, operation, "invalid argument", "invalid byte sequence", 0);
@@ -369,6 +369,16 @@ int64_t corec_handle_get_lazily(Handle *handle) {
   if (code == END_OF_FILE)
     corec_handle_close(handle);
   return code;
+}
+
+// After a character has been read, takes those that are at hand and need no decoding, up to before
+// a `last`. Returns their number.
+int64_t corec_handle_get_plain(Handle *handle, char *out, int64_t room, int64_t last) {
+  const signed char *next = (signed char *)handle->stream->_IO_read_ptr;
+  size_t most = smaller((size_t)room, bytes_between(next, handle->stream->_IO_read_end)), count = 0;
+  while (count < most && next[count] >= 0 && next[count] != '\r' && next[count] != last)
+    count++;
+  return (int64_t)fread_unlocked(out, 1, count, handle->stream);
 }
 
 // Reads so many bytes, or fewer at the end, and returns their number.

@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -67,13 +66,11 @@ COLD size_t corec_machine_memory(void) {
   return least;
 }
 
-static size_t resource_limit(int resource) {
-  struct rlimit limit;
-  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
-}
-
 COLD size_t corec_address_space(void) {
-  return smaller(LARGEST_LIMIT, smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+  struct rlimit all = {RLIM_INFINITY, 0}, data = all;
+  getrlimit(RLIMIT_AS, &all);
+  getrlimit(RLIMIT_DATA, &data);
+  return smaller(LARGEST_LIMIT, smaller(all.rlim_cur, data.rlim_cur));
 }
 
 void *corec_resize(void *block, size_t bytes) {
@@ -87,15 +84,22 @@ void *corec_zeroed(size_t bytes) {
   return memset(corec_resize(NULL, bytes), 0, bytes);
 }
 
-COLD void *corec_map(size_t bytes) {
-  void *start =
-      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return start == MAP_FAILED ? NULL : start;
+// A huge page costs a tenth of what its small ones do, so it is asked for wherever one fits.
+COLD void *corec_map(size_t *bytes, size_t least) {
+  for (; *bytes >= least; *bytes = (*bytes + least - 1) / 2 / HUGE_PAGE * HUGE_PAGE) {
+    void *start = mmap(NULL, *bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start != MAP_FAILED) {
+      madvise(start, *bytes, MADV_HUGEPAGE);
+      return start;
+    }
+  }
+  corec_out_of_memory();
 }
 
-void corec_release(void *start, void *end) {
+void corec_advise(void *start, void *end, int advice) {
   char *first = (char *)start + (round_up((size_t)start, HUGE_PAGE) - (size_t)start);
   char *last = (char *)end - (size_t)end % HUGE_PAGE;
   if (first < last)
-    madvise(first, bytes_between(first, last), MADV_DONTNEED);
+    madvise(first, bytes_between(first, last), advice);
 }

@@ -3,11 +3,13 @@
 #define RUNTIME_MEMORY_H
 
 #include "runtime/runtime.h"
+#include <sys/mman.h>
 
 #define KILOBYTE ((size_t)1 << 10)
 #define MEGABYTE ((size_t)1 << 20)
 #define GIGABYTE ((size_t)1 << 30)
 #define HUGE_PAGE (2 * MEGABYTE)
+#define FIRST_PAGES (64 * KILOBYTE) // A whole number of small pages on every system.
 
 // Declares NAME_start and NAME_end, the bounds of what the linker has gathered in a section.
 #define SECTION_BOUNDS(type, name, section)                                                        \
@@ -39,11 +41,12 @@ void *corec_zeroed(size_t bytes);
 bool corec_scan_file(const char *path, const char *format, ...)
     __attribute__((format(scanf, 2, 3)));
 
-// Maps zeroed memory that costs nothing until it is touched, or returns null.
-void *corec_map(size_t bytes);
+// Maps zeroed memory that costs nothing until it is touched. If the system will not give `bytes`,
+// it lowers them by whole huge pages, and ends the program below `least`.
+void *corec_map(size_t *bytes, size_t least);
 
-// Gives the whole huge pages in a range back to the system; they stay mapped.
-void corec_release(void *start, void *end);
+// Like madvise, for the whole huge pages in a range.
+void corec_advise(void *start, void *end, int advice);
 
 static inline size_t round_up(size_t bytes, size_t unit) {
   return (bytes + unit - 1) / unit * unit;

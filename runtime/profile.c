@@ -30,13 +30,13 @@ typedef struct Path {
 typedef struct Census {
   size_t allocated, live;
   struct Census *earlier;
+  Path everything;
   Site sites[]; // A copy of each, with the figures of what is alive.
 } Census;
 
 static bool counts_allocation;
 static size_t deepest_stack;
 static Census *last, *peak;
-static Path everything;
 static Addresses queue; // Each object, its header, which is a mark for the while, and its Path.
 static const char *chart_path;
 
@@ -57,7 +57,7 @@ static Path *extend(Path *path, const Site *site) {
 }
 
 static Path *from_root(size_t root) {
-  return extend(&everything, &own_sites[root]);
+  return extend(&last->everything, &own_sites[root]);
 }
 
 // Returns the path of an object that is held by way of another.
@@ -114,22 +114,14 @@ static size_t visit_queued(size_t next) {
   return next;
 }
 
-static void clear_paths(Path *path) {
-  for (; path; path = path->sibling) {
-    path->bytes = 0;
-    clear_paths(path->child);
-  }
-}
-
 static void take_census(const Word *sp) {
   Census *census = corec_zeroed(sizeof *census + SITE_COUNT * sizeof(Site));
-  *census = (Census){corec_statistics.allocated_bytes, 0, last};
+  *census = (Census){.allocated = corec_statistics.allocated_bytes, .earlier = last};
   for (size_t i = 0; i < SITE_COUNT; i++)
     census->sites[i] = (Site){.kind = sites_start[i].kind, .place = sites_start[i].place};
   last = census;
-  clear_paths(&everything);
   for (const Word *thunk = pinned_start; thunk < pinned_end; thunk += THUNK_MIN_SIZE)
-    visit((Word)thunk, &everything);
+    visit((Word)thunk, &last->everything);
   for (const Word *root = corec_roots; root < sp; root++)
     visit(*root, from_root(STACK));
   size_t done = visit_queued(0);
@@ -295,7 +287,7 @@ void corec_profile_allocation(void) {
 
 void corec_profile_heap(const char *chart) {
   if (!corec_heap.watch)
-    corec_request_collection(true);
+    corec_heap_limit = corec_heap.nursery.start; // The first collection is a major one.
   corec_heap.watch = watch_heap;
   chart_path = chart;
 }

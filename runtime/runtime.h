@@ -13,22 +13,28 @@
 // What an inner loop needs in line, to keep its state in registers.
 #define INLINE static inline __attribute__((always_inline))
 
+// What generated code may call with the stack at any multiple of 8; see codegen/alignment.c.
+#ifdef __x86_64__
+#define ALIGNS_ITSELF __attribute__((force_align_arg_pointer))
+#else
+#define ALIGNS_ITSELF
+#endif
+
 // What is linked only into a program that needs it, and is null in others.
 #define OPTIONAL __attribute__((weak, visibility("hidden")))
+
+typedef void (*Function)(void); // Any function, to be cast back before it is called.
 
 // The command line, program name first. It is empty when a C program calls exported functions.
 extern int corec_argument_count;
 extern char **corec_arguments;
 
-// For `main`. A C program that calls exported functions keeps its own signals and buffering.
-void corec_prepare_process(void);
-
 // A new stream on a standard descriptor, which waits where the descriptor would not.
 FILE *corec_waiting_stream(int descriptor);
 
-// While this is set, an interrupt waits for corec_finish_writing, which clears it.
-extern volatile sig_atomic_t corec_is_writing;
-void corec_finish_writing(void);
+// While the first is set, an interrupt only sets the second, and the writer must call the handler.
+extern volatile sig_atomic_t corec_is_writing, corec_is_interrupted;
+void corec_on_signal(int number);
 
 // If set, writes out all buffered output. It runs at most once, before the program ends in any way,
 // perhaps from the handler of a stack overflow. It may call corec_fail or corec_exit.

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 // What all soft values together may hold, besides a share of the most that the program has needed.
-#define ALLOWANCE (DEBUG_RUNTIME ? 16 * KILOBYTE : 4 * MEGABYTE)
+#define ALLOWANCE (COREC_DEBUG_RUNTIME ? 16 * KILOBYTE : 4 * MEGABYTE)
 
 // A value that grows by this much between two collections costs more to copy than to compute.
 #define FAST_GROWTH (ALLOWANCE / 32)
@@ -28,7 +28,7 @@ typedef struct {
   bool major;
   size_t room; // What the limit on the heap leaves for soft values.
   size_t kept;
-  const Word *first_counted, *last_counted;
+  Space counted;     // By a minor collection.
   Addresses visited; // Each object is followed by its header, which is a mark for the while.
 } Judge;
 
@@ -55,17 +55,15 @@ static size_t visit(Judge *judge, Word reference) {
   push_address(&judge->visited, object);
   push_address(&judge->visited, (Word *)object[0]);
   object[0] = (Word)&VISITED;
-  return judge->major || (object >= judge->first_counted && object < judge->last_counted) ? bytes
-                                                                                          : 0;
+  return judge->major || in_space(judge->counted, object) ? bytes : 0;
 }
 
 // Returns the bytes that keeping a value would add, and stops soon after `most`. A minor collection
 // counts only what the value has gained since it was made, or since the last collection.
 static size_t measure(Judge *judge, Word value, size_t most) {
-  const Space *nursery = &corec_heap.nursery;
-  bool fresh = object_of(value) > nursery->start && object_of(value) < nursery->next;
-  judge->first_counted = fresh ? object_of(value) : nursery->start;
-  judge->last_counted = nursery->next;
+  judge->counted = corec_heap.nursery;
+  if (in_space(judge->counted, object_of(value)))
+    judge->counted.start = object_of(value);
   Addresses *visited = &judge->visited;
   size_t bytes = visit(judge, value);
   for (size_t i = 0; i < visited->count && bytes <= most; i += 2) {

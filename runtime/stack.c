@@ -6,11 +6,9 @@
 #include "runtime/heap.h"
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #define GUARD_SIZE HUGE_PAGE
 #define DEFAULT_STACK (4 * GIGABYTE)
-#define SMALLEST_STACK (64 * KILOBYTE) // Also a whole number of pages on every system.
 #define WORTH_TRIMMING (8 * MEGABYTE)
 
 // What a thread is to the runtime.
@@ -20,47 +18,16 @@ Word *corec_roots;
 void (*corec_reenter)(Entry *entry, Word *arguments);
 
 static Limit stack_limit;
-static char *deepest_frame;
-static Word *highest_root;
 static struct sigaction earlier_action;
 
-// Calls entry(hp, sp, arguments) with the native stack pointer at `top`.
-Word *corec_call_on_stack(Word *hp, Word *sp, Word *arguments, Entry *entry, void *top);
-__asm__(".pushsection .text\n"
-        ".p2align 4\n"
-        ".globl corec_call_on_stack\n"
-        ".hidden corec_call_on_stack\n"
-        ".type corec_call_on_stack, %function\n"
-        "corec_call_on_stack:\n"
-        "  .cfi_startproc\n"
-#if defined(__x86_64__)
-        "  pushq %rbp\n"
-        "  movq %rsp, %rbp\n"
-        "  .cfi_def_cfa %rbp, 16\n"
-        "  .cfi_offset %rbp, -16\n"
-        "  movq %r8, %rsp\n"
-        "  callq *%rcx\n"
-        "  leave\n"
-        "  .cfi_def_cfa %rsp, 8\n"
-#elif defined(__aarch64__)
-        "  stp x29, x30, [sp, #-16]!\n"
-        "  mov x29, sp\n"
-        "  .cfi_def_cfa x29, 16\n"
-        "  .cfi_offset x29, -16\n"
-        "  .cfi_offset x30, -8\n"
-        "  mov sp, x4\n"
-        "  blr x3\n"
-        "  mov sp, x29\n"
-        "  ldp x29, x30, [sp], #16\n"
-        "  .cfi_def_cfa sp, 0\n"
-        "  .cfi_same_value x30\n"
-#else
-#error "corec's runtime supports x86-64 and AArch64"
-#endif
-        "  ret\n"
-        "  .cfi_endproc\n"
-        ".size corec_call_on_stack, . - corec_call_on_stack\n"
-        ".popsection\n");
+// `alloca` only subtracts from the stack pointer, modulo 2^64, so the right amount takes it to the
+// other stack. The compiler then sees to the way back, and to what debuggers need for it.
+__attribute__((noinline)) static Word *call_on_stack(Entry *entry, Word *hp, Word *arguments) {
+  void *volatile gap = __builtin_alloca((Word)__builtin_frame_address(0) - (Word)corec_roots);
+  hp = entry(hp, corec_roots, arguments);
+  (void)gap; // It must last until here.
+  return hp;
+}
 
 // A fault that is not an overflow goes to the host's handler, which may recover from it.
 COLD static void on_segmentation_fault(int number, siginfo_t *fault, void *context) {
@@ -99,36 +66,25 @@ static void catch_overflow(void) {
 static void map_stacks(size_t memory) {
   size_t fallback = smaller(DEFAULT_STACK, memory / 4);
   stack_limit = corec_read_limit("COREC_MAX_STACK", smaller(fallback, corec_address_space() / 8));
-  for (size_t size = stack_limit.bytes;; size /= 2) {
-    stack_limit.bytes = round_up(size, SMALLEST_STACK);
-    size_t half = round_up(stack_limit.bytes, HUGE_PAGE) + GUARD_SIZE;
-    char *start = corec_map(2 * half);
-    if (start) {
-      char *middle = start + half;
-      mprotect(middle - stack_limit.bytes - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
-      mprotect(middle + stack_limit.bytes, GUARD_SIZE, PROT_NONE);
-      madvise(middle - HUGE_PAGE, 2 * HUGE_PAGE, MADV_NOHUGEPAGE);
-      corec_roots = highest_root = (Word *)middle;
-      deepest_frame = middle;
-      return;
-    }
-    if (size <= SMALLEST_STACK)
-      corec_out_of_memory();
-  }
+  size_t size = 2 * (round_up(stack_limit.bytes, HUGE_PAGE) + GUARD_SIZE) + HUGE_PAGE;
+  char *middle = corec_map(&size, 2 * (HUGE_PAGE + GUARD_SIZE));
+  middle += size / 2;
+  stack_limit.bytes = smaller(round_up(stack_limit.bytes, FIRST_PAGES), size / 2 - GUARD_SIZE);
+  mprotect(middle - stack_limit.bytes - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
+  mprotect(middle + stack_limit.bytes, GUARD_SIZE, PROT_NONE);
+  madvise(middle - FIRST_PAGES, 2 * FIRST_PAGES, MADV_NOHUGEPAGE); // Most programs need no more.
+  corec_roots = (Word *)middle;
 }
 
 COLD void corec_trim_stacks(Word *sp) {
-  char *frame = __builtin_frame_address(0);
-  if (frame < deepest_frame)
-    deepest_frame = frame;
-  if (sp > highest_root)
-    highest_root = sp;
-  if (bytes_between(deepest_frame, frame) + bytes_between(sp, highest_root) < WORTH_TRIMMING)
+  static size_t deepest;
+  char *frame = __builtin_frame_address(0), *middle = (char *)corec_roots;
+  deepest = larger(deepest, bytes_between(frame, sp));
+  if (deepest - bytes_between(frame, sp) < WORTH_TRIMMING)
     return;
-  corec_release(deepest_frame - HUGE_PAGE, frame - MEGABYTE);
-  corec_release(sp, (char *)highest_root + HUGE_PAGE);
-  deepest_frame = frame;
-  highest_root = sp;
+  corec_advise(middle - stack_limit.bytes, frame - MEGABYTE, MADV_DONTNEED);
+  corec_advise(sp, middle + stack_limit.bytes, MADV_DONTNEED);
+  deepest = 0;
 }
 
 // Starts the runtime, which then belongs to the calling thread.
@@ -156,8 +112,12 @@ void corec_enter(Entry *entry, Word *arguments, size_t slack) {
     corec_reenter(entry, arguments);
     return;
   }
+  Space *nursery = &corec_heap.nursery;
+  if (slack > bytes_between(nursery->start, nursery->end) / 2)
+    corec_out_of_memory();
   state = RUNNING;
-  Word *hp = corec_resume_heap(slack);
-  corec_pause_heap(corec_call_on_stack(hp, corec_roots, arguments, entry, corec_roots));
+  Word *hp = nursery->next;
+  nursery->next = NULL;
+  nursery->next = call_on_stack(entry, hp, arguments);
   state = IDLE;
 }

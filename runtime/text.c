@@ -4,12 +4,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-int corec_utf8_expected_length(unsigned char first) {
-  if (first < 0xC0)
-    return first < 0x80;
-  return first < 0xE0 ? 2 : first < 0xF0 ? 3 : first < 0xF5 ? 4 : 0;
-}
-
 int corec_utf8_encode(uint32_t code, unsigned char bytes[UTF8_MAX_LENGTH]) {
   if (code < 0x80 || (code >= RAW_BYTE_BASE + 0x80 && code <= RAW_BYTE_BASE + 0xFF)) {
     bytes[0] = (unsigned char)code;
@@ -23,11 +17,11 @@ int corec_utf8_encode(uint32_t code, unsigned char bytes[UTF8_MAX_LENGTH]) {
 }
 
 int64_t corec_utf8_length(const unsigned char *text) {
-  int length = corec_utf8_expected_length(text[0]);
+  int length = text[0] < 0xC0 || text[0] > 0xF4 ? 1 : text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
   for (int i = 1; i < length; i++)
     if ((text[i] & 0xC0) != 0x80)
       return 1;
-  return length ? length : 1;
+  return length;
 }
 
 uint32_t corec_utf8_char(const unsigned char *text) {

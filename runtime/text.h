@@ -10,9 +10,6 @@ enum {
   RAW_BYTE_BASE = 0xDC00,
 };
 
-// Returns the length of the sequence that starts with this byte, or 0 if none does.
-int corec_utf8_expected_length(unsigned char first);
-
 // Writes a character and returns its length.
 int corec_utf8_encode(uint32_t code, unsigned char bytes[UTF8_MAX_LENGTH]);
 

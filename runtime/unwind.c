@@ -32,36 +32,31 @@ Word *corec_saved_hp, *corec_saved_sp;
 
 static Handler *innermost;
 
-// Returns the exception in flight. It may collect, so the payload waits on the root stack.
-static Word new_thrown(int64_t kind, Word payload) {
+// Making the exception in flight may collect, so the payload waits on the root stack.
+static _Noreturn void unwind(int64_t kind, Word payload) {
   *corec_saved_sp = payload;
   Word number = (Word)kind << TAG_BITS | TAG_IMMEDIATE;
-  Allocation made = corec_new_array(corec_saved_hp, corec_saved_sp + 1, THROWN_LENGTH, number);
-  corec_saved_hp = made.hp;
-  Word *elements = object_of(made.object) + ARRAY_ELEMENTS;
+  Allocation thrown = corec_new_array(corec_saved_hp, corec_saved_sp + 1, THROWN_LENGTH, number);
+  corec_saved_hp = thrown.hp;
+  Word *elements = object_of(thrown.object) + ARRAY_ELEMENTS;
   elements[THROWN_PAYLOAD] = *corec_saved_sp;
   elements[THROWN_RETHROW] = innermost->sp[SLOT_RETHROW];
-  return made.object;
-}
-
-static _Noreturn void unwind(int64_t kind, Word payload) {
-  Word thrown = new_thrown(kind, payload);
   for (const Word *slot = innermost->sp; slot < corec_saved_sp; slot++)
     if (*slot == UPDATE_MARK) {
       Word *thunk = object_of(slot[-1]);
       thunk[0] = (Word)innermost->interrupted;
-      thunk[THUNK_TARGET] = thrown;
+      thunk[THUNK_TARGET] = thrown.object;
       if (!is_young(slot[-1]))
         corec_remember(&thunk[THUNK_TARGET]);
     }
-  innermost->sp[SLOT_RESULT] = object_of(thrown)[ARRAY_ELEMENTS + THROWN_PAYLOAD];
+  innermost->sp[SLOT_RESULT] = elements[THROWN_PAYLOAD];
   innermost->sp[SLOT_RETHROW] = (Word)kind;
   corec_reenter = NULL;
   _longjmp(innermost->resume, 1);
 }
 
 // `throw#`. Returns if there is no handler.
-void corec_throw(Word exception) {
+ALIGNS_ITSELF void corec_throw(Word exception) {
   if (innermost)
     unwind(OUTCOME_THROWN, exception);
 }

@@ -83,8 +83,6 @@ static bool is_small_thunk(const Expr *expr) {
 }
 
 static bool copy_to_exits(PassContext *context, Expr *expr) {
-  if (!is_small_thunk(expr) || expr_size(expr->let.body, LARGEST_SCOPE) > LARGEST_SCOPE)
-    return false;
   Binding thunk = expr->let.bindings[0];
   ExitSearch search = {.scratch = context->scratch, .thunk = thunk.var};
   find_uses(&search, &expr->let.body);
@@ -99,11 +97,18 @@ static bool copy_to_exits(PassContext *context, Expr *expr) {
   return true;
 }
 
-// Inner thunks go first, since they may be what uses an outer one.
-static void visit(PassContext *context, Expr *expr) {
+// Inner thunks go first, since they may be what uses an outer one. Tells whether the expression was
+// found too large for a scope, so that those around it need not be measured.
+static bool visit(PassContext *context, Expr *expr) {
+  bool is_large = false;
   for (size_t i = 0; i < expr_child_count(expr); i++)
-    visit(context, *expr_child(expr, i));
+    is_large |= visit(context, *expr_child(expr, i));
+  if (is_large || !is_small_thunk(expr))
+    return is_large;
+  if (expr_size(expr->let.body, LARGEST_SCOPE) > LARGEST_SCOPE)
+    return true;
   context->changed |= copy_to_exits(context, expr);
+  return false;
 }
 
 void copy_thunks_to_exits(PassContext *context) {

@@ -14,17 +14,16 @@ foreign import ccall misalignment :: Int -> Int
 
 depth :: [Int] -> Int
 depth []       = 0
-depth [x]      = bottom x
-depth (_ : xs) = 1 + depth xs
+depth (x : xs) = if x <= 0 then bottom x else 1 + depth xs
 {-# NOINLINE depth #-}
 
 bottom :: Int -> Int
-bottom x = 1 + 100 * misalignment x
+bottom x = 100 * misalignment x
 {-# NOINLINE bottom #-}
 
-upTo :: Int -> [Int]
-upTo n = [1 .. n]
-{-# NOINLINE upTo #-}
+downFrom :: Int -> [Int]
+downFrom n = [n, n - 1 .. 0]
+{-# NOINLINE downFrom #-}
 
 main :: IO ()
-main = getArgs >>= \more -> print (map (depth . upTo) ([0 .. 4] ++ map read more))
+main = getArgs >>= \more -> print (map (depth . downFrom) ([0 .. 4] ++ map read more))

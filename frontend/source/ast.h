@@ -8,6 +8,7 @@
 //   C {f = a}                     C a <failure>
 //   r {f = a}                     case r of C _ y -> C a y
 //   (a, b)    [a]    as types     (,) a b     [] a
+//   [e | p <- a | q <- b]         [e | (x, y) <- zip [x | p <- a] [y | q <- b]]
 //   C {f, ..}                     C {f = f, g = g}
 //   "a"  under OverloadedStrings  fromString "a", or the pattern ((== fromString "a") -> True)
 //
@@ -139,6 +140,7 @@ typedef enum {
   STATEMENT_TERM, // An action, or a condition.
   STATEMENT_BIND, // pat <- term
   STATEMENT_LET,
+  STATEMENT_PARALLEL, // Parsed only: `term` is a list of comprehensions, which have no results.
 } StatementKind;
 
 // A line of a `do` block, a qualifier of a comprehension, or a guard.

@@ -50,7 +50,8 @@ static void load_imports(ModuleSet *set, Module *module) {
       module->name != constraints && !load_import(set, NULL, constraints, (Span){0});
   for (size_t i = 0; i < module->parsed->imports.count; i++) {
     Import *import = &module->parsed->imports.items[i];
-    import->module = load_import(set, module->file, import->name, import->span);
+    import->module =
+        load_import(set, import->of_package ? NULL : module->file, import->name, import->span);
     module->is_unreadable |= !import->module;
   }
   map_put(set->arena, &loader->unfinished, module, NULL);

@@ -131,13 +131,13 @@ REFUSED = [
     ("import qualified ^Data.Text as T", "Hackage"),
     ("import ^GHC.Generics", "--via-ghc"),
     ("data T = T deriving ^Generic", "--via-ghc"),
-    ("{-# LANGUAGE ^TypeFamilies #-}", "--via-ghc"),
-    ("{-# OPTIONS_GHC -O2 -X^ImplicitParams #-}", "implicit parameters"),
+    ("{-# LANGUAGE ^RebindableSyntax #-}", "--via-ghc"),
+    ("{-# OPTIONS_GHC -O2 -X^OverloadedLists #-}", "overloaded lists"),
     ("{-# LANGUAGE DataKinds #-}\nx :: [^True]\nx = x", "DataKinds"),
     ("x :: Maybe ^3\nx = x", "DataKinds"),
     ("data T (n :: ^Bool) = T", "DataKinds"),
     ("f :: (^forall a. Eq (f a)) => f b\nf = f", "QuantifiedConstraints"),
-    ('import ^"base" Data.List', "Hackage"),
+    ('import "text" ^Data.Text', "Hackage"),
     ("^type family F a", "type families"),
     ("^data instance F Int = A", "type families"),
     ("class C a where\n  ^type F a", "type families"),
@@ -155,7 +155,6 @@ REFUSED = [
     ("f (^n + 1) = n", "n+k"),
     ("x = ^read @Int", "TypeApplications"),
     ("x = id ^do 1", "BlockArguments"),
-    ("x = [a | a <- [] ^| b <- []]", "ParallelListComp"),
     ("f :: ^_ -> Int", "PartialTypeSignatures"),
 ]
 
@@ -220,6 +219,19 @@ class SyntaxErrors(CorecTest):
                     f"early = not 'a'\n{declaration}\nuse (T x) = T [x]\nlate = not 'b'"
                 )
                 self.assertEqual([place[0] for place in places], ["1", "2", "4"], messages)
+
+    def test_a_lacking_extension_is_named_when_it_is_used(self) -> None:
+        for extension, use in [
+            ("TypeFamilies", "type family F a"),
+            ("ImplicitParams", "f x = x + ?y"),
+            ("RecursiveDo", "f = mdo { x <- Just (1 : x); return x }"),
+            ("Arrows", "f = proc x -> id -< x"),
+            ("QuasiQuotes", "f = [r|text|]"),
+        ]:
+            with self.subTest(extension):
+                places, messages = self.errors_of(f"{{-# LANGUAGE {extension} #-}}\n{use}")
+                self.assertEqual(places[0], "1:14", messages)
+                self.assertIn("--via-ghc", messages)
 
     def test_all_that_is_lacking_is_listed_at_once(self) -> None:
         places, messages = self.errors_of(

@@ -240,12 +240,22 @@ static Resolver resolver_for(ModuleSet *set, Module *module, Arena *scratch) {
                     .module = module};
 }
 
+// See Note [Extensions that are named but not used].
+static void refuse_lacking_extensions(Module *module, Diagnostics *diagnostics) {
+  LackingExtensions lacking = module->parsed->lacking;
+  for (size_t i = 0; i < lacking.count; i++)
+    refuse_extension(lacking.items[i], diagnostics);
+  module->is_unreadable |= lacking.count > 0;
+}
+
 bool resolve_module(ModuleSet *set, Module *module) {
   Arena scratch = {0};
   Resolver resolver = resolver_for(set, module, &scratch);
   unsigned errors_before = set->diagnostics->error_count;
   resolve_imports(&resolver);
   module->is_unreadable |= set->diagnostics->error_count > errors_before;
+  if (module->is_unreadable || module->parsed->has_errors)
+    refuse_lacking_extensions(module, set->diagnostics);
   if (!module->is_unreadable)
     resolve_declarations(&resolver);
   arena_release(&scratch);

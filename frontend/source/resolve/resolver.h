@@ -152,6 +152,14 @@ void note_synonym(Resolver *resolver, const Reference *name);
 // Returns the pattern that a term stands for, likewise.
 Pat *pattern_of_term(Resolver *resolver, Term *term);
 
+// Statements: statements.c.
+
+// Each statement's names are in scope in those after it, and in the result.
+void resolve_statements(Resolver *resolver, StatementVector statements, Term *result);
+
+// Resolves a comprehension, and spells it out if it is a parallel one or one over any monad.
+void resolve_comprehension(Resolver *resolver, Term *term);
+
 // Records: records.c.
 
 // Each spells out a PARSED_RECORD.

@@ -6,23 +6,6 @@ static void resolve_terms(Resolver *resolver, TermVector terms) {
     resolve_term(resolver, terms.items[i]);
 }
 
-// Each statement's names are in scope in those after it, and in the result.
-static void resolve_statements(Resolver *resolver, StatementVector statements, Term *result) {
-  Scope scope = open_scope(resolver);
-  for (size_t i = 0; i < statements.count; i++) {
-    const Statement *statement = &statements.items[i];
-    if (statement->term)
-      resolve_term(resolver, statement->term);
-    open_scope(resolver);
-    if (statement->kind == STATEMENT_BIND)
-      resolve_outer_pattern(resolver, statement->pat);
-    if (statement->kind == STATEMENT_LET)
-      resolve_local_bindings(resolver, statement->bindings);
-  }
-  resolve_term(resolver, result);
-  close_scope(resolver, scope);
-}
-
 static void resolve_clause(Resolver *resolver, const Clause *clause) {
   Scope scope = open_scope(resolver);
   for (size_t i = 0; i < clause->params.count; i++)
@@ -187,8 +170,10 @@ void resolve_term(Resolver *resolver, Term *term) {
     resolve_term(resolver, term->branch.else_term);
     return;
   case TERM_DO:
-  case TERM_COMPREHENSION:
     resolve_statements(resolver, term->block.statements, term->block.result);
+    return;
+  case TERM_COMPREHENSION:
+    resolve_comprehension(resolver, term);
     return;
   case TERM_LIST:
   case TERM_UNBOXED_TUPLE:

@@ -1,64 +1,74 @@
 #include "frontend/source/syntax/extensions.h"
 
 #include "frontend/source/suggest.h"
+#include "frontend/source/syntax/characters.h"
 #include <string.h>
 
 typedef struct {
   const char *name;
   unsigned flags;
-  const char *refused; // What it provides, if a program that asks for it is refused.
 } KnownExtension;
 
-// A row with neither flags nor a refusal changes nothing: either what it permits is always
-// accepted, or the parser refuses that by name where it is used.
 static const KnownExtension KNOWN[] = {
-    {"MagicHash", EXTENSION_MAGIC_HASH, NULL},
-    {"UnboxedTuples", EXTENSION_UNBOXED_TUPLES, NULL},
-    {"ScopedTypeVariables", EXTENSION_SCOPED_TYPE_VARIABLES, NULL},
-    {"PatternSignatures", EXTENSION_SCOPED_TYPE_VARIABLES, NULL},
-    {"UnboxedSums", EXTENSION_UNBOXED_TUPLES, NULL},
+    {"MagicHash", EXTENSION_MAGIC_HASH},
+    {"UnboxedTuples", EXTENSION_UNBOXED_TUPLES},
+    {"ScopedTypeVariables", EXTENSION_SCOPED_TYPE_VARIABLES},
+    {"PatternSignatures", EXTENSION_SCOPED_TYPE_VARIABLES},
+    {"UnboxedSums", EXTENSION_UNBOXED_TUPLES},
     {"GHC2021",
-     EXTENSION_SCOPED_TYPE_VARIABLES | EXTENSION_TYPE_APPLICATIONS | EXTENSION_POLY_KINDS, NULL},
-    {"Haskell98", EXTENSION_N_PLUS_K, NULL},
-    {"NPlusKPatterns", EXTENSION_N_PLUS_K, NULL},
-    {"TypeApplications", EXTENSION_TYPE_APPLICATIONS, NULL},
-    {"BlockArguments", EXTENSION_BLOCK_ARGUMENTS, NULL},
-    {"PatternSynonyms", EXTENSION_PATTERN_SYNONYMS, NULL},
-    {"OverloadedStrings", EXTENSION_OVERLOADED_STRINGS, NULL},
-    {"Strict", EXTENSION_STRICT | EXTENSION_STRICT_DATA, NULL},
-    {"MonoLocalBinds", EXTENSION_MONO_LOCAL_BINDS, NULL},
-    {"GADTs", EXTENSION_MONO_LOCAL_BINDS, NULL},
-    {"AllowAmbiguousTypes", EXTENSION_AMBIGUOUS_TYPES, NULL},
-    {"PolyKinds", EXTENSION_POLY_KINDS, NULL},
-    {"DataKinds", EXTENSION_DATA_KINDS, NULL},
-    {"FlexibleInstances", EXTENSION_FLEXIBLE_INSTANCES, NULL},
-    {"OverlappingInstances", EXTENSION_OVERLAPPING_INSTANCES, NULL},
-    {"IncoherentInstances", EXTENSION_INCOHERENT_INSTANCES, NULL},
-    {"DeriveAnyClass", EXTENSION_DERIVE_ANY_CLASS, NULL},
-    {"ImplicitPrelude", EXTENSION_IMPLICIT_PRELUDE, NULL},
-    {"MonomorphismRestriction", EXTENSION_MONOMORPHISM_RESTRICTION, NULL},
-    {"StrictData", EXTENSION_STRICT_DATA, NULL},
-    {"UnicodeSyntax", EXTENSION_UNICODE_SYNTAX, NULL},
-
-    {"Arrows", 0, "arrow notation"},
-    {"ImplicitParams", 0, "implicit parameters"},
-    {"LexicalNegation", 0, "negation that depends on spacing"},
-    {"MonadComprehensions", 0, "monad comprehensions"},
-    {"NegativeLiterals", 0, "negative literals"},
-    {"NumDecimals", 0, "integers in scientific notation"},
-    {"OverloadedLabels", 0, "overloaded labels"},
-    {"OverloadedLists", 0, "overloaded lists"},
-    {"QuasiQuotes", 0, "Template Haskell"},
-    {"RebindableSyntax", 0, "rebindable syntax"},
-    {"RecursiveDo", 0, "recursive do blocks"},
-    {"TemplateHaskell", 0, "Template Haskell"},
-    {"TemplateHaskellQuotes", 0, "Template Haskell"},
-    {"TypeFamilies", 0, "type families"},
-    {"TypeFamilyDependencies", 0, "type families"},
+     EXTENSION_SCOPED_TYPE_VARIABLES | EXTENSION_TYPE_APPLICATIONS | EXTENSION_POLY_KINDS},
+    {"Haskell98", EXTENSION_N_PLUS_K},
+    {"NPlusKPatterns", EXTENSION_N_PLUS_K},
+    {"TypeApplications", EXTENSION_TYPE_APPLICATIONS},
+    {"BlockArguments", EXTENSION_BLOCK_ARGUMENTS},
+    {"PatternSynonyms", EXTENSION_PATTERN_SYNONYMS},
+    {"OverloadedStrings", EXTENSION_OVERLOADED_STRINGS},
+    {"Strict", EXTENSION_STRICT | EXTENSION_STRICT_DATA},
+    {"MonoLocalBinds", EXTENSION_MONO_LOCAL_BINDS},
+    {"GADTs", EXTENSION_MONO_LOCAL_BINDS},
+    {"AllowAmbiguousTypes", EXTENSION_AMBIGUOUS_TYPES},
+    {"PolyKinds", EXTENSION_POLY_KINDS},
+    {"DataKinds", EXTENSION_DATA_KINDS},
+    {"FlexibleInstances", EXTENSION_FLEXIBLE_INSTANCES},
+    {"OverlappingInstances", EXTENSION_OVERLAPPING_INSTANCES},
+    {"IncoherentInstances", EXTENSION_INCOHERENT_INSTANCES},
+    {"DeriveAnyClass", EXTENSION_DERIVE_ANY_CLASS},
+    {"ImplicitPrelude", EXTENSION_IMPLICIT_PRELUDE},
+    {"MonomorphismRestriction", EXTENSION_MONOMORPHISM_RESTRICTION},
+    {"StrictData", EXTENSION_STRICT_DATA},
+    {"UnicodeSyntax", EXTENSION_UNICODE_SYNTAX},
+    {"NumDecimals", EXTENSION_NUM_DECIMALS},
+    {"ExtendedDefaultRules", EXTENSION_EXTENDED_DEFAULT_RULES},
+    {"MonadComprehensions", EXTENSION_MONAD_COMPREHENSIONS},
 };
 
+typedef struct {
+  const char *name, *provides;
+  bool only_adds_syntax; // See Note [Extensions that are named but not used].
+} RefusedExtension;
+
+static const RefusedExtension REFUSED[] = {
+    {"Arrows", "arrow notation", true},
+    {"ImplicitParams", "implicit parameters", true},
+    {"LexicalNegation", "negation that depends on spacing", false},
+    {"NegativeLiterals", "negative literals", false},
+    {"OverloadedLabels", "overloaded labels", true},
+    {"OverloadedLists", "overloaded lists", false},
+    {"QuasiQuotes", "Template Haskell", true},
+    {"RebindableSyntax", "rebindable syntax", false},
+    {"RecursiveDo", "recursive do blocks", true},
+    {"TemplateHaskell", "Template Haskell", true},
+    {"TemplateHaskellQuotes", "Template Haskell", true},
+    {"TransformListComp", "comprehensions that sort and group", true},
+    {"TypeFamilies", "type families", true},
+    {"TypeFamilyDependencies", "type families", true},
+};
+
+// These change nothing: either what they permit is always accepted, or it is refused by name where
+// it is used.
 static const char *const HARMLESS[] = {
     "ApplicativeDo",
+    "AutoDeriveTypeable",
     "BangPatterns",
     "BinaryLiterals",
     "CApiFFI",
@@ -84,7 +94,6 @@ static const char *const HARMLESS[] = {
     "ExistentialQuantification",
     "ExplicitForAll",
     "ExplicitNamespaces",
-    "ExtendedDefaultRules",
     "FlexibleContexts",
     "ForeignFunctionInterface",
     "FunctionalDependencies",
@@ -99,6 +108,7 @@ static const char *const HARMLESS[] = {
     "LambdaCase",
     "LiberalTypeSynonyms",
     "LinearTypes",
+    "MonadFailDesugaring",
     "MultiParamTypeClasses",
     "MultiWayIf",
     "NamedFieldPuns",
@@ -111,12 +121,15 @@ static const char *const HARMLESS[] = {
     "PatternGuards",
     "PolymorphicComponents",
     "PostfixOperators",
+    "QuantifiedConstraints",
     "Rank2Types",
     "RankNTypes",
     "RecordWildCards",
     "RelaxedPolyRec",
+    "RoleAnnotations",
     "Safe",
     "StandaloneDeriving",
+    "StandaloneKindSignatures",
     "StarIsType",
     "TraditionalRecordSyntax",
     "Trustworthy",
@@ -124,7 +137,7 @@ static const char *const HARMLESS[] = {
     "TypeOperators",
     "TypeSynonymInstances",
     "UndecidableInstances",
-    "MonadFailDesugaring",
+    "UndecidableSuperClasses",
     "UnliftedFFITypes",
     "Unsafe",
     "ViewPatterns",
@@ -147,21 +160,39 @@ static void report_unknown(Name name, Span span, Diagnostics *diagnostics) {
     near_miss_consider(&near, KNOWN[i].name);
   for (size_t i = 0; i < LENGTH(HARMLESS); i++)
     near_miss_consider(&near, HARMLESS[i]);
+  for (size_t i = 0; i < LENGTH(REFUSED); i++)
+    near_miss_consider(&near, REFUSED[i].name);
   if (near.best)
     report_error(diagnostics, span, "unknown extension '%s'; did you mean '%s'?", name, near.best);
   else
     report_error(diagnostics, span, "the extension '%s' is not supported\n" VIA_GHC_HINT, name);
 }
 
-void apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *diagnostics) {
+static const RefusedExtension *find_refused(const char *name) {
+  for (size_t i = 0; i < LENGTH(REFUSED); i++)
+    if (strcmp(REFUSED[i].name, name) == 0)
+      return &REFUSED[i];
+  return NULL;
+}
+
+void refuse_extension(LackingExtension extension, Diagnostics *diagnostics) {
+  report_error(diagnostics, extension.span, "the extension %s (%s) is not supported\n" VIA_GHC_HINT,
+               extension.name, find_refused(extension.name)->provides);
+}
+
+bool apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *diagnostics) {
   const KnownExtension *known = find_extension(name);
-  if (known && known->refused)
-    report_error(diagnostics, span, "the extension %s (%s) is not supported\n" VIA_GHC_HINT, name,
-                 known->refused);
+  const RefusedExtension *refused = find_refused(name);
+  bool is_negated = has_prefix(name, "No");
+  if (refused && refused->only_adds_syntax)
+    return false;
+  if (refused)
+    refuse_extension((LackingExtension){name, span}, diagnostics);
   else if (known)
     *extensions |= known->flags;
-  else if (strncmp(name, "No", 2) == 0 && (known = find_extension(name + 2)))
+  else if (is_negated && (known = find_extension(name + 2)))
     *extensions &= ~known->flags;
-  else
+  else if (!is_negated || !find_refused(name + 2))
     report_unknown(name, span, diagnostics);
+  return true;
 }

@@ -4,6 +4,7 @@
 
 #include "support/diagnostics.h"
 #include "support/name.h"
+#include "support/vector.h"
 
 // The extensions that change what a program means. Those that only permit more are always on.
 typedef enum {
@@ -28,6 +29,9 @@ typedef enum {
   EXTENSION_INCOHERENT_INSTANCES = 1 << 18,
   EXTENSION_DERIVE_ANY_CLASS = 1 << 19,
   EXTENSION_DATA_KINDS = 1 << 20,
+  EXTENSION_NUM_DECIMALS = 1 << 21,
+  EXTENSION_EXTENDED_DEFAULT_RULES = 1 << 22,
+  EXTENSION_MONAD_COMPREHENSIONS = 1 << 23,
 } Extension;
 
 enum { DEFAULT_EXTENSIONS = EXTENSION_IMPLICIT_PRELUDE | EXTENSION_MONOMORPHISM_RESTRICTION };
@@ -43,8 +47,25 @@ enum { DEFAULT_EXTENSIONS = EXTENSION_IMPLICIT_PRELUDE | EXTENSION_MONOMORPHISM_
   "a type argument needs {-# LANGUAGE TypeApplications #-}, and a space before its '@' but none "  \
   "after"
 
+// Note [Extensions that are named but not used]
+//
+//   {-# LANGUAGE TypeFamilies, TemplateHaskell #-}
+//   instance a ~ () => Result (IO a)
+//
+// Many files start with a list of extensions that their author always uses. If one that corec lacks
+// only adds syntax, a module that parses means the same without it. Such an extension is therefore
+// refused only when the module has a syntax error or lacks something else.
+typedef struct {
+  Name name;
+  Span span;
+} LackingExtension;
+typedef VECTOR(LackingExtension) LackingExtensions;
+
 // Applies a name like "MagicHash" or "NoImplicitPrelude" to a set of extensions, or reports why it
-// cannot be applied.
-void apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *diagnostics);
+// cannot be applied. Returns false for one that is lacking, but whose refusal can wait.
+bool apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *diagnostics);
+
+// Reports such an extension.
+void refuse_extension(LackingExtension extension, Diagnostics *diagnostics);
 
 #endif

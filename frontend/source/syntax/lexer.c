@@ -193,35 +193,67 @@ static const ReservedWord *pragma_at(const char *at) {
 }
 
 void set_extension(Lexer *lexer, Name name, Span span) {
-  apply_extension(&lexer->extensions, name, span, lexer->diagnostics);
+  if (!apply_extension(&lexer->extensions, name, span, lexer->diagnostics))
+    VECTOR_PUSH(lexer->arena, &lexer->lacking, (LackingExtension){name, span});
   if (lexer->extensions & EXTENSION_UNICODE_SYNTAX)
     reserve(lexer, UNICODE_RESERVED, LENGTH(UNICODE_RESERVED));
 }
 
-// Applies each word before `end` that starts with `prefix`, as the name of an extension.
-static void read_extensions(Lexer *lexer, const char *at, const char *end, const char *prefix) {
-  while (at < end) {
-    const char *name = at + strlen(prefix);
-    if (has_prefix(at, "-- ")) {
-      at += strcspn(at, "\n");
-    } else if (has_prefix(at, prefix) && end_of_word(name) > name) {
-      at = end_of_word(name);
-      set_extension(lexer, intern_bytes(name, (size_t)(at - name)), span_between(lexer, name, at));
-    } else {
-      at++;
-    }
+static void set_extension_at(Lexer *lexer, const char *name, const char *end) {
+  set_extension(lexer, intern_bytes(name, (size_t)(end - name)), span_between(lexer, name, end));
+}
+
+// name , ... where comments may come between the names
+static void read_extensions(Lexer *lexer, const char *at, const char *end) {
+  for (const char *next; at && at < end; at = next) {
+    if (has_prefix(at, "--"))
+      next = at + strcspn(at, "\n");
+    else if (has_prefix(at, "{-"))
+      next = end_of_comment(at);
+    else if ((next = end_of_word(at)) > at)
+      set_extension_at(lexer, at, next);
+    else
+      next++;
+  }
+}
+
+// Of GHC's flags, those that choose the language count.
+static void read_options(Lexer *lexer, const char *at, const char *end) {
+  static const struct {
+    const char *flag, *extension;
+  } OLD_FLAGS[] = {
+      {"-fallow-incoherent-instances", "IncoherentInstances"},
+      {"-fallow-overlapping-instances", "OverlappingInstances"},
+      {"-fextended-default-rules", "ExtendedDefaultRules"},
+      {"-fglasgow-exts", "FlexibleInstances"},
+      {"-fglasgow-exts", "MagicHash"},
+      {"-fglasgow-exts", "ScopedTypeVariables"},
+      {"-fglasgow-exts", "UnboxedTuples"},
+      {"-fglasgow-exts", "UnicodeSyntax"},
+      {"-fno-implicit-prelude", "NoImplicitPrelude"},
+      {"-fno-monomorphism-restriction", "NoMonomorphismRestriction"},
+      {"-fscoped-type-variables", "ScopedTypeVariables"},
+  };
+  for (; (at += strspn(at, WHITE_SPACE)) < end; at += strcspn(at, WHITE_SPACE)) {
+    if (has_prefix(at, "-X"))
+      set_extension_at(lexer, at + 2, end_of_word(at + 2));
+    for (size_t i = 0; i < LENGTH(OLD_FLAGS); i++)
+      if (has_prefix(at, OLD_FLAGS[i].flag))
+        set_extension(lexer, intern(OLD_FLAGS[i].extension), span_between(lexer, at, at));
   }
 }
 
 static void read_header_pragma(Lexer *lexer, const char *end) {
   const char *names = after_pragma_word(lexer->at, "LANGUAGE");
+  const char *flags = after_pragma_word(lexer->at, "OPTIONS_GHC");
+  flags = flags ? flags : after_pragma_word(lexer->at, "OPTIONS");
   if (names && lexer->past_header)
     report_warning(lexer->diagnostics, span_between(lexer, lexer->at, end),
                    "a LANGUAGE pragma has no effect unless it comes before all code");
   else if (names)
-    read_extensions(lexer, names, end, "");
-  else if (!lexer->past_header && (names = after_pragma_word(lexer->at, "OPTIONS_GHC")))
-    read_extensions(lexer, names, end, " -X");
+    read_extensions(lexer, names, end);
+  else if (flags && !lexer->past_header)
+    read_options(lexer, flags, end);
 }
 
 // Skips the comment that opens here, unless it is a pragma with tokens in it or does not end.

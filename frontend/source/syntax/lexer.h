@@ -3,6 +3,7 @@
 #define FRONTEND_SOURCE_SYNTAX_LEXER_H
 
 #include "frontend/source/ast.h"
+#include "frontend/source/syntax/extensions.h"
 #include "support/diagnostics.h"
 #include "support/map.h"
 
@@ -100,6 +101,7 @@ typedef struct {
   const SourceFile *file;
   const char *text, *at;
   unsigned extensions;
+  LackingExtensions lacking;
   Map reserved; // From a Name to its ReservedWord.
   bool past_header, in_pragma, on_new_line, after_unpack;
   const char *measured; // The last place whose column is known, and that column.

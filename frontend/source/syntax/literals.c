@@ -11,6 +11,7 @@
 enum {
   MAX_RADIX_DIGITS = 100000, // Converting to decimal takes quadratic time.
   MAX_EXPONENT = 1000000000,
+  MAX_WHOLE_EXPONENT = 100, // Past this, GHC takes a literal to be fractional under NumDecimals.
   LIMB_BASE = 1000000000,
   NOT_A_DIGIT = 99,
   EMPTY_ESCAPE = -1,
@@ -29,10 +30,14 @@ static unsigned digit_value(char digit) {
   return isxdigit((unsigned char)digit) ? (unsigned)((digit | 0x20) - 'a' + 10) : NOT_A_DIGIT;
 }
 
+static const char *after_underscores(const char *at) {
+  return at + strspn(at, "_");
+}
+
 static const char *end_of_digits(const char *at, unsigned radix) {
   if (digit_value(*at) >= radix)
     return at;
-  for (const char *next; digit_value(*(next = at + strspn(at, "_"))) < radix;)
+  for (const char *next; digit_value(*(next = after_underscores(at))) < radix;)
     at = next + 1;
   return at;
 }
@@ -46,15 +51,16 @@ static unsigned radix_of_letter(char letter) {
 
 static NumberShape shape_of_number(const char *at) {
   unsigned radix = *at == '0' ? radix_of_letter(at[1]) : 0;
-  if (radix && digit_value(at[2]) < radix) {
-    const char *end = end_of_digits(at + 2, radix);
-    return (NumberShape){radix, at + 2, end, end, end};
+  if (radix && digit_value(*after_underscores(at + 2)) < radix) {
+    const char *start = after_underscores(at + 2), *end = end_of_digits(start, radix);
+    return (NumberShape){radix, start, end, end, end};
   }
   NumberShape shape = {.radix = 10, .whole = at, .whole_end = end_of_digits(at, 10)};
   at = shape.whole_end;
   if (*at == '.' && isdigit((unsigned char)at[1]))
     at = end_of_digits(at + 1, 10);
   shape.fraction_end = shape.end = at;
+  at = after_underscores(at);
   if (*at == 'e' || *at == 'E') {
     const char *digits = at + 1 + (at[1] == '+' || at[1] == '-');
     if (isdigit((unsigned char)*digits))
@@ -112,7 +118,7 @@ static const char *decimal_digits(Arena *arena, NumberShape shape) {
 
 static int64_t decimal_exponent(NumberShape shape) {
   int64_t exponent = bounded_value(shape.fraction_end, shape.end, 10, MAX_EXPONENT);
-  if (exponent && shape.fraction_end[1] == '-')
+  if (exponent && after_underscores(shape.fraction_end)[1] == '-')
     exponent = -exponent;
   for (const char *at = shape.whole_end; at < shape.fraction_end; at++)
     exponent -= isdigit((unsigned char)*at) != 0;
@@ -133,6 +139,23 @@ const Literal *negate_literal(Arena *arena, const Literal *number) {
   Literal *negative = COPY_ARRAY(arena, Literal, number, 1);
   set_digits(negative, arena_format(arena, "-%s", number->digits));
   return negative;
+}
+
+// Under NumDecimals, 1e6 and 2.5e3 are integers, since their values are whole.
+static void make_whole_if_possible(Arena *arena, Literal *number) {
+  int64_t length = (int64_t)strlen(number->digits), exponent = number->exponent;
+  for (; exponent < 0 && length > 0 && number->digits[length - 1] == '0'; exponent++)
+    length--;
+  if (*number->digits == '0') {
+    length = 1;
+    exponent = 0;
+  }
+  if (exponent < 0 || exponent > MAX_WHOLE_EXPONENT)
+    return;
+  char *digits = arena_allocate(arena, (size_t)(length + exponent) + 1);
+  memset(mempcpy(digits, number->digits, (size_t)length), '0', (size_t)exponent);
+  *number = (Literal){.kind = LITERAL_INTEGER};
+  set_digits(number, digits);
 }
 
 static size_t take_hashes(Lexer *lexer, size_t most) {
@@ -162,6 +185,8 @@ Token lex_number(Lexer *lexer) {
   number->kind = KINDS[shape.end > shape.whole_end][take_hashes(lexer, 2)];
   number->exponent = decimal_exponent(shape);
   set_digits(number, decimal_digits(lexer->arena, shape));
+  if (number->kind == LITERAL_FRACTION && lexer->extensions & EXTENSION_NUM_DECIMALS)
+    make_whole_if_possible(lexer->arena, number);
   return literal_token(lexer, start, *start == '-' ? negate_literal(lexer->arena, number) : number);
 }
 

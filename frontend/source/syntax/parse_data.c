@@ -211,8 +211,6 @@ static void start_type_declaration(Parser *parser) {
   Span start = advance(parser);
   if (at_word(parser, "family") || peek(parser) == TOKEN_INSTANCE)
     refuse(parser, span_join(start, parser->token.span), "type families", "TypeFamilies");
-  if (at_word(parser, "role"))
-    refuse(parser, span_join(start, parser->token.span), "role annotations", "RoleAnnotations");
 }
 
 // `data T :: k -> Type` is `data T (a :: k)`.
@@ -255,10 +253,24 @@ void parse_data(Parser *parser) {
     finish_deriving(parser, data);
 }
 
+// [ role T { role } ], from after `type`. Roles only forbid some uses of `coerce`, so they are
+// dropped.
+static bool skip_roles(Parser *parser) {
+  if (!accept_word(parser, "role"))
+    return false;
+  parse_any_name(parser);
+  while (accept(parser, TOKEN_UNDERSCORE) || accept_word(parser, "nominal") ||
+         accept_word(parser, "representational") || accept_word(parser, "phantom"))
+    continue;
+  return true;
+}
+
 // type T { tyvar } = type
 void parse_type_synonym(Parser *parser) {
   SynonymDecl *synonym = NEW(parser->arena, SynonymDecl);
   start_type_declaration(parser);
+  if (skip_roles(parser))
+    return;
   synonym->entity = parse_type_head(parser, ENTITY_SYNONYM, &synonym->params);
   synonym->entity->synonym = synonym;
   if (peek(parser) == TOKEN_DOUBLE_COLON)

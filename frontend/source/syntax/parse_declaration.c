@@ -159,7 +159,10 @@ static void read_entity_string(Parser *parser, Span span, const char *text, Fore
     if (foreign->symbol)
       fail_at(parser, span, "expected \"header.h name\", or just the name of a C function");
     Name word = intern_bytes(text, length);
-    if (strcmp(word, "static") != 0 && !(length > 2 && strcmp(word + length - 2, ".h") == 0))
+    bool is_last = !text[length + strspn(text + length, " ")];
+    bool is_header =
+        is_last ? length > 2 && strcmp(word + length - 2, ".h") == 0 : strchr(word, '.') != NULL;
+    if (strcmp(word, "static") != 0 && !is_header)
       foreign->symbol = word;
   }
 }

@@ -76,13 +76,15 @@ static ListItemVector parse_list(Parser *parser, bool is_export) {
   return items;
 }
 
-// import [ qualified ] M [ as N ] [ [ hiding ] list ]
+// import [ qualified ] [ "package" ] M [ as N ] [ [ hiding ] list ]
 static void parse_import(Parser *parser) {
   advance(parser);
   accept_word(parser, "safe");
   Import import = {.qualified = accept_word(parser, "qualified")};
-  if (peek(parser) == TOKEN_LITERAL)
-    refuse(parser, parser->token.span, "imports from Hackage packages", "PackageImports");
+  if (peek(parser) == TOKEN_LITERAL && parser->token.literal->kind == LITERAL_STRING) {
+    import.of_package = strcmp(parser->token.literal->string.bytes, "this") != 0;
+    advance(parser);
+  }
   Reference name = parse_module_name(parser);
   import.name = name.name;
   import.span = name.span;
@@ -227,6 +229,10 @@ static void add_implicit_imports(Arena *arena, const Module *module) {
   ParsedModule *parsed = module->parsed;
   if (module->extensions & EXTENSION_OVERLOADED_STRINGS)
     import_nothing(arena, parsed, "Data.String");
+  if (module->extensions & EXTENSION_MONAD_COMPREHENSIONS) {
+    import_nothing(arena, parsed, "Control.Monad");
+    import_nothing(arena, parsed, "Control.Monad.Zip");
+  }
   for (size_t i = 0; i < module->foreign_imports.count; i++)
     if (module->foreign_imports.items[i]->kind == IMPORT_WRAPPER)
       import_nothing(arena, parsed, "Corec.Callback");
@@ -264,6 +270,8 @@ Module *parse_module(Arena *arena, const SourceFile *file, const FrontendOptions
   parse_with_recovery(&state);
 
   module->extensions = parser->lexer.extensions;
+  module->parsed->lacking = parser->lexer.lacking;
+  module->parsed->has_errors = diagnostics->error_count > errors_before;
   add_implicit_imports(arena, module);
   return module;
 }

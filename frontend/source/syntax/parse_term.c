@@ -421,15 +421,30 @@ static Term *finish_range(Parser *parser, Span opening, TermVector first) {
   return term;
 }
 
-// [ exp | qual , ... ], from after the bar
-static Term *finish_comprehension(Parser *parser, Span opening, Term *element) {
+// qual , ...
+static Term *parse_branch(Parser *parser, Span opening) {
   Term *term = term_new(parser->arena, TERM_COMPREHENSION, opening);
-  term->block.result = element;
   term->block.statements = parse_qualifiers(parser);
   if (peek(parser) == TOKEN_BAR && parser->next.kind == TOKEN_RIGHT_BRACKET)
     refuse(parser, opening, "Template Haskell quotations", "TemplateHaskell");
-  if (peek(parser) == TOKEN_BAR)
-    refuse(parser, parser->token.span, "parallel comprehensions", "ParallelListComp");
+  return term;
+}
+
+// [ exp | branch { | branch } ], from after the first bar
+static Term *finish_comprehension(Parser *parser, Span opening, Term *element) {
+  Arena *arena = parser->arena;
+  Term *term = parse_branch(parser, opening);
+  if (peek(parser) == TOKEN_BAR) {
+    Statement parallel = {STATEMENT_PARALLEL, opening, .term = term_new(arena, TERM_LIST, opening)};
+    VECTOR_PUSH(arena, &parallel.term->items, term);
+    while (accept(parser, TOKEN_BAR)) {
+      Term *branch = parse_branch(parser, opening);
+      VECTOR_PUSH(arena, &parallel.term->items, branch);
+    }
+    term = term_new(arena, TERM_COMPREHENSION, opening);
+    VECTOR_PUSH(arena, &term->block.statements, parallel);
+  }
+  term->block.result = element;
   return term;
 }
 

@@ -90,6 +90,7 @@ typedef struct {
   Name name, alias;
   Span span; // Its name; empty for the Prelude that is implied.
   bool qualified, has_list, hiding;
+  bool of_package; // It names a package, so it is not one of the program's own modules.
   ListItemVector items;
   Module *module; // Set by the loader.
   Map listed;     // The set of entities that `items` name; set by resolution.
@@ -101,6 +102,8 @@ typedef struct ParsedModule {
   ListItemVector exports;
   EntityVector types; // Data types, synonyms and classes.
   EntityVector pattern_synonyms;
+  LackingExtensions lacking;
+  bool has_errors;
 } ParsedModule;
 
 // Returns the parsed form of a term if it is of this kind, or else null.

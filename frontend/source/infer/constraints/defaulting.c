@@ -14,15 +14,26 @@ static bool is_numeric(Checker *checker, const TyCon *class_tycon) {
   return class_tycon->entity == find_known(checker, KNOWN_NUM);
 }
 
+static bool is_interactive(Checker *checker, const TyCon *class_tycon) {
+  static const Known CLASSES[] = {KNOWN_SHOW, KNOWN_EQ, KNOWN_ORD, KNOWN_FOLDABLE,
+                                  KNOWN_TRAVERSABLE};
+  for (size_t i = 0; i < LENGTH(CLASSES); i++)
+    if (class_tycon->entity == find_known(checker, CLASSES[i]))
+      return true;
+  return false;
+}
+
 // All the classes must be the library's, and one of them numeric, or the class of overloaded
-// strings.
+// strings. ExtendedDefaultRules drops the first condition, and lets a few more classes meet the
+// second.
 static bool may_default(Checker *checker, const Map *classes) {
-  bool numeric = false;
+  bool numeric = false, extended = checker->module->extensions & EXTENSION_EXTENDED_DEFAULT_RULES;
   for (size_t i = 0; i < classes->entries.count; i++) {
     const TyCon *class_tycon = classes->entries.items[i].value;
-    if (!class_tycon->entity->module->in_library)
+    if (!extended && !class_tycon->entity->module->in_library)
       return false;
     numeric |= is_numeric(checker, class_tycon) ||
+               (extended && is_interactive(checker, class_tycon)) ||
                class_tycon->entity == find_known(checker, KNOWN_IS_STRING);
   }
   return numeric;
@@ -41,6 +52,13 @@ static bool is_in_all(Checker *checker, Ty *type, const Map *classes) {
 static TyVector default_types(Checker *checker) {
   TyVector types = {0};
   const Module *module = checker->module;
+  bool extended = module->extensions & EXTENSION_EXTENDED_DEFAULT_RULES;
+  if (!module->has_default && extended) {
+    Entity *first[] = {tuple_type(checker->modules, 0), checker->modules->list};
+    for (size_t i = 0; i < LENGTH(first); i++)
+      VECTOR_PUSH(checker->arena, &types,
+                  ty_constructor(checker->arena, tycon_of(checker, first[i]), NULL, 0));
+  }
   if (!module->has_default) {
     VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_INTEGER));
     VECTOR_PUSH(checker->arena, &types, known_type(checker, KNOWN_DOUBLE));
@@ -49,7 +67,8 @@ static TyVector default_types(Checker *checker) {
   }
   for (size_t i = 0; i < module->default_types.count; i++)
     VECTOR_PUSH(checker->arena, &types,
-                read_type(checker, module->default_types.items[i], checker->lifted_kind));
+                read_type(checker, module->default_types.items[i],
+                          extended ? unknown_kind(checker) : checker->lifted_kind));
   return types;
 }
 

@@ -154,7 +154,7 @@ static bool is_simple(const Expr *expr) {
 static bool compute(Emitter *emitter, const Expr *expr, const LiveSet *after, IrValues *results) {
   move_to(emitter, expr);
   if (expr->kind == EXPR_ATOM) {
-    if (needs_evaluation(expr->atom))
+    if (needs_evaluation(expr->atom) && !plan_of(emitter->plan, expr->atom.var)->is_tested)
       *results = single_value(emitter->arena, evaluate(emitter, expr->atom.var, after), true);
     else
       *results = read_atoms(emitter, &expr->atom, 1);
@@ -263,13 +263,27 @@ static void lower_join(Emitter *emitter, const Let *join, Label *next) {
   }
 }
 
+// Returns the variable that has a tag in this alternative of `case isEvaluated# x`, or null.
+static VarPlan *tested_variable(Emitter *emitter, const Case *match, const Alt *alt) {
+  const Expr *test = match->scrutinee;
+  if (test->kind != EXPR_PRIMOP || test->call.primop != PRIM_IS_EVALUATED || alt == match->alts ||
+      match->alts->literal.integer != 0 || !needs_evaluation(test->call.args[0]))
+    return NULL;
+  return plan_of(emitter->plan, test->call.args[0].var);
+}
+
 static void lower_alternative(Emitter *emitter, const Case *match, const Alt *alt, IrValues values,
                               Label *next) {
   Rep rep = type_rep(match->binder->type);
   if (rep != REP_TUPLE && rep != REP_VOID)
     bind_value(emitter, match->binder, values.items->llvm);
   bind_alternative(emitter, alt, values);
+  VarPlan *tested = tested_variable(emitter, match, alt);
+  if (tested)
+    tested->is_tested = true;
   lower(emitter, alt->body, next);
+  if (tested)
+    tested->is_tested = false;
 }
 
 // Tells whether it only passes on one value that is at hand, to `target` or else as its result.

@@ -57,7 +57,8 @@ typedef struct {
   FreeVars free; // What that closure captures, or what that join point's group needs.
   Srt *srt;      // What a mention of a top-level variable keeps alive.
   bool in_scope;
-  size_t stamp; // It is in the set that is being built if this is CodePlan.stamp.
+  bool is_tested; // Where code is now being emitted, `isEvaluated#` has found it to have a tag.
+  size_t stamp;   // It is in the set that is being built if this is CodePlan.stamp.
 
   LLVMValueRef llvm; // A static object's reference, or the value of a local that is not a root.
   size_t position;   // A root's place in the current RootFrame.

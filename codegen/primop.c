@@ -228,6 +228,18 @@ static LLVMValueRef constructor_index(Emitter *emitter, LLVMValueRef value) {
   return end_fork(emitter, fork, index, load_info_index(emitter, value));
 }
 
+static LLVMValueRef test_tag(Emitter *emitter, LLVMValueRef reference, LLVMIntPredicate sense) {
+  return compare_with(emitter, sense, read_tag(emitter, reference), TAG_THUNK);
+}
+
+static LLVMValueRef skip_thunk(Emitter *emitter, LLVMValueRef reference) {
+  Fork fork = begin_fork(emitter, test_tag(emitter, reference, LLVMIntEQ), SELDOM, "thunk");
+  LLVMValueRef header = named(load_word(emitter, reference_address(emitter, reference)), "header");
+  LLVMValueRef is_value = test_tag(emitter, header, LLVMIntNE);
+  return end_fork(emitter, fork, reference,
+                  LLVMBuildSelect(emitter->builder, is_value, header, reference, ""));
+}
+
 static LLVMValueRef emit_other(Emitter *emitter, Primop primop, const LLVMValueRef *args,
                                const LiveSet *after) {
   LLVMBuilderRef builder = emitter->builder;
@@ -263,8 +275,9 @@ static LLVMValueRef emit_other(Emitter *emitter, Primop primop, const LLVMValueR
   case PRIM_DATA_TO_TAG:
     return constructor_index(emitter, args[0]);
   case PRIM_IS_EVALUATED:
-    return to_word(emitter,
-                   compare_with(emitter, LLVMIntNE, read_tag(emitter, args[0]), TAG_THUNK));
+    return to_word(emitter, test_tag(emitter, args[0], LLVMIntNE));
+  case PRIM_SKIP_THUNK:
+    return skip_thunk(emitter, args[0]);
   case PRIM_FAIL:
     emit_failure(emitter, constant_word(emitter->module, FAILURE_ERROR),
                  reference_address(emitter, args[0]));

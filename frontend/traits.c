@@ -11,16 +11,17 @@ static const struct {
     {"negate", TRAIT_NEGATE},
     {"unpackCString#", TRAIT_UNPACKS_STRING},
     {"unpackAppendCString#", TRAIT_UNPACKS_STRING},
+    {"bigFromDecimal#", TRAIT_READS_NUMBER},
 };
 
 static Trait trait_of(const Var *var) {
   if (span_is_users(var->span))
     return TRAIT_NONE;
-  if (var->inlining == INLINE_NEVER && var->module == intern("Corec.BigInteger"))
-    return TRAIT_RARELY_CALLED;
   for (size_t i = 0; i < LENGTH(NAMED_TRAITS); i++)
     if (strcmp(var->name, NAMED_TRAITS[i].name) == 0)
       return NAMED_TRAITS[i].trait;
+  if (var->inlining == INLINE_NEVER && var->module == intern("Corec.BigInteger"))
+    return TRAIT_RARELY_CALLED;
   return type_is_class(var->type) && var->span.file ? TRAIT_BOXES_LITERALS : TRAIT_TRANSPARENT;
 }
 

@@ -61,6 +61,8 @@ const Pass PASSES[] = {
     {"cse", "share common subexpressions", eliminate_common_subexpressions, 0, false},
     {"sink", "allocate only on the paths that need it", sink_lets, 0, false},
     {"lambda-lift", "turn local functions into top-level ones", lift_lambdas, 0, false},
+    {"run-ahead", "build the next few cells of a lazy structure at once, where that is cheap",
+     run_ahead, NEEDS_REFINED, false},
     {"speculate-guarded", "try cheap work at once, and build its thunk only if that gets stuck",
      speculate_guarded, NEEDS_REFINED, false},
     {"outline", "cut very long functions into pieces", outline_tails, 0, false},
@@ -125,7 +127,7 @@ static const PassGroup LEVEL_2[] = {
     // Nothing beside a tag can be unboxed further or lifted, so sums come last.
     {4, PHASE_FINAL, {"unbox-sums", "canonicalize"}},
     // Canonicalize would undo these.
-    {1, PHASE_FINAL, {"sink", "speculate-guarded", "outline"}},
+    {1, PHASE_FINAL, {"sink", "run-ahead", "speculate-guarded", "outline"}},
 };
 
 typedef struct {

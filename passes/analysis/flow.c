@@ -216,6 +216,10 @@ static const Shape *analyse_primop(Flow *flow, const Call *call) {
     store(flow, atom_void(), call->args[0]);
   if (call->primop == PRIM_MUT_VAR_WRITE)
     store(flow, call->args[0], call->args[1]);
+  if (call->primop == PRIM_SKIP_THUNK) {
+    const Shape *same = shape_of_atom(flow, call->args[0]);
+    return shape_built(arena, NULL, COPY_ARRAY(arena, const Shape *, &same, 1), 1);
+  }
   if (call->primop != PRIM_MUT_VAR_READ)
     return primop_info(call->primop)->result->kind == TYPE_NEVER ? &NO_SHAPE : &EVALUATED_SHAPE;
   const Shape *components[] = {

@@ -62,13 +62,34 @@ bool may_loop(Loops *loops, const Expr *expr) {
   return expr_cost(expr, SIZE_MAX, effects_of_loops, loops).effects != PURE;
 }
 
+// Tells whether all that a function does with an argument is to call it once, as `build` does.
+static bool calls_argument_once(const UseIndex *index, const Use *passing) {
+  const Function *callee = known_callee(index, passing->site);
+  const VarInfo *param = callee ? var_info(index, callee->lambda->params[passing->position]) : NULL;
+  return param && param->use_count == 1 && param->uses->kind == USE_CALLED &&
+         param->uses->nesting.binding == callee->var && !param->uses->nesting.in_lambda;
+}
+
 static bool calls_once(Loops *loops, const Use *use, const Function *function,
                        bool trusts_callees) {
   if (use->kind != USE_PASSED)
     return is_saturated_call(use, function);
+  if (calls_argument_once(loops->index, use))
+    return true;
   const Function *callee =
       use->site->kind == EXPR_APPLY ? function_named(loops->index, use->site->call.function) : NULL;
-  return trusts_callees && callee && !is_loop(loops, callee);
+  if (!trusts_callees || !callee || is_loop(loops, callee))
+    return false;
+  // A function that is made from it, as by `f . g`, may be handed on to a loop.
+  const VarInfo *made = use->nesting.binding ? var_info(loops->index, use->nesting.binding) : NULL;
+  const Expr *end = made ? made->value : NULL;
+  while (end && end->kind == EXPR_LET)
+    end = end->let.body;
+  const Type *type = use->site->call.result;
+  return end != use->site || !made->nesting.binding || type->kind != TYPE_FUNCTION ||
+         type_rep(type->function.param) == REP_VOID ||
+         (made->use_count == 1 &&
+          (made->uses->kind != USE_PASSED || calls_once(loops, made->uses, function, true)));
 }
 
 static bool use_repeats(Loops *loops, const Function *function, bool trusts_callees) {
@@ -102,26 +123,35 @@ typedef struct {
   Loops *loops;
   Map chosen;
   bool found;
-} ThunkSearch;
+} WorkSearch;
 
-static void find_looping_thunk(void *context, Expr *expr) {
-  ThunkSearch *search = context;
-  if (search->found || expr->kind != EXPR_LET || is_value(expr->let.bindings->value))
+static void choose(void *context, Var *var) {
+  WorkSearch *search = context;
+  map_add(search->loops->index->arena, &search->chosen, var);
+}
+
+// What is defined from the chosen variables alone is chosen too.
+static void find_looping_work(void *context, Expr *expr) {
+  WorkSearch *search = context;
+  bool is_let = expr->kind == EXPR_LET && !expr->let.recursive;
+  if (search->found || (!is_let && expr->kind != EXPR_CASE))
     return;
-  VarVector uses = free_variables(search->loops->index->arena, expr->let.bindings->value);
+  const Expr *work = is_let ? expr->let.bindings->value : expr->match.scrutinee;
+  VarVector uses = free_variables(search->loops->index->arena, work);
   for (size_t i = 0; i < uses.count; i++)
     if (!map_has(&search->chosen, uses.items[i]))
       return;
-  search->found = uses.count && may_loop(search->loops, expr->let.bindings->value);
+  for_each_binder(expr, choose, search);
+  search->found = uses.count && !is_value(work) && may_loop(search->loops, work);
 }
 
 bool loops_on_parameters(Loops *loops, const Lambda *function, const bool *chosen) {
-  ThunkSearch search = {.loops = loops};
+  WorkSearch search = {.loops = loops};
   for (size_t i = 0; i < function->param_count; i++)
     if (chosen[i])
-      map_add(loops->index->arena, &search.chosen, function->params[i]);
+      choose(&search, function->params[i]);
   if (search.chosen.entries.count)
-    for_each_expr(function->body, find_looping_thunk, &search);
+    for_each_expr(function->body, find_looping_work, &search);
   return search.found;
 }
 

@@ -21,7 +21,7 @@ bool may_loop(Loops *loops, const Expr *expr);
 // `trusts_callees`, a function that is no loop is taken to call its arguments at most once.
 bool may_repeat(Loops *loops, const Function *function, bool trusts_callees);
 
-// Tells whether a function has a thunk that may loop, and that depends on some of the chosen
+// Tells whether a function has work that may loop, and that depends on some of the chosen
 // parameters and on nothing else.
 bool loops_on_parameters(Loops *loops, const Lambda *function, const bool *chosen);
 

@@ -21,9 +21,7 @@ static bool can_postpone(const Simplifier *s, const Binding *binding) {
     return !use->repeated && !use->entered;
   if (binding->value->kind == EXPR_LAMBDA)
     return !use->entered || !use->repeated;
-  // The collector can evaluate a selection, and so let go of the other fields, only while it is a
-  // thunk of its own. See Note [Trailing thunks] in passes/analysis/flow.c.
-  return !use->repeated && !(use->delayed && is_selection(binding->value));
+  return !use->repeated && !is_waiting_selection(use, binding->value);
 }
 
 // Tells whether it is worth the earlier allocation of its `let`s to see that a binding is this.

@@ -1,5 +1,7 @@
 #include "passes/canonicalize/facts.h"
 
+#include "core/inspect.h"
+
 Facts *facts_of(const Rewriter *rw, const Var *var) {
   return table_entry(rw->facts, var);
 }
@@ -8,6 +10,10 @@ Atom resolve(const Rewriter *rw, Atom atom) {
   while (atom.kind == ATOM_VAR && facts_of(rw, atom.var)->known.renamed)
     atom = facts_of(rw, atom.var)->known.replacement;
   return atom;
+}
+
+bool is_waiting_selection(const Occurrence *use, const Expr *value) {
+  return use->delayed && is_selection(value);
 }
 
 bool has_uses(const Facts *facts, unsigned count) {

@@ -81,6 +81,11 @@ const Lambda *known_lambda(const Rewriter *rw, Atom atom);
 // stays.
 bool is_partial_application(const Rewriter *rw, const Expr *expr);
 
+// Tells whether the value is a selection whose use comes only after other work. It must stay a
+// thunk of its own, so that the collector can perform it meanwhile and let go of the other fields.
+// See Note [Trailing thunks] in passes/analysis/flow.c.
+bool is_waiting_selection(const Occurrence *use, const Expr *value);
+
 // Tells whether the variable is known to have exactly `count` uses.
 bool has_uses(const Facts *facts, unsigned count);
 

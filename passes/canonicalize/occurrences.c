@@ -144,7 +144,8 @@ static void analyse_value(OccurrenceWalk *analysis, Binding *binding, Depths pla
 
 static bool is_only_tail_called(const OccurrenceWalk *analysis, const Binding *binding) {
   const Occurrence *occurrence = occurrence_of(analysis, binding->var);
-  if (occurrence->non_tail || binding->var->inlining == INLINE_NEVER)
+  if (occurrence->non_tail || binding->var->inlining == INLINE_NEVER ||
+      is_waiting_selection(occurrence, binding->value))
     return false;
   size_t count = occurrence->tail_calls.count;
   size_t arg_count = count ? argument_count(occurrence->tail_calls.items[0]) : 0;

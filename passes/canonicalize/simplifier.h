@@ -57,9 +57,6 @@ Expr *simplify(Simplifier *s, Expr *expr, const Continuation *next);
 // The same, but returns the result with its frames around it.
 Expr *simplify_block(Simplifier *s, Expr *expr, const Continuation *next);
 
-// Hands a canonical expression to its continuation.
-Expr *deliver(Simplifier *s, Expr *result, const Continuation *next);
-
 // Returns the node of a continuation, for the caller to use up.
 Expr *take_node(Simplifier *s, const Continuation *continuation);
 

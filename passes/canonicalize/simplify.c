@@ -114,7 +114,8 @@ static Expr *dead_end(Simplifier *s, Expr *expr, const Continuation *next) {
   return expr;
 }
 
-Expr *deliver(Simplifier *s, Expr *result, const Continuation *next) {
+// Hands a canonical expression to its continuation.
+static Expr *deliver(Simplifier *s, Expr *result, const Continuation *next) {
   if (!next)
     return result;
   if (!is_application(next))

@@ -168,7 +168,10 @@ static Expr *slice_out(Floater *floater, const Expr *work, size_t scope) {
                                                                  : NULL;
 }
 
-static bool is_short_string(const Expr *work) {
+// Such a literal is as good as small.
+static bool is_short_literal(const Expr *work) {
+  if (work->kind == EXPR_APPLY && work->call.function->trait == TRAIT_READS_NUMBER)
+    return work->call.args[0].kind == ATOM_STRING;
   return is_string_literal_call(work) && work->call.args[0].string->length <= LONGEST_STRING;
 }
 
@@ -183,7 +186,7 @@ static bool is_worth_sharing(const Floater *floater, const Expr *work, const Typ
     return false;
   if (work->kind == EXPR_APPLY && work->call.function->soft)
     return false;
-  if (is_late && closed && (is_small || is_short_string(work)))
+  if (is_late && closed && (is_small || is_short_literal(work)))
     return true;
   if (is_late && work->kind == EXPR_APPLY && type->kind == TYPE_DATA &&
       !function_named(floater->index, work->call.function))
@@ -222,7 +225,7 @@ static void float_work(Floater *floater, Expr *work, const Var *name, size_t lev
   Binding shared = {var_copy(arena, name), slice_out(floater, work, scope)};
   if (!shared.value)
     return;
-  if (type_is_small(name->type) || is_short_string(work))
+  if (type_is_small(name->type) || is_short_literal(work))
     *work = *expr_like(work, expr_var(arena, shared.var));
   else
     *work = *expr_like(work, make_soft(arena, &shared));
@@ -461,33 +464,46 @@ static void visit_case(Floater *floater, Expr *expr, bool is_tail) {
   }
 }
 
+static bool awaits_fusion(const void *context, const Var *function) {
+  return awaits_rules_in_phase(context, PHASE_FIRST, function);
+}
+
 // A call in a loop is inlined if some of its arguments do not change, and are all that a costly
-// part of the function needs:
+// part of the function needs. A partial application is as good as a loop.
 //
 //   rank xs q = length (takeWhile (< q) sorted) where sorted = sort xs     -- in `map (rank xs) qs`
-static bool inline_for_invariants(Floater *floater, Expr *call) {
-  const Function *callee =
-      floater->mode == FLOAT_LATE && !floater->is_cold && destination(floater, 0) != SIZE_MAX
-          ? known_callee(floater->index, call)
-          : NULL;
-  if (!callee || call->kind != EXPR_APPLY || callee->recursive || !callee->var->top_level ||
+static bool inline_for_invariants(Floater *floater, Expr *expr) {
+  const Call *call = &expr->call;
+  const Function *callee = expr->kind == EXPR_APPLY && floater->index && !floater->is_cold
+                               ? function_named(floater->index, call->function)
+                               : NULL;
+  if (!callee || !callee->lambda || callee->recursive || !callee->var->top_level ||
       callee->var->soft || callee->var->no_alloc || callee->var->inlining == INLINE_NEVER ||
+      call->arg_count > callee->lambda->param_count ||
+      awaits_fusion(floater->context, callee->var) ||
       !pass_enabled(floater->context, "hoist-invariants"))
     return false;
+  Lambda rest = *callee->lambda;
+  rest.params += call->arg_count;
+  rest.param_count -= call->arg_count;
   size_t size = expr_size(callee->value, LARGEST_INVARIANT);
-  bool *invariant = NEW_ARRAY(floater->scratch, bool, call->call.arg_count);
+  if (size > LARGEST_INVARIANT ||
+      (rest.param_count ? takes_state(&rest) : destination(floater, 0) == SIZE_MAX))
+    return false;
+  bool *invariant = NEW_ARRAY(floater->scratch, bool, callee->lambda->param_count);
   Cloner cloner = {.arena = floater->arena, .scratch = floater->scratch};
-  for (size_t i = 0; i < call->call.arg_count; i++) {
-    const Var *var = atom_as_var(call->call.args[i]);
+  for (size_t i = 0; i < call->arg_count; i++) {
+    const Var *var = atom_as_var(call->args[i]);
     size_t level = var && !var->top_level ? placement_of(floater, var)->level : 0;
-    invariant[i] =
-        type_is_lifted(atom_type(call->call.args[i])) && destination(floater, level) != SIZE_MAX;
-    cloner_substitute(&cloner, callee->lambda->params[i], call->call.args[i]);
+    invariant[i] = type_is_lifted(atom_type(call->args[i])) &&
+                   (rest.param_count || destination(floater, level) != SIZE_MAX);
+    cloner_substitute(&cloner, callee->lambda->params[i], call->args[i]);
   }
-  if (size > LARGEST_INVARIANT || !loops_on_parameters(floater->loops, callee->lambda, invariant) ||
+  if (!loops_on_parameters(floater->loops, callee->lambda, invariant) ||
       !spend_budget(floater->host, size))
     return false;
-  *call = *clone_with(&cloner, callee->lambda->body);
+  Expr function = {.kind = EXPR_LAMBDA, .span = expr->span, .lambda = rest};
+  *expr = *clone_with(&cloner, rest.param_count ? &function : rest.body);
   floater->context->changed = true;
   return true;
 }
@@ -531,10 +547,6 @@ static void visit(Floater *floater, Expr *expr, bool is_tail) {
     else
       for_each_operand(expr, note_use, floater);
   }
-}
-
-static bool awaits_fusion(const void *context, const Var *function) {
-  return awaits_rules_in_phase(context, PHASE_FIRST, function);
 }
 
 // Before fusion, a list is shared only for work that is more than running through lists. Otherwise

@@ -38,8 +38,8 @@ def containers_table(bench: Workbench) -> str:
         source = FOLDER / f"{container}.hs"
         ours = bench.build_with_corec(source).executable
         theirs = replace(bench, folder=GHC_BUILDS).build_with_ghc(source).executable
-        small = ratios(bench, ours, theirs, 1000, 0.02)
-        large = ratios(replace(bench, rounds=1), ours, theirs, 1_000_000, 0.1)
+        small = ratios(bench, ours, theirs, 1000, 0.005)
+        large = ratios(replace(bench, rounds=1), ours, theirs, 1_000_000, 0.04)
         everything += [*small.values(), *large.values()]
         rows += [[f"`{container}.{op}`", f"{small[op]:.2f}", f"{large[op]:.2f}"] for op in small]
     return (

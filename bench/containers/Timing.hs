@@ -1,6 +1,6 @@
--- | Runs the operations of one container. With the arguments @SIZE SECONDS@ it repeats each for so long, and prints
--- its name, its result and the seconds that it takes. With @SIZE NAME ROUNDS@ it only runs one so many times, for a
--- profiler to watch.
+-- | Runs the operations of one container. With the arguments @SIZE SECONDS@ it repeats each in batches of that
+-- length, and prints its name, its result and the seconds that it takes. With @SIZE NAME ROUNDS@ it only runs one
+-- so many times, for a profiler to watch.
 module Timing (Input (..), timeAll) where
 
 import Control.DeepSeq
@@ -41,13 +41,17 @@ timeAll build operations = do
       (result, seconds) <- timed (read (head chosen)) (once operation)
       putStrLn (unwords [name, show result, show seconds])
 
--- | Collects first, so that no operation pays for the garbage of the one before.
+-- | The least of three batches, or of fewer if they are long. It collects first, so that no operation pays for the
+-- garbage of the one before.
 timed :: Double -> IO Int -> IO (Int, Double)
-timed enough action = performGC >> getCPUTime >>= go 0
+timed enough action = performGC >> fmap minimum (batches (3 :: Int))
   where
-    go done start = do
+    batches count = do
+      outcome@(_, seconds) <- getCPUTime >>= batch 0
+      (outcome :) <$> if count > 1 && seconds < 4 * enough then batches (count - 1) else return []
+    batch done start = do
       let more = 1 + done `quot` 4
       result <- replicateM_ (more - 1) action >> action
       now <- getCPUTime
       let seconds = fromInteger (now - start) / 1e12
-      if seconds < enough then go (done + more) start else return (result, seconds / fromIntegral (done + more))
+      if seconds < enough then batch (done + more) start else return (result, seconds / fromIntegral (done + more))

@@ -136,7 +136,7 @@ REFUSED = [
     ("{-# LANGUAGE DataKinds #-}\nx :: [^True]\nx = x", "DataKinds"),
     ("x :: Maybe ^3\nx = x", "DataKinds"),
     ("data T (n :: ^Bool) = T", "DataKinds"),
-    ("f :: (^forall a. Eq (f a)) => f b\nf = f", "QuantifiedConstraints"),
+    ("f :: (^forall a. Eq a => Eq (f a)) => f b\nf = f", "QuantifiedConstraints"),
     ('import "text" ^Data.Text', "Hackage"),
     ("^type family F a", "type families"),
     ("^data instance F Int = A", "type families"),

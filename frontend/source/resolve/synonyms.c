@@ -24,7 +24,9 @@ static ConstructorDecl *add_outcome(Arena *arena, DataDecl *data, Name name, Typ
 static TypeExpr *outcome_type(Arena *arena, const Entity *entity, TypeExpr *const payloads[2],
                               TypeExpr *subject) {
   ConstructorDecl *synonym = entity->constructor;
-  const Forall *required = &entity->signature->forall, *provided = &required->body->forall;
+  const Forall *required = &entity->signature->forall;
+  const Forall *provided =
+      required->body->kind == TYPE_EXPR_FORALL ? &required->body->forall : &(Forall){0};
   DataDecl *data = NEW(arena, DataDecl);
   data->entity =
       entity_new(arena, ENTITY_DATA, intern_format("Match'%u", entity->span.start), entity->span);
@@ -50,6 +52,19 @@ static TypeExpr *outcome_type(Arena *arena, const Entity *entity, TypeExpr *cons
   return success->result;
 }
 
+// Without a `forall`, a variable is existential if neither the subject's type nor the required
+// context has it, as `x` in `pattern Step :: f x -> (x -> a) -> Plan f a`.
+static bool has_implicit_existential(const Forall *required, const TypeExpr *subject) {
+  for (size_t i = 0; !required->written && i < required->variables.count; i++) {
+    bool is_universal = type_expr_names(subject, required->variables.items[i]);
+    for (size_t j = 0; j < required->context.count; j++)
+      is_universal |= type_expr_names(required->context.items[j], required->variables.items[i]);
+    if (!is_universal)
+      return true;
+  }
+  return false;
+}
+
 void sign_pattern_synonym(Resolver *resolver, const Entity *entity) {
   Arena *arena = resolver->arena;
   const ConstructorDecl *synonym = entity->constructor;
@@ -68,6 +83,7 @@ void sign_pattern_synonym(Resolver *resolver, const Entity *entity) {
     }
     VECTOR_PUSH(arena, &payloads[0]->components, rest->function.param);
   }
+  provides |= has_implicit_existential(&signature->forall, rest);
   TypeExpr *sum = type_expr_name(arena, reference_to(span, sum_type(resolver->set, 2)));
   TypeExpr *result = provides ? outcome_type(arena, entity, payloads, rest)
                               : type_expr_apply(arena, span, sum, payloads, 2);

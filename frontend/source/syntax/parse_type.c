@@ -202,17 +202,34 @@ Entity *declare_type_variable(Parser *parser, const TypeExpr *binder) {
   return variable;
 }
 
-// [ forall { tyvar | ( tyvar :: kind ) } . ]
+static void add_quantified(Parser *parser, const TypeExpr *binder, EntityVector *variables) {
+  Entity *variable = declare_type_variable(parser, binder);
+  if (!variable)
+    fail_at(parser, binder->span, "expected a type variable after 'forall'");
+  VECTOR_PUSH(parser->arena, variables, variable);
+}
+
+// [ forall { tyvar | ( tyvar :: kind ) | { tyvar [ :: kind ] } } . ]
+// Type arguments skip the variables in braces, so those are put last.
 bool parse_quantifier(Parser *parser, EntityVector *variables) {
   if (!accept_word(parser, "forall") && !accept_word(parser, "\u2200"))
     return false;
-  while (peek(parser) == TOKEN_VARIABLE || peek(parser) == TOKEN_LEFT_PAREN) {
-    const TypeExpr *binder = parse_type_atom(parser);
-    Entity *variable = declare_type_variable(parser, binder);
-    if (!variable)
-      fail_at(parser, binder->span, "expected a type variable after 'forall'");
-    VECTOR_PUSH(parser->arena, variables, variable);
+  EntityVector inferred = {0};
+  for (;;) {
+    if (peek(parser) == TOKEN_VARIABLE || peek(parser) == TOKEN_LEFT_PAREN) {
+      add_quantified(parser, parse_type_atom(parser), variables);
+    } else if (peek(parser) == TOKEN_LEFT_BRACE) {
+      LayoutBlock braces = open_braces(parser);
+      enter_nesting(parser);
+      add_quantified(parser, parse_kinded_type(parser), &inferred);
+      leave_nesting(parser);
+      close_braces(parser, &braces);
+    } else {
+      break;
+    }
   }
+  for (size_t i = 0; i < inferred.count; i++)
+    VECTOR_PUSH(parser->arena, variables, inferred.items[i]);
   if (!accept_word(parser, "."))
     fail_expecting(parser, "'.' after the variables of 'forall'");
   return true;

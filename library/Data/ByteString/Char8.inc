@@ -14,6 +14,9 @@ unpack s = unpackChars s
 singleton :: Char -> ByteString
 singleton c = Bytes.singleton (c2w c)
 
+infixr 5 `cons`
+infixl 5 `snoc`
+
 cons :: Char -> ByteString -> ByteString
 cons c s = Bytes.cons (c2w c) s
 

@@ -39,10 +39,33 @@ Evidence *parameter_new(Checker *checker, Ty *constraint, Span span, unsigned op
   return evidence;
 }
 
+// Note [Quantified constraints]
+//
+//   table :: (forall s. MArray (STUArray s) e (ST s)) => e -> UArray Int e
+//
+// Types are erased, so one dictionary serves for every `s`. As a given, the constraint fits
+// whatever an instance with that head would. As a wanted, it is solved for an `s` of which nothing
+// is known.
+Ty *without_quantifiers(Arena *arena, Ty *constraint, TyVector *variables) {
+  for (; constraint->kind == TY_FORALL; constraint = constraint->body)
+    append_types(arena, variables, constraint->variables);
+  return constraint;
+}
+
+Fit given_fit(Arena *arena, const Given *given, Ty *constraint) {
+  TyVector variables = {0};
+  Ty *head = without_quantifiers(arena, given->evidence->constraint, &variables);
+  Ty **values = variables.count ? NEW_ARRAY(arena, Ty *, variables.count) : NULL;
+  return ty_fit(arena, variables, values, head, constraint);
+}
+
 static const Given *add_superclasses(Checker *checker, const Given *givens, Evidence *evidence) {
-  const TyCon *class_tycon = class_of(checker->arena, evidence->constraint);
+  TyVector variables = {0};
+  Ty *head = without_quantifiers(checker->arena, evidence->constraint, &variables);
+  const TyCon *class_tycon = class_of(checker->arena, head);
   for (size_t i = 0; class_tycon && i < class_tycon->class_info->superclasses.count; i++) {
-    Ty *implied = superclass_of(checker->arena, evidence->constraint, i);
+    Ty *implied =
+        ty_forall(checker->arena, variables, (TyVector){0}, superclass_of(checker->arena, head, i));
     if (find_given(checker, givens, implied))
       continue;
     Evidence *superclass = evidence_new(checker->arena, EVIDENCE_SUPERCLASS, implied);
@@ -55,14 +78,15 @@ static const Given *add_superclasses(Checker *checker, const Given *givens, Evid
 
 const Given *add_given(Checker *checker, const Given *givens, Evidence *evidence) {
   Given *given = NEW(checker->arena, Given);
-  *given = (Given){evidence, givens, !class_of(checker->arena, evidence->constraint)};
+  Ty *head = without_quantifiers(checker->arena, evidence->constraint, &(TyVector){0});
+  *given = (Given){evidence, givens, !class_of(checker->arena, head)};
   return add_superclasses(checker, given, evidence);
 }
 
 Evidence *find_given(Checker *checker, const Given *givens, Ty *constraint) {
   Evidence *found = NULL;
   for (; givens && !found; givens = givens->next)
-    if (ty_equal(checker->arena, givens->evidence->constraint, constraint))
+    if (given_fit(checker->arena, givens, constraint) == FITS)
       found = givens->evidence;
     else if (givens->is_open)
       found = find_given(checker, add_superclasses(checker, NULL, givens->evidence), constraint);

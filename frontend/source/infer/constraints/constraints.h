@@ -30,6 +30,12 @@ Ty *superclass_of(Arena *arena, Ty *constraint, size_t index);
 // Makes a dictionary parameter whose scope opened at the given time.
 Evidence *parameter_new(Checker *checker, Ty *constraint, Span span, unsigned opened_at);
 
+// Returns the body of `forall a. C a` and appends the variables, or returns any other constraint.
+Ty *without_quantifiers(Arena *arena, Ty *constraint, TyVector *variables);
+
+// Tells how well a given, apart from its superclasses, fits a constraint.
+Fit given_fit(Arena *arena, const Given *given, Ty *constraint);
+
 // Returns the givens with one more, and its superclasses.
 const Given *add_given(Checker *checker, const Given *givens, Evidence *evidence);
 

@@ -138,7 +138,7 @@ static bool check_overlap(Checker *checker, const Evidence *evidence, const Choi
 
 static bool may_become_given(Checker *checker, Ty *constraint) {
   for (const Given *given = checker->assumptions.givens; given; given = given->next)
-    if (ty_fit(checker->arena, (TyVector){0}, NULL, given->evidence->constraint, constraint) ||
+    if (given_fit(checker->arena, given, constraint) ||
         (given->is_open && ty_has_unknown_head(checker->arena, given->evidence->constraint)))
       return true;
   return false;
@@ -233,9 +233,19 @@ static void solve_coercible(const SolverRun *solver, Evidence *evidence, const T
     coercion_error(checker, evidence, mismatch);
 }
 
+// See Note [Quantified constraints]. No unknown may stand for one of the new variables.
+static Ty *at_fresh_variables(Arena *arena, Ty *constraint) {
+  TyVector variables = {0}, fresh = {0};
+  Ty *body = without_quantifiers(arena, constraint, &variables);
+  for (size_t i = 0; i < variables.count; i++)
+    VECTOR_PUSH(arena, &fresh, ty_variable(arena, variables.items[i]->name, INT_MAX));
+  return variables.count ? ty_substitute(arena, body, variables, fresh.items) : constraint;
+}
+
 // Solves a constraint as far as possible, and appends to `wanted` the parts that have to wait.
 static void simplify(const SolverRun *solver, Evidence *evidence) {
   Checker *checker = solver->checker;
+  evidence->constraint = at_fresh_variables(checker->arena, evidence->constraint);
   Ty *constraint = ty_view(checker->arena, evidence->constraint);
   const TyCon *class_tycon = class_of(checker->arena, constraint);
   const Entity *class_entity = class_tycon ? class_tycon->entity : NULL;

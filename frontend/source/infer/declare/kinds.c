@@ -290,9 +290,9 @@ static bool may_be_constraint(Checker *checker, const TypeExpr *type) {
   const TypeExpr *head = type->kind == TYPE_EXPR_APPLY ? type->apply.head : type;
   const Entity *entity = head->kind == TYPE_EXPR_NAME ? head->name.entity : NULL;
   if (type->kind == TYPE_EXPR_FORALL)
-    type_error(
-        checker, type->span,
-        "quantified constraints are not supported (GHC's QuantifiedConstraints)\n" VIA_GHC_HINT);
+    type_error(checker, type->span,
+               "a quantified constraint with a context of its own is not supported (GHC's "
+               "QuantifiedConstraints)\n" VIA_GHC_HINT);
   else if (entity && entity->kind == ENTITY_DATA && *entity->name != '(')
     type_error(checker, head->span, "expected a class, but '%s' is a type", entity->name);
   else
@@ -300,10 +300,21 @@ static bool may_be_constraint(Checker *checker, const TypeExpr *type) {
   return false;
 }
 
+// forall a. (C a, D a)  ==>  forall a. C a, forall a. D a
+static void add_quantified_constraints(Checker *checker, Forall forall, TyVector *constraints) {
+  TyVector variables = type_variables_of(checker, forall.variables);
+  TyVector bodies = read_context(checker, (TypeExprVector){&forall.body, 1, 1});
+  for (size_t i = 0; i < bodies.count; i++)
+    VECTOR_PUSH(checker->arena, constraints,
+                ty_forall(checker->arena, variables, (TyVector){0}, bodies.items[i]));
+}
+
 TyVector read_context(Checker *checker, TypeExprVector context) {
   TyVector constraints = {0};
   for (size_t i = 0; i < context.count; i++)
-    if (may_be_constraint(checker, context.items[i]))
+    if (context.items[i]->kind == TYPE_EXPR_FORALL && !context.items[i]->forall.context.count)
+      add_quantified_constraints(checker, context.items[i]->forall, &constraints);
+    else if (may_be_constraint(checker, context.items[i]))
       add_constraint(checker, read_type(checker, context.items[i], checker->constraint_kind),
                      &constraints);
   return constraints;

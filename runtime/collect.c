@@ -128,6 +128,8 @@ INLINE Word copy(Collector *collector, Word reference, size_t size, bool promote
     to = collector->old_next;
     collector->old_next += size;
   }
+  __builtin_prefetch(from + LOOKAHEAD, 1); // What was made at about the same time is often next,
+  __builtin_prefetch(from - LOOKAHEAD, 1); // as in a list, of which the queue holds only one cell.
   size_t done = 0;
   do {
     memcpy(to + done, from + done, COPY_WIDTH * sizeof(Word));

@@ -208,8 +208,8 @@ static size_t next_nursery_size(size_t survived, size_t root_bytes) {
   else if (survived < size / SHRINK_SHARE)
     size /= 2;
   size_t affordable = smaller(AMPLE_NURSERY, MODEST_NURSERY + policy.live / 4);
-  return larger(smaller(size, affordable), for_roots + SMALLEST_NURSERY) / SMALLEST_NURSERY *
-         SMALLEST_NURSERY;
+  size = larger(smaller(size, affordable), for_roots + SMALLEST_NURSERY);
+  return size < HUGE_PAGE ? SMALLEST_NURSERY : size - size % HUGE_PAGE;
 }
 
 // Collects the young generation, and the old one too if it is full.

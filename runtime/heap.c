@@ -91,19 +91,19 @@ COLD void corec_start_heap(size_t memory) {
   policy.next_major = SMALLEST_OLD_GROWTH;
 
   size_t nursery = round_up(2 * policy.nursery_room + AMPLE_NURSERY, HUGE_PAGE);
-  size_t survivors = round_up(policy.nursery_room / SURVIVOR_SHARE + MEGABYTE, HUGE_PAGE);
+  size_t survivors = round_up(policy.nursery_room / SURVIVOR_SHARE + KILOBYTE, HUGE_PAGE);
   corec_young_size = nursery + 2 * survivors;
   Word *young = corec_map(&corec_young_size, corec_young_size);
   corec_young_start = (Word)young;
   if (corec_young_start >> (IMMEDIATE_BITS + TAG_BITS) == 0)
     corec_out_of_memory();
   corec_heap.survivors = (Space){young, young, young};
-  corec_heap.nursery.start = words_after(young, survivors - FIRST_PAGES);
+  corec_heap.nursery.start = words_after(young, survivors);
   corec_heap.nursery.end = words_after(young, survivors + nursery);
   // A small program touches little of these, and should not pay for huge pages.
-  madvise(young, FIRST_PAGES, MADV_NOHUGEPAGE);
-  madvise(corec_heap.nursery.start, FIRST_PAGES, MADV_NOHUGEPAGE);
-  madvise(corec_heap.nursery.end, FIRST_PAGES, MADV_NOHUGEPAGE);
+  madvise(young, HUGE_PAGE, MADV_NOHUGEPAGE);
+  madvise(corec_heap.nursery.start, HUGE_PAGE, MADV_NOHUGEPAGE);
+  madvise(corec_heap.nursery.end, HUGE_PAGE, MADV_NOHUGEPAGE);
   reset_nursery(COREC_DEBUG_RUNTIME ? 0 : SMALLEST_NURSERY);
 }
 
@@ -151,6 +151,8 @@ static Space map_old_space(size_t needed) {
     spare = larger(spare, smaller(corec_heap.limit.bytes, corec_address_space() / 16));
   size_t size = round_up(needed + spare + KILOBYTE, HUGE_PAGE);
   Word *start = corec_map(&size, needed + needed / 8 + MODEST_NURSERY);
+  if (!corec_heap.old.start) // As with the young spaces.
+    madvise(start, HUGE_PAGE, MADV_NOHUGEPAGE);
   return (Space){start, start, words_after(start, size)};
 }
 

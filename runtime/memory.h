@@ -9,7 +9,6 @@
 #define MEGABYTE ((size_t)1 << 20)
 #define GIGABYTE ((size_t)1 << 30)
 #define HUGE_PAGE (2 * MEGABYTE)
-#define FIRST_PAGES (64 * KILOBYTE) // A whole number of small pages on every system.
 
 // Declares NAME_start and NAME_end, the bounds of what the linker has gathered in a section.
 #define SECTION_BOUNDS(type, name, section)                                                        \

@@ -9,6 +9,7 @@
 
 #define GUARD_SIZE HUGE_PAGE
 #define DEFAULT_STACK (4 * GIGABYTE)
+#define SMALLEST_STACK (64 * KILOBYTE) // Also a whole number of pages on every system.
 #define WORTH_TRIMMING (8 * MEGABYTE)
 
 // What a thread is to the runtime.
@@ -69,10 +70,11 @@ static void map_stacks(size_t memory) {
   size_t size = 2 * (round_up(stack_limit.bytes, HUGE_PAGE) + GUARD_SIZE) + HUGE_PAGE;
   char *middle = corec_map(&size, 2 * (HUGE_PAGE + GUARD_SIZE));
   middle += size / 2;
-  stack_limit.bytes = smaller(round_up(stack_limit.bytes, FIRST_PAGES), size / 2 - GUARD_SIZE);
+  stack_limit.bytes = smaller(round_up(stack_limit.bytes, SMALLEST_STACK), size / 2 - GUARD_SIZE);
   mprotect(middle - stack_limit.bytes - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
   mprotect(middle + stack_limit.bytes, GUARD_SIZE, PROT_NONE);
-  madvise(middle - FIRST_PAGES, 2 * FIRST_PAGES, MADV_NOHUGEPAGE); // Most programs need no more.
+  madvise(middle - SMALLEST_STACK, 2 * SMALLEST_STACK,
+          MADV_NOHUGEPAGE); // Most programs need no more.
   corec_roots = (Word *)middle;
 }
 

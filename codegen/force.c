@@ -183,8 +183,12 @@ LLVMValueRef force_in_line(Emitter *emitter, int64_t top, LLVMValueRef thunk) {
   LLVMValueRef done = compare_with(emitter, LLVMIntNE, read_tag(emitter, header), TAG_THUNK);
   go_to_merge(emitter, forced, header, branch_if(emitter, done, SELDOM, "value", "thunk"), frame);
 
-  LLVMBasicBlockRef run = branch_if(emitter, nursery_is_full(emitter), HARDLY_EVER, "full", "run");
-  go_to_merge(emitter, forced, call_force(emitter, top, thunk), run, frame);
+  // A thunk starts just after a heap check. A function may not, if a thunk has called it.
+  if (emitter->code->lambda || frame.unchecked) {
+    LLVMBasicBlockRef run =
+        branch_if(emitter, nursery_is_full(emitter), HARDLY_EVER, "full", "run");
+    go_to_merge(emitter, forced, call_force(emitter, top, thunk), run, frame);
+  }
 
   LLVMValueRef value = run_thunk(emitter, top, thunk, reference_address(emitter, header));
   frame = emitter->frame;

@@ -32,7 +32,7 @@ static size_t most_in_registers(const Emitter *emitter) {
 }
 
 // The second bounds compile time, and is spent on the user's code first.
-enum { INLINE_FORCES_PER_THUNK = 2, INLINE_FORCES_PER_PROGRAM = 1000 };
+enum { INLINE_FORCES_PER_THUNK = 2, INLINE_FORCES_PER_LOOP = 6, INLINE_FORCES_PER_PROGRAM = 1000 };
 
 enum { LONGEST_IN_LINE = 4096 }; // In bytes; far from the runtime's large objects.
 
@@ -273,12 +273,16 @@ LLVMValueRef new_bytes_in_line(Emitter *emitter, LLVMValueRef length, const Live
   return rejoin(emitter, &path, end_slow_path(emitter, &path, (IrValues){0}), usual, array);
 }
 
-// A thunk that evaluates a variable is often one link of a long chain. The processor predicts only
-// so many returns, so there it pays to make one call for each link and not two.
+// Evaluating in line makes one call and not two, which counts in a long chain of thunks, since the
+// processor predicts only so many returns. And in a loop, a call of its own is better predicted
+// than the one in `corec.force`. Elsewhere it is not worth the code.
 static bool claims_inline_force(Emitter *emitter, const Var *var) {
   IrModule *module = emitter->module;
-  if (module->options->level < 2 || emitter->code->lambda || var->top_level ||
-      emitter->inline_forces == INLINE_FORCES_PER_THUNK ||
+  const Code *code = emitter->code;
+  size_t most = !code->lambda ? INLINE_FORCES_PER_THUNK : 0;
+  if (code->loops || (code->lambda && function_named(emitter->plan->uses, code->var)->recursive))
+    most = INLINE_FORCES_PER_LOOP;
+  if (module->options->level < 2 || var->top_level || emitter->inline_forces == most ||
       module->inline_forces == INLINE_FORCES_PER_PROGRAM)
     return false;
   emitter->inline_forces++;

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .expressions import Expressions, Function, annotated
+from .producers import producer_probe
 from .refinement import declare_existential, declare_refining_function
 from .terms import (
     BOOL, DOUBLE, GENERATED_NAME, INT, IO, LIST, PAIR, RAW_PAIR, RAW_SUM, ROUNDS, UNIT, Declaration,
@@ -276,4 +277,6 @@ def generate(seed: int) -> Module:
                          else declare_functions(expressions, classes)):
             for index in range(world.pick([1, 1, 2])):
                 probes.append(make_probe(expressions, function, index > 0 or world.chance(0.5)))
+    if world.chance(0.3):
+        probes.append(producer_probe(expressions))
     return Module(tuple(world.declarations), tuple(probes)).pruned()

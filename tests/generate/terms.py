@@ -170,6 +170,7 @@ import Data.Word
 import GHC.Exts
 import System.Environment (getArgs)
 import System.IO
+import System.IO.Unsafe (unsafePerformIO)
 
 newtype Thrown = Thrown Int deriving Show
 instance Exception Thrown
@@ -194,6 +195,11 @@ digestInteger x = fromInteger (x `rem` 1000000007)
 {-# NOINLINE digestDouble #-}
 digestDouble :: Double -> Int
 digestDouble x = if abs x < 1.0e9 then truncate (x * 4096) else if x > 0 then 1 else 2
+
+{-# NOINLINE tripwire #-}
+tripwire, endless :: Int -> Int
+tripwire n = unsafePerformIO (putStrLn "evaluated too early" >> return n)
+endless n = if n < 0 then n else endless (n `xor` 1)
 
 stream :: (Int -> a) -> Int -> [a]
 stream element n = element n : stream element (n + 1)

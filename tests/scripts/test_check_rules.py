@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from support import ROOT, CorecTest, slow
+from support import ROOT, CorecTest
 
 # Rules that are false as they stand, and why each is right where it fires.
 EXCUSED = {
@@ -23,7 +23,6 @@ half x = x `div` 2
 """
 
 
-@slow
 class Library(CorecTest):
     def test_its_rules_hold(self):
         verdicts = []

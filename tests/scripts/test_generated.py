@@ -24,7 +24,6 @@ class Generated(CorecTest):
         flags = ["--corec", faulty, "--build=-O2", "--max-shrinks=0"]
         return self.campaign(*flags, *arguments, status=1)
 
-    @slow
     def test_all_builds_agree_with_and_without_handlers(self):
         report = self.campaign("--seed=30", "--count=20", "--batch=10", "--ghc-every=2")
         self.assertRegex(report, r"\A20 programs .* 0 faults")

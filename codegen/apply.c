@@ -171,13 +171,21 @@ Callee apply_stub_for(IrModule *module, const char *shape) {
   return callee;
 }
 
-Callee apply_stub(IrModule *module, const Atom *args, size_t count) {
+// The exact case is tested for in line, since each call is then predicted by itself.
+Callee unknown_callee(Emitter *emitter, LLVMValueRef closure, const Atom *args, size_t count) {
+  IrModule *module = emitter->module;
   char shape[MOST_ARGUMENTS_PER_TAG + 1] = "";
   for (size_t i = 0; i < count; i++) {
     IrValues parts = placeholders(module, atom_type(args[i]));
     shape[i] = !parts.count ? 'v' : parts.items->traced ? 'p' : 'w';
   }
-  return apply_stub_for(module, shape);
+  Callee callee = apply_stub_for(module, shape);
+  if (module->options->level < 2 || emitter->is_huge || LLVMIsConstant(closure))
+    return callee;
+  LLVMValueRef is_exact = compare_with(emitter, LLVMIntEQ, read_tag(emitter, closure), count);
+  Fork fork = begin_fork(emitter, is_exact, 0, "exact");
+  callee.llvm = end_fork(emitter, fork, callee.llvm, code_of(emitter, closure, count).llvm);
+  return callee;
 }
 
 LLVMValueRef add_leaf_adaptor(IrModule *module, const Code *code) {

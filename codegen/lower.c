@@ -88,7 +88,8 @@ static Invocation prepare_call(Emitter *emitter, const Expr *expr) {
     invocation.srt = code->captured.srt;
     invocation.returns &= code->lambda->result->kind != TYPE_NEVER;
   } else {
-    invocation.callee = apply_stub(module, call->args, call->arg_count);
+    invocation.callee =
+        unknown_callee(emitter, invocation.args.items->llvm, call->args, call->arg_count);
     invocation.results = placeholders(module, call->result);
   }
   return invocation;

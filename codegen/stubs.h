@@ -32,10 +32,10 @@ void emit_force_setup(Emitter *emitter);
 // Returns the code of an object, given its header.
 Callee code_of_info(Emitter *emitter, LLVMValueRef info);
 
-// Returns the function that applies its first argument, of unknown arity, to these.
-Callee apply_stub(IrModule *module, const Atom *args, size_t count);
+// Returns what to call, with the closure first, to apply a function of unknown arity to these.
+Callee unknown_callee(Emitter *emitter, LLVMValueRef closure, const Atom *args, size_t count);
 
-// The same, given the shape of the arguments; see apply.c.
+// Returns the stub that does so for any function, given the shape of the arguments; see apply.c.
 Callee apply_stub_for(IrModule *module, const char *shape);
 
 // Adds a function of the generic convention that calls a leaf.

@@ -164,6 +164,13 @@ static bool any_names(TypeExprVector types, const Entity *entity) {
   return false;
 }
 
+const Entity *type_expr_head(const TypeExpr *type) {
+  if (type->kind == TYPE_EXPR_APPLY)
+    type = type->apply.head;
+  const Entity *entity = type->kind == TYPE_EXPR_NAME ? type->name.entity : NULL;
+  return entity && entity->kind == ENTITY_SYNONYM ? type_expr_head(entity->synonym->body) : entity;
+}
+
 bool type_expr_names(const TypeExpr *type, const Entity *entity) {
   switch (type->kind) {
   case TYPE_EXPR_NAME:

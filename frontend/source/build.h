@@ -60,6 +60,9 @@ TypeExpr *type_expr_function(Arena *arena, TypeExpr *param, TypeExpr *result);
 // Returns a data type applied to its own parameters.
 TypeExpr *type_expr_of_data(Arena *arena, Span span, const DataDecl *data);
 
+// Returns the entity at the head of a resolved type, looking through synonyms; or null.
+const Entity *type_expr_head(const TypeExpr *type);
+
 // Tells whether a resolved type names the entity anywhere.
 bool type_expr_names(const TypeExpr *type, const Entity *entity);
 

@@ -124,6 +124,11 @@ SCOPE = [
     ("data T = A Int deriving ^Enum", "none with fields"),
     ("data T = A | B Int deriving ^Bounded", "exactly one constructor"),
     ("data T = A deriving ^Shwo", "did you mean 'Show'"),
+    ("type ^S = S\ndata T = T S deriving Show", "refers to itself"),
+    (
+        "{-# LANGUAGE ScopedTypeVariables #-}\nf :: forall a. a -> ^Itn\nf x = f (x :: a)",
+        "did you mean 'Int'",
+    ),
 ]
 
 REFUSED = [

@@ -178,7 +178,7 @@ Opened open_constructor(const Deriver *deriver, const ConstructorDecl *construct
 }
 
 static const UnboxedNumber *unboxed_number_in(const FieldDecl *field) {
-  const Entity *type = field->type->kind == TYPE_EXPR_NAME ? field->type->name.entity : NULL;
+  const Entity *type = type_expr_head(field->type);
   for (size_t i = 0; type && type->kind == ENTITY_PRIMITIVE && i < LENGTH(UNBOXED_NUMBERS); i++)
     if (UNBOXED_NUMBERS[i].primitive == type->primitive)
       return &UNBOXED_NUMBERS[i];

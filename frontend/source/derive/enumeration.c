@@ -10,10 +10,15 @@ static Term *constructor_at(const Deriver *deriver, size_t tag) {
   return use(deriver, deriver->data->constructors.items[tag]->entity);
 }
 
+// As in GHC, the message has no position. It is constant, so that failing allocates nothing.
 static Term *failure(const Deriver *deriver, const char *method, const char *problem) {
-  return term_failure(
-      deriver->arena, deriver->span,
-      arena_format(deriver->arena, "%s{%s}: %s", method, deriver->data->entity->name, problem));
+  Arena *arena = deriver->arena;
+  Term *message = string_literal(
+      deriver, arena_format(arena, "%s{%s}: %s", method, deriver->data->entity->name, problem));
+  Literal *unboxed = COPY_ARRAY(arena, Literal, message->literal, 1);
+  unboxed->kind = LITERAL_UNBOXED_STRING;
+  message->literal = unboxed;
+  return call_known(deriver, "Corec.Builtin", "fail#", message, NULL);
 }
 
 static Term *boxed_tag(const Deriver *deriver, Entity *value) {

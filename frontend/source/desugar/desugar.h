@@ -116,7 +116,8 @@ Expr *desugar_into(Desugarer *desugarer, Block *block, const Node *node, Fallbac
 // Appends the atoms of a value to `out`. An unlifted value is computed; a lifted one is not.
 void desugar_operand(Desugarer *desugarer, Block *block, const Node *node, AtomVector *out);
 
-// Returns what fails with "FILE:LINE:COLUMN: message".
+// Returns what fails with "FILE:LINE:COLUMN: message". As in GHC, a selector gives just the
+// message.
 Expr *desugar_failure(Desugarer *desugarer, SourceFailure kind, Span span, const char *message);
 
 // calls.c

@@ -7,7 +7,9 @@
 
 Expr *desugar_failure(Desugarer *desugarer, SourceFailure kind, Span span, const char *message) {
   Arena *arena = desugarer->arena;
-  const char *text = arena_format(arena, "%s: %s", span_describe(arena, span), message);
+  const char *text = kind == FAILS_TO_SELECT
+                         ? message
+                         : arena_format(arena, "%s: %s", span_describe(arena, span), message);
   Atom operands[] = {atom_int(kind), atom_string(arena, text, strlen(text))};
   return expr_at(span, kind ? expr_primop(arena, PRIM_FAIL_AS, operands)
                             : expr_primop(arena, PRIM_FAIL, &operands[1]));

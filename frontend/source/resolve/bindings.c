@@ -111,7 +111,16 @@ static Entity *subject_of(const Resolver *resolver, const Annotation *annotation
   return has_equations || is_synonym || entity->kind == ENTITY_PRIMOP ? entity : NULL;
 }
 
-// Names that share a signature stand next to one another. A erroneous signature becomes null.
+// The definition may use the variables of a signature that is dropped.
+static void doubt_variables(Resolver *resolver, const TypeExpr *signature) {
+  if (signature->kind != TYPE_EXPR_FORALL || !signature->forall.written)
+    return;
+  for (size_t i = 0; i < signature->forall.variables.count; i++)
+    map_put(resolver->arena, &resolver->module->doubtful,
+            signature->forall.variables.items[i]->name, NULL);
+}
+
+// Names that share a signature stand next to one another. An erroneous signature becomes null.
 static void resolve_signatures(Resolver *resolver, const ParsedBindings *parsed) {
   TypeExpr *written = NULL, *resolved = NULL;
   for (size_t i = 0; i < parsed->annotations.count; i++) {
@@ -121,8 +130,10 @@ static void resolve_signatures(Resolver *resolver, const ParsedBindings *parsed)
     if (annotation->type != written) {
       unsigned errors_before = resolver->diagnostics->error_count;
       resolved = resolve_signature(resolver, written = annotation->type);
-      if (resolver->diagnostics->error_count > errors_before)
+      if (resolver->diagnostics->error_count > errors_before) {
+        doubt_variables(resolver, resolved);
         resolved = NULL;
+      }
     }
     annotation->type = resolved;
   }

@@ -180,19 +180,15 @@ static Strategy choose_strategy(const Resolver *resolver, const InstanceDecl *in
   return is_newtype ? STRATEGY_NEWTYPE : STRATEGY_STOCK;
 }
 
-static DataDecl *data_at_head(const Resolver *resolver, const TypeExpr *type) {
-  if (type->kind == TYPE_EXPR_APPLY)
-    type = type->apply.head;
-  const Entity *entity = type->kind == TYPE_EXPR_NAME ? type->name.entity : NULL;
-  if (entity && entity->kind == ENTITY_SYNONYM && !resolver->has_cycle)
-    return data_at_head(resolver, entity->synonym->body);
+static DataDecl *data_at_head(const TypeExpr *type) {
+  const Entity *entity = type_expr_head(type);
   return entity && entity->kind == ENTITY_DATA ? entity->data : NULL;
 }
 
 static void plan_derivation(Resolver *resolver, InstanceDecl *instance) {
   TypeExprVector types = instance->types;
   if (!instance->derived_for && types.count > 0)
-    instance->derived_for = data_at_head(resolver, types.items[types.count - 1]);
+    instance->derived_for = data_at_head(types.items[types.count - 1]);
   if (!instance->derived_for) {
     report_error(resolver->diagnostics, instance->span,
                  "instances are derived only for data types");

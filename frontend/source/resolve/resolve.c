@@ -226,7 +226,8 @@ static void resolve_declarations(Resolver *resolver) {
   for (size_t i = 0; i < module->parsed->types.count; i++)
     if (module->parsed->types.items[i]->kind == ENTITY_CLASS)
       resolve_default_methods(resolver, module->parsed->types.items[i]->class_decl);
-  resolve_instances(resolver);
+  if (!resolver->has_cycle) // Deriving looks through synonyms.
+    resolve_instances(resolver);
   resolve_top_level(resolver);
   resolve_rules(resolver);
   module->main = find_global(resolver, VALUES, NULL, intern("main"));

@@ -124,6 +124,7 @@ SCOPE = [
     ("data T = A Int deriving ^Enum", "none with fields"),
     ("data T = A | B Int deriving ^Bounded", "exactly one constructor"),
     ("data T = A deriving ^Shwo", "did you mean 'Show'"),
+    ("x = ^throwError", "add 'import Control.Monad.Error.Class (throwError)' or"),
     ("type ^S = S\ndata T = T S deriving Show", "refers to itself"),
     (
         "{-# LANGUAGE ScopedTypeVariables #-}\nf :: forall a. a -> ^Itn\nf x = f (x :: a)",

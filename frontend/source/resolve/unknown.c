@@ -98,11 +98,22 @@ static const char *import_line(const Unknown *unknown, Name module, const Entity
   return arena_format(arena, "'import qualified %s as %s'", module, qualifier);
 }
 
-// GHC's own modules are offered only for what no other has, and of them GHC.Exts first.
+static bool is_deprecated(Name module) {
+  static const char *const NAMES[] = {"Control.Monad.Error", "Control.Monad.Trans.Error",
+                                      "Control.Monad.List", "Control.Monad.Trans.List",
+                                      "Data.OldList"};
+  for (size_t i = 0; i < LENGTH(NAMES); i++)
+    if (strcmp(module, NAMES[i]) == 0)
+      return true;
+  return strstr(module, ".Safe");
+}
+
+// GHC's own modules and deprecated ones are offered only for what no other has, and of them
+// GHC.Exts first.
 static size_t obscurity(Name module) {
   if (has_prefix(module, "GHC."))
     return strcmp(module, "GHC.Exts") == 0 ? 1 : 2;
-  return strstr(module, ".Internal") || strcmp(module, "Data.OldList") == 0 ? 2 : 0;
+  return strstr(module, ".Internal") || is_deprecated(module) ? 2 : 0;
 }
 
 // Data.Map is: it has a `filter` of its own.

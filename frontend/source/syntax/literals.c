@@ -152,8 +152,8 @@ static void make_whole_if_possible(Arena *arena, Literal *number) {
   }
   if (exponent < 0 || exponent > MAX_WHOLE_EXPONENT)
     return;
-  char *digits = arena_allocate(arena, (size_t)(length + exponent) + 1);
-  memset(mempcpy(digits, number->digits, (size_t)length), '0', (size_t)exponent);
+  const char *digits =
+      arena_format(arena, "%.*s%.*d", (int)length, number->digits, (int)exponent, 0);
   *number = (Literal){.kind = LITERAL_INTEGER};
   set_digits(number, digits);
 }

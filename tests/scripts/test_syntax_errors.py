@@ -229,8 +229,8 @@ class SyntaxErrors(CorecTest):
     def test_a_lacking_extension_is_named_when_it_is_used(self) -> None:
         for extension, use in [
             ("TypeFamilies", "type family F a"),
-            ("ImplicitParams", "f x = x + ?y"),
-            ("RecursiveDo", "f = mdo { x <- Just (1 : x); return x }"),
+            ("ImplicitParams", "f x = x ?y"),
+            ("RecursiveDo", "f = mdo return 1"),
             ("Arrows", "f = proc x -> id -< x"),
             ("QuasiQuotes", "f = [r|text|]"),
         ]:

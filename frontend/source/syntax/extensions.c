@@ -48,15 +48,15 @@ typedef struct {
 } RefusedExtension;
 
 static const RefusedExtension REFUSED[] = {
-    {"Arrows", "arrow notation", true},
-    {"ImplicitParams", "implicit parameters", true},
+    {"Arrows", "arrow notation", false},
+    {"ImplicitParams", "implicit parameters", false},
     {"LexicalNegation", "negation that depends on spacing", false},
     {"NegativeLiterals", "negative literals", false},
-    {"OverloadedLabels", "overloaded labels", true},
+    {"OverloadedLabels", "overloaded labels", false},
     {"OverloadedLists", "overloaded lists", false},
     {"QuasiQuotes", "Template Haskell", true},
     {"RebindableSyntax", "rebindable syntax", false},
-    {"RecursiveDo", "recursive do blocks", true},
+    {"RecursiveDo", "recursive do blocks", false},
     {"TemplateHaskell", "Template Haskell", true},
     {"TemplateHaskellQuotes", "Template Haskell", true},
     {"TransformListComp", "comprehensions that sort and group", true},

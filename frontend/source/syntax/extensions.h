@@ -55,6 +55,7 @@ enum { DEFAULT_EXTENSIONS = EXTENSION_IMPLICIT_PRELUDE | EXTENSION_MONOMORPHISM_
 // Many files start with a list of extensions that their author always uses. If one that corec lacks
 // only adds syntax, a module that parses means the same without it. Such an extension is therefore
 // refused only when the module has a syntax error or lacks something else.
+// RecursiveDo is not one of these, since `mdo f x` also parses as a call.
 typedef struct {
   Name name;
   Span span;

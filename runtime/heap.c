@@ -100,9 +100,8 @@ COLD void corec_start_heap(size_t memory) {
   corec_heap.survivors = (Space){young, young, young};
   corec_heap.nursery.start = words_after(young, survivors);
   corec_heap.nursery.end = words_after(young, survivors + nursery);
-  // A small program touches little of these, and should not pay for huge pages.
   madvise(young, HUGE_PAGE, MADV_NOHUGEPAGE);
-  madvise(corec_heap.nursery.start, HUGE_PAGE, MADV_NOHUGEPAGE);
+  madvise(corec_heap.nursery.start, SMALL_START, MADV_NOHUGEPAGE);
   madvise(corec_heap.nursery.end, HUGE_PAGE, MADV_NOHUGEPAGE);
   reset_nursery(COREC_DEBUG_RUNTIME ? 0 : SMALLEST_NURSERY);
 }
@@ -151,8 +150,8 @@ static Space map_old_space(size_t needed) {
     spare = larger(spare, smaller(corec_heap.limit.bytes, corec_address_space() / 16));
   size_t size = round_up(needed + spare + KILOBYTE, HUGE_PAGE);
   Word *start = corec_map(&size, needed + needed / 8 + MODEST_NURSERY);
-  if (!corec_heap.old.start) // As with the young spaces.
-    madvise(start, HUGE_PAGE, MADV_NOHUGEPAGE);
+  if (needed < SMALL_START)
+    madvise(start, smaller(size, SMALL_START), MADV_NOHUGEPAGE);
   return (Space){start, start, words_after(start, size)};
 }
 
@@ -300,7 +299,7 @@ static Allocation allocate_large(Word *hp, Word *sp, size_t bytes) {
       policy.next_major += bytes; // Or else the next minor collection would be a major one again.
   }
   LargeObject *large = corec_resize(NULL, bytes);
-  corec_advise(large, (char *)large + bytes, MADV_HUGEPAGE);
+  corec_advise((char *)large + smaller(bytes, SMALL_START), (char *)large + bytes, MADV_HUGEPAGE);
   *large = (LargeObject){.next = corec_heap.large, .bytes = bytes};
   corec_heap.large = large;
   corec_heap.large_bytes += bytes;

@@ -17,7 +17,7 @@ COLD Limit corec_read_limit(const char *variable, size_t fallback) {
     return (Limit){variable, fallback};
   char *rest = NULL;
   size_t number = strtoull(text, &rest, 10);
-  const char *unit = memchr(UNITS, toupper((unsigned char)*rest), strlen(UNITS));
+  const char *unit = *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
   size_t shift = unit ? 10 * (size_t)(unit - UNITS + 1) : 0;
   rest += unit != NULL;
   if (!isdigit((unsigned char)*text) || !number || (*rest && strcasecmp(rest, "B") != 0))
@@ -84,7 +84,8 @@ void *corec_zeroed(size_t bytes) {
   return memset(corec_resize(NULL, bytes), 0, bytes);
 }
 
-// A huge page costs a tenth of what its small ones do, so it is asked for wherever one fits.
+// A huge page costs a tenth of what its small ones do, so callers need only say where to avoid
+// them.
 COLD void *corec_map(size_t *bytes, size_t least) {
   for (; *bytes >= least; *bytes = (*bytes + least - 1) / 2 / HUGE_PAGE * HUGE_PAGE) {
     void *start = mmap(NULL, *bytes, PROT_READ | PROT_WRITE,

@@ -9,6 +9,7 @@
 #define MEGABYTE ((size_t)1 << 20)
 #define GIGABYTE ((size_t)1 << 30)
 #define HUGE_PAGE (2 * MEGABYTE)
+#define SMALL_START (8 * MEGABYTE) // A space begins with small pages: a short run repays no others.
 
 // Declares NAME_start and NAME_end, the bounds of what the linker has gathered in a section.
 #define SECTION_BOUNDS(type, name, section)                                                        \

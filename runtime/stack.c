@@ -67,14 +67,13 @@ static void catch_overflow(void) {
 static void map_stacks(size_t memory) {
   size_t fallback = smaller(DEFAULT_STACK, memory / 4);
   stack_limit = corec_read_limit("COREC_MAX_STACK", smaller(fallback, corec_address_space() / 8));
-  size_t size = 2 * (round_up(stack_limit.bytes, HUGE_PAGE) + GUARD_SIZE) + HUGE_PAGE;
+  size_t size = 2 * (round_up(stack_limit.bytes, HUGE_PAGE) + GUARD_SIZE);
   char *middle = corec_map(&size, 2 * (HUGE_PAGE + GUARD_SIZE));
   middle += size / 2;
   stack_limit.bytes = smaller(round_up(stack_limit.bytes, SMALLEST_STACK), size / 2 - GUARD_SIZE);
   mprotect(middle - stack_limit.bytes - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
   mprotect(middle + stack_limit.bytes, GUARD_SIZE, PROT_NONE);
-  madvise(middle - SMALLEST_STACK, 2 * SMALLEST_STACK,
-          MADV_NOHUGEPAGE); // Most programs need no more.
+  madvise(middle - SMALL_START / 2, SMALL_START, MADV_NOHUGEPAGE);
   corec_roots = (Word *)middle;
 }
 

@@ -281,7 +281,7 @@ static bool claims_inline_force(Emitter *emitter, const Var *var) {
   const Code *code = emitter->code;
   size_t most = !code->lambda ? INLINE_FORCES_PER_THUNK : 0;
   if (code->loops || (code->lambda && function_named(emitter->plan->uses, code->var)->recursive))
-    most = INLINE_FORCES_PER_LOOP;
+    most = code->owner->trait == TRAIT_KEPT_SHORT ? most : INLINE_FORCES_PER_LOOP;
   if (module->options->level < 2 || var->top_level || emitter->inline_forces == most ||
       module->inline_forces == INLINE_FORCES_PER_PROGRAM)
     return false;

@@ -80,4 +80,6 @@ void make_top_level(Var *var, const Var *host) {
   var->budget = host->budget;
   if (!var->span.file)
     var->span = host->span;
+  if (host->trait == TRAIT_KEPT_SHORT)
+    var->trait = host->trait;
 }

@@ -14,6 +14,8 @@ static const struct {
     {"bigFromDecimal#", TRAIT_READS_NUMBER},
 };
 
+static const char *const SHORT_MODULES[] = {"GHC.Read", "Corec.Lex", "Corec.FloatText", "Numeric"};
+
 static Trait trait_of(const Var *var) {
   if (span_is_users(var->span))
     return TRAIT_NONE;
@@ -22,6 +24,9 @@ static Trait trait_of(const Var *var) {
       return NAMED_TRAITS[i].trait;
   if (var->inlining == INLINE_NEVER && var->module == intern("Corec.BigInteger"))
     return TRAIT_RARELY_CALLED;
+  for (size_t i = 0; i < LENGTH(SHORT_MODULES) && !type_is_class(var->type); i++)
+    if (var->module == intern(SHORT_MODULES[i]))
+      return TRAIT_KEPT_SHORT;
   return type_is_class(var->type) && var->span.file ? TRAIT_BOXES_LITERALS : TRAIT_TRANSPARENT;
 }
 

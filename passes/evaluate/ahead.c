@@ -16,7 +16,8 @@
 #include "passes/evaluate/attempt.h"
 #include "passes/evaluate/evaluate.h"
 
-enum { FUEL = 8, LARGEST_PRODUCER = 200 }; // In calls, and in nodes.
+enum { FUEL = 8 };                                     // In calls.
+enum { LARGEST_PRODUCER = 200, LARGEST_CLOSURE = 80 }; // In nodes.
 
 typedef struct {
   Attempt attempt;
@@ -91,12 +92,15 @@ static Expr **below_guards(const Attempt *state, Expr **slot, const Var *var) {
   return below_guards(state, &match->alts[match->alt_count - 1].body, var);
 }
 
-// Building a closure is quick, so the producer's own are no reason to give up.
+// Building a closure is quick, so the producer's own are no reason to give up. But their code is
+// copied, and beside the work of a long one there is little to save.
 static Expr *attempt_step(Attempt *state, const Expr *expr) {
   Runner *runner = (Runner *)state, inner;
   if (expr->kind != EXPR_LET || expr->let.recursive)
     return runner->has_run ? NULL : attempt_call(state, expr);
   const Binding *binding = expr->let.bindings;
+  if (expr_size(binding->value, LARGEST_CLOSURE) > LARGEST_CLOSURE)
+    return NULL;
   Expr *code = is_thunk(expr) && !runner->has_run ? attempt_thunk(runner, expr, &inner) : NULL;
   if (is_thunk(expr))
     map_add(state->cloner->scratch, runner->thunks, binding->var);
@@ -164,6 +168,7 @@ typedef struct {
 static Binding run_producer_ahead(const AheadPass *pass, Var *var) {
   const Function *producer = function_named(pass->flow->solver.index, var);
   if (!producer || !producer->lambda || !producer->recursive || takes_state(producer->lambda) ||
+      producer->top->var->trait == TRAIT_KEPT_SHORT ||
       producer->lambda->result->kind == TYPE_NEVER || !type_is_lifted(producer->lambda->result) ||
       expr_size(producer->value, LARGEST_PRODUCER) > LARGEST_PRODUCER)
     return (Binding){0};

@@ -6,19 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Blocks start small, so that a short-lived arena is cheap, and double up to a limit.
-enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1 << 12, LARGEST_BLOCK_SIZE = 1 << 23 };
+// A block is zeroed whole. So blocks start small, which makes a short-lived arena cheap, and double
+// up to a usual size. Only a large arena gets large ones.
+enum { FIRST_BLOCK_SIZE = 1 << 12, USUAL_BLOCK_SIZE = 1 << 17, LARGE_BLOCK_SIZE = 1 << 23 };
+enum { ALIGNMENT = 8, LARGE_ARENA_SIZE = 1 << 24 };
 
 struct ArenaBlock {
   ArenaBlock *previous;
-  size_t size;
+  size_t size, total; // The second includes the earlier blocks.
   char bytes[];
 };
 
 static void add_block(Arena *arena, size_t needed) {
-  size_t size = arena->blocks ? 2 * arena->blocks->size : FIRST_BLOCK_SIZE;
-  if (size > LARGEST_BLOCK_SIZE)
-    size = LARGEST_BLOCK_SIZE;
+  size_t total = arena->blocks ? arena->blocks->total : 0;
+  size_t size = total < USUAL_BLOCK_SIZE   ? FIRST_BLOCK_SIZE + total
+                : total < LARGE_ARENA_SIZE ? USUAL_BLOCK_SIZE
+                                           : LARGE_BLOCK_SIZE;
   if (size < sizeof(ArenaBlock) + needed)
     size = sizeof(ArenaBlock) + needed;
   ArenaBlock *block = allocate_block(size);
@@ -28,6 +31,7 @@ static void add_block(Arena *arena, size_t needed) {
   }
   block->previous = arena->blocks;
   block->size = size;
+  block->total = total + size;
   *arena = (Arena){block, block->bytes, (char *)block + size};
 }
 

@@ -34,7 +34,6 @@ static const Info MOVED = {.kind = OBJECT_ALIAS};
 static const Info SELECTED = {.kind = OBJECT_ALIAS};
 
 static bool *traced_marks; // One for each word of the traced section.
-
 static Collector current;
 
 static Range range_between(const Word *start, const Word *end) {

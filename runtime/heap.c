@@ -119,8 +119,9 @@ static void sweep_large_objects(void) {
 }
 
 // Returns how large the old generation may grow from `live` bytes before it is collected again.
+// A count is cheap, and so comes sooner: the heap may be about to die.
 static size_t major_threshold(size_t live) {
-  size_t growth = COREC_DEBUG_RUNTIME ? live / 2 : live + SMALLEST_OLD_GROWTH;
+  size_t growth = COREC_DEBUG_RUNTIME ? live / 2 : (live >> policy.growing) + SMALLEST_OLD_GROWTH;
   return smaller(live + growth, larger(corec_heap.limit.bytes, live + live / 8));
 }
 
@@ -208,7 +209,7 @@ static size_t next_nursery_size(size_t survived, size_t root_bytes) {
     size *= 2;
   else if (survived < size / SHRINK_SHARE)
     size /= 2;
-  size_t affordable = smaller(AMPLE_NURSERY, MODEST_NURSERY + policy.live / 4);
+  size_t affordable = smaller(AMPLE_NURSERY, MODEST_NURSERY + policy.live / 8);
   size = larger(smaller(size, affordable), for_roots + SMALLEST_NURSERY);
   return size < HUGE_PAGE ? SMALLEST_NURSERY : size - size % HUGE_PAGE;
 }

@@ -92,7 +92,7 @@ static size_t allowance(const Judge *judge, Word drops, Word others) {
     bool spared = drops || (others ? is_on_trial(others) : corec_heap.peak < ALLOWANCE);
     return spared ? SIZE_MAX : FAST_GROWTH;
   }
-  // The peak is measured each time the heap doubles, so twice the peak covers any table that the
+  // The peak is measured before the heap has doubled, so twice the peak covers any table that the
   // program has held whole. A value that has been dropped is one that is only ever walked.
   size_t all = drops ? 3 * ALLOWANCE + corec_heap.peak / 4 : ALLOWANCE + 2 * corec_heap.peak;
   all = smaller(all, judge->room);

@@ -14,8 +14,6 @@
 static const Info PLAIN_THUNK = {.size = THUNK_MIN_SIZE, .kind = OBJECT_THUNK};
 static const Info ALIAS = {.size = THUNK_MIN_SIZE, .pointer_count = 1, .kind = OBJECT_ALIAS};
 
-static Callee tail_force_stub(IrModule *module);
-
 // Returns a function of one reference, and generates it on first use.
 static Callee stub(IrModule *module, const char *name, const CallConv *convention,
                    Generator *generate) {
@@ -299,13 +297,6 @@ static void generate_tail_force(Emitter *emitter, LLVMValueRef thunk) {
   emit_tail_call(emitter, code, args);
 }
 
-static Callee tail_force_stub(IrModule *module) {
+Callee tail_force_stub(IrModule *module) {
   return stub(module, "corec.tail_force", module->generic, generate_tail_force);
-}
-
-void return_evaluated(Emitter *emitter, LLVMValueRef reference) {
-  if (emitter->module->options->level == 2 && !emitter->frame.unchecked &&
-      !LLVMIsConstant(reference))
-    return_if_value(emitter, reference, 0);
-  emit_tail_call(emitter, tail_force_stub(emitter->module), reference_value(emitter, reference));
 }

@@ -187,7 +187,7 @@ static void lower_simple(Emitter *emitter, const Expr *expr, Label *next) {
   } else if (!next && expr->kind == EXPR_ATOM && needs_evaluation(expr->atom) &&
              emitter->convention == module->generic) {
     note(emitter, "evaluate %s, whose value is the result", expr->atom.var->name);
-    return_evaluated(emitter, read_var(emitter, expr->atom.var));
+    emit_tail_call(emitter, tail_force_stub(module), read_atoms(emitter, &expr->atom, 1));
   } else if (compute(emitter, expr, live_at(next), &results)) {
     deliver(emitter, results, next);
   }

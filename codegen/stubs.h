@@ -23,8 +23,8 @@ LLVMValueRef force_in_line(Emitter *emitter, int64_t top, LLVMValueRef thunk);
 // Like call_force, for a reference that may have a tag.
 LLVMValueRef call_evaluate(Emitter *emitter, int64_t top, LLVMValueRef reference);
 
-// Evaluates a reference in tail position, in a function of the generic convention.
-void return_evaluated(Emitter *emitter, LLVMValueRef reference);
+// Returns the function that evaluates a reference in tail position.
+Callee tail_force_stub(IrModule *module);
 
 // Emits what must run once before any thunk is evaluated.
 void emit_force_setup(Emitter *emitter);

@@ -42,6 +42,7 @@ typedef enum {
   TRAIT_FROM_RATIONAL,
   TRAIT_NEGATE,
   TRAIT_UNPACKS_STRING, // It puts the characters at an Addr# before a list, if it is given one.
+  TRAIT_APPENDS,        // It is `++`.
   TRAIT_READS_NUMBER,   // It makes an Integer of the digits at an Addr#.
   TRAIT_RARELY_CALLED,  // A slow path, before which building a box does not matter.
   TRAIT_KEPT_SHORT,     // It is in most programs and busy in few, so more code would not pay.

@@ -11,6 +11,7 @@ static const struct {
     {"negate", TRAIT_NEGATE},
     {"unpackCString#", TRAIT_UNPACKS_STRING},
     {"unpackAppendCString#", TRAIT_UNPACKS_STRING},
+    {"++", TRAIT_APPENDS},
     {"bigFromDecimal#", TRAIT_READS_NUMBER},
 };
 

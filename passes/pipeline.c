@@ -40,6 +40,8 @@ const Pass PASSES[] = {
      NEEDS_NO_RULES, false},
     {"soften", "let the collector drop the overloaded constants that became shared",
      soften_overloaded_constants, NEEDS_NO_RULES, false},
+    {"specialise-appends", "hand the back of a ++ to the code that builds its front",
+     specialise_appends, NEEDS_NO_RULES, false},
     {"defunctionalise", "make known the calls that only a few lambdas can reach", defunctionalise,
      NEEDS_NO_RULES, false},
     {"split-types", "give values that never meet a layout each", split_types, NEEDS_NO_RULES,
@@ -112,7 +114,7 @@ static const PassGroup LEVEL_2[] = {
     {1,
      PHASE_FINAL,
      {"unhandled", "split-arity", "canonicalize", "soften", "canonicalize", "sink", "choices",
-      "hoist", "defunctionalise", "canonicalize"}},
+      "hoist", "canonicalize", "specialise-appends", "defunctionalise", "canonicalize"}},
     // Unbox. Evaluating early makes values of thunks, which worker/wrapper can then take apart, and
     // a worker's strictness and fields show more of both.
     {4,

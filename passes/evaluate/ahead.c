@@ -110,6 +110,8 @@ static Expr *attempt_step(Attempt *state, const Expr *expr) {
   runner->has_run |= code != NULL;
   Expr *rest = attempt(state, expr->let.body);
   runner->has_run = had_run;
+  if (gives_up(state, rest))
+    return rest;
   Expr **slot = below_guards(state, &rest, var);
   *slot = expr_like(expr, expr_let(state->arena, var, value, *slot));
   if (code) {

@@ -5,7 +5,7 @@
 #include "passes/budget.h"
 #include "passes/explain/explain.h"
 
-static Var *name_copy(Arena *arena, Var *function, const Var *host, bool is_special) {
+Var *name_copy(Arena *arena, Var *function, const Var *host, bool is_special) {
   Var *copy = var_copy(arena, function);
   copy->origin = function;
   copy->stands_for = NULL;

@@ -14,6 +14,9 @@ typedef struct {
   VarVector parts; // New parameters.
 } KnownArgument;
 
+// Returns the variable for a copy that `host` pays for. A special one is named `$s...`.
+Var *name_copy(Arena *arena, Var *function, const Var *host, bool is_special);
+
 // Returns a copy of a function for the sake of `host`, a top-level binding, or a null variable if
 // the budget is spent. With no parameters left it is still a lambda, which the caller must mend.
 Binding copy_function(PassContext *context, const Var *host, Binding original,

@@ -14,4 +14,7 @@ void specialise_functions(PassContext *context);
 // Copies loops for the constructors that they pass to themselves.
 void specialise_constructors(PassContext *context);
 
+// Passes the back of a `++` to the code that builds its front, which is then not copied.
+void specialise_appends(PassContext *context);
+
 #endif

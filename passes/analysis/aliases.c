@@ -2,7 +2,7 @@
 
 #include "core/traverse.h"
 
-bool is_reference(const Var *var) {
+static bool is_reference(const Var *var) {
   return var->type->kind == TYPE_PRIMITIVE && var->type->primitive == PRIMITIVE_MUT_VAR;
 }
 

@@ -21,7 +21,4 @@ size_t alias_class(Aliases aliases, Atom reference);
 // Returns the variable that a `case` on newMutVar# binds to the new MutVar#, or null.
 Var *new_reference(const Expr *expr);
 
-// Tells whether the variable is a MutVar#.
-bool is_reference(const Var *var);
-
 #endif

@@ -109,6 +109,11 @@ class Interface(CorecTest):
             self.assertTrue(self.corec(question).stdout)
         self.assertEqual(self.corec("run", "/dev/stdin", "5", input=FACT).stdout, "120\n")
 
+    def test_modules_that_could_be_imported_together(self) -> None:
+        self.write("both.core", "import Data.Monoid\nimport GHC.Exts\n"
+                                "main = print (getAny (mempty :: Any))\n")
+        self.assertEqual(self.corec("run", "-O0", "both.core").stdout, "False\n")
+
     def test_environment_variables(self) -> None:
         unlinked = self.corec("fact.core", env={"COREC_CC": "absent"}, status=1)
         self.assertIn("'absent'", unlinked.stderr)

@@ -2,6 +2,7 @@
 #include "driver/option_table.h"
 #include "driver/paths.h"
 #include "frontend/source/suggest.h"
+#include "frontend/source/syntax/extensions.h"
 #include "passes/pipeline.h"
 #include "support/text.h"
 #include <getopt.h>
@@ -109,10 +110,17 @@ static const Pass *known_pass(CommandLine *line, const char *name) {
   return pass;
 }
 
-// -fno-NAME switches a pass off, and a later -fNAME switches it on again.
+// -fno-NAME switches a pass off, and a later -fNAME switches it on again. GHC's old flags for
+// the language begin with -f too.
 static bool read_switch(CommandLine *line, void *field, const char *value) {
   if (!value)
     return refuse_unknown_option(line);
+  const char *const *extension = extensions_of_old_flag(intern_format("-f%s", value));
+  if (*extension) {
+    while (*extension)
+      append(line, &line->options->extensions, *extension++);
+    return true;
+  }
   const char *negated = after_prefix(value, "no-");
   const char *name = negated ? negated : value;
   if (equal(name, "llvm-opt")) {

@@ -89,6 +89,7 @@ class Language(CorecTest):
         self.write("f.hs", "import GHC.Exts\nf :: Int -> Int\nf (I# 0#) = 1\n")
         flags = ["-O0", "--emit=core", "f.hs"]
         self.corec(*flags, status=1)
+        self.assertIn("I# ", self.corec(*flags, "-fglasgow-exts").stdout)
         flags.append("-XMagicHash")
         self.assertEqual(self.corec(*flags, "-Werror").stderr, "")
         self.assertIn("f.hs:3:1: warning", self.corec(*flags, "-Wall").stderr)

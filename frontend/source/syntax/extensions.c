@@ -196,3 +196,23 @@ bool apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *di
     report_unknown(name, span, diagnostics);
   return true;
 }
+
+const char *const *extensions_of_old_flag(const char *flag) {
+  static const struct {
+    const char *flag, *extensions[6];
+  } OLD_FLAGS[] = {
+      {"-fallow-incoherent-instances", {"IncoherentInstances"}},
+      {"-fallow-overlapping-instances", {"OverlappingInstances"}},
+      {"-fextended-default-rules", {"ExtendedDefaultRules"}},
+      {"-fglasgow-exts",
+       {"FlexibleInstances", "MagicHash", "ScopedTypeVariables", "UnboxedTuples", "UnicodeSyntax"}},
+      {"-fno-implicit-prelude", {"NoImplicitPrelude"}},
+      {"-fno-monomorphism-restriction", {"NoMonomorphismRestriction"}},
+      {"-fscoped-type-variables", {"ScopedTypeVariables"}},
+      {NULL, {NULL}},
+  };
+  size_t i = 0;
+  while (OLD_FLAGS[i].flag && strcmp(OLD_FLAGS[i].flag, flag) != 0)
+    i++;
+  return OLD_FLAGS[i].extensions;
+}

@@ -69,4 +69,7 @@ bool apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *di
 // Reports such an extension.
 void refuse_extension(LackingExtension extension, Diagnostics *diagnostics);
 
+// Returns the extensions that a flag like -fglasgow-exts stands for, and then a null.
+const char *const *extensions_of_old_flag(const char *flag);
+
 #endif

@@ -219,27 +219,12 @@ static void read_extensions(Lexer *lexer, const char *at, const char *end) {
 
 // Of GHC's flags, those that choose the language count.
 static void read_options(Lexer *lexer, const char *at, const char *end) {
-  static const struct {
-    const char *flag, *extension;
-  } OLD_FLAGS[] = {
-      {"-fallow-incoherent-instances", "IncoherentInstances"},
-      {"-fallow-overlapping-instances", "OverlappingInstances"},
-      {"-fextended-default-rules", "ExtendedDefaultRules"},
-      {"-fglasgow-exts", "FlexibleInstances"},
-      {"-fglasgow-exts", "MagicHash"},
-      {"-fglasgow-exts", "ScopedTypeVariables"},
-      {"-fglasgow-exts", "UnboxedTuples"},
-      {"-fglasgow-exts", "UnicodeSyntax"},
-      {"-fno-implicit-prelude", "NoImplicitPrelude"},
-      {"-fno-monomorphism-restriction", "NoMonomorphismRestriction"},
-      {"-fscoped-type-variables", "ScopedTypeVariables"},
-  };
   for (; (at += strspn(at, WHITE_SPACE)) < end; at += strcspn(at, WHITE_SPACE)) {
     if (has_prefix(at, "-X"))
       set_extension_at(lexer, at + 2, end_of_word(at + 2));
-    for (size_t i = 0; i < LENGTH(OLD_FLAGS); i++)
-      if (has_prefix(at, OLD_FLAGS[i].flag))
-        set_extension(lexer, intern(OLD_FLAGS[i].extension), span_between(lexer, at, at));
+    Name flag = intern_bytes(at, strspn(at, "-abcdefghijklmnopqrstuvwxyz"));
+    for (const char *const *name = extensions_of_old_flag(flag); *name; name++)
+      set_extension(lexer, intern(*name), span_between(lexer, at, at));
   }
 }
 

@@ -13,7 +13,8 @@ typedef struct {
 
 static void note_edge(void *context, Var *var) {
   EdgeSearch *search = context;
-  const Binding *target = map_get(&search->by_var, var);
+  bool may_be_member = var->top_level == search->first->var->top_level;
+  const Binding *target = may_be_member ? map_get(&search->by_var, var) : NULL;
   if (target)
     VECTOR_PUSH(search->arena, search->edges, (size_t)(target - search->first));
 }

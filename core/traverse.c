@@ -40,9 +40,11 @@ void for_each_binder(const Expr *expr, void (*visit)(void *context, Var *var), v
 }
 
 void for_each_use(const Expr *expr, void (*visit)(void *context, Var *var), void *context) {
+  // The last child continues the loop, since a body is a long chain of `let` and `case`.
+  for (size_t count = 0; (count = expr_child_count(expr)); expr = *expr_child(expr, count - 1))
+    for (size_t i = 0; i + 1 < count; i++)
+      for_each_use(*expr_child(expr, i), visit, context);
   for_each_operand(expr, visit, context);
-  for (size_t i = 0; i < expr_child_count(expr); i++)
-    for_each_use(*expr_child(expr, i), visit, context);
 }
 
 // Binders are unique and are met before their uses, so one set serves for "bound" and "listed".

@@ -6,6 +6,7 @@
 #include "passes/budget.h"
 #include "passes/canonicalize/canonicalize.h"
 #include "passes/canonicalize/rules/rules.h"
+#include "passes/compact.h"
 #include "passes/evaluate/evaluate.h"
 #include "passes/explain/explain.h"
 #include "passes/float/float.h"
@@ -67,6 +68,7 @@ const Pass PASSES[] = {
      run_ahead, NEEDS_REFINED, false},
     {"speculate-guarded", "try cheap work at once, and build its thunk only if that gets stuck",
      speculate_guarded, NEEDS_REFINED, false},
+    {"compact", "lay a large program out afresh in memory", compact_program, 0, false},
     {"outline", "cut very long functions into pieces", outline_tails, 0, false},
     {"prepare", "put Core in the form that code generation takes", prepare, 0, true},
 };
@@ -105,7 +107,7 @@ static const PassGroup LEVEL_2[] = {
      {"unhandled", "run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants",
       "canonicalize", "hoist-invariants"}},
     // Make the program first-order. Each known function can reveal another dictionary or arity.
-    {1, PHASE_FINAL, {"canonicalize"}},
+    {1, PHASE_FINAL, {"canonicalize", "compact"}},
     {4,
      PHASE_FINAL,
      {"specialise-dictionaries", "canonicalize", "arity", "canonicalize", "specialise-functions",
@@ -114,7 +116,7 @@ static const PassGroup LEVEL_2[] = {
     {1,
      PHASE_FINAL,
      {"unhandled", "split-arity", "canonicalize", "soften", "canonicalize", "sink", "choices",
-      "hoist", "canonicalize", "specialise-appends", "defunctionalise", "canonicalize"}},
+      "hoist", "canonicalize", "specialise-appends", "defunctionalise", "canonicalize", "compact"}},
     // Unbox. Evaluating early makes values of thunks, which worker/wrapper can then take apart, and
     // a worker's strictness and fields show more of both.
     {4,
@@ -124,7 +126,7 @@ static const PassGroup LEVEL_2[] = {
       "canonicalize", "specialise-functions", "specialise-constructors", "canonicalize"}},
     // Lifting comes late, since a free variable is better known than a parameter. It makes new
     // parameters, which are unboxed in turn.
-    {1, PHASE_FINAL, {"cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
+    {1, PHASE_FINAL, {"compact", "cse", "canonicalize", "sink", "lambda-lift", "canonicalize"}},
     {1, PHASE_FINAL, {"demand", "speculate", "canonicalize", "worker-wrapper", "canonicalize"}},
     // Nothing beside a tag can be unboxed further or lifted, so sums come last.
     {4, PHASE_FINAL, {"unbox-sums", "canonicalize"}},

@@ -16,7 +16,9 @@ enum {
   // A chain of bindings can yield one link to each sweep, so a large binding gets few of them.
   MOST_SWEEPS = 40,
   MOST_SWEEPS_IF_LARGE = 8,
+  MOST_SWEEPS_IF_HUGE = 3,
   LARGE_BINDING = 4000,
+  HUGE_BINDING = 32000,
   // Members of a recursive group, and bindings that floated out, can gain from another round.
   MOST_ROUNDS = 4,
   // Inlining that grows code stops when a binding reaches this size.
@@ -92,12 +94,18 @@ static void publish(Simplifier *s, const Binding *binding) {
   }
 }
 
+static int most_sweeps(size_t size) {
+  if (size < LARGE_BINDING)
+    return MOST_SWEEPS;
+  return size < HUGE_BINDING ? MOST_SWEEPS_IF_LARGE : MOST_SWEEPS_IF_HUGE;
+}
+
 static bool canonicalize_binding(Canonicalizer *round, Binding binding) {
   Simplifier *s = &round->simplifier;
   s->rw.function = binding.var;
   s->host_size = code_size(s, binding.value, SIZE_MAX);
   s->allowance = BASE_ALLOWANCE + ALLOWANCE_PER_UNIT * s->host_size;
-  int sweeps = 0, most = s->host_size < LARGE_BINDING ? MOST_SWEEPS : MOST_SWEEPS_IF_LARGE;
+  int sweeps = 0, most = most_sweeps(s->host_size);
   while (sweeps < most && sweep(s, &binding)) {
     sweeps++;
     s->host_size = code_size(s, binding.value, SIZE_MAX);

@@ -1,5 +1,5 @@
 // Fuzzes the source frontend up to type inference: decoding, literate source, lexing, layout,
-// parsing, name resolution and deriving. None of these changes the library, so it is loaded once.
+// parsing, name resolution and deriving. The library is loaded once.
 #include "frontend/source/load.h"
 #include "frontend/source/resolve/resolve.h"
 #include "frontend/source/syntax/parse.h"
@@ -33,6 +33,22 @@ static bool link_imports(const ModuleSet *set, const Module *module) {
   return true;
 }
 
+// An export list can bundle a pattern synonym with a type of the library, which is the one change
+// that a module makes to it.
+static void forget_bundles(const Module *module) {
+  static Arena lasting;
+  FOR_EACH (const MapEntry, entry, module->exported_types.entries) {
+    const Entity *type = entry->value;
+    if (type->kind != ENTITY_DATA || type->module == module)
+      continue;
+    EntityVector kept = {0};
+    for (size_t i = 0; i < type->data->bundled.count; i++)
+      if (type->data->bundled.items[i]->module != module)
+        VECTOR_PUSH(&lasting, &kept, type->data->bundled.items[i]);
+    type->data->bundled = kept;
+  }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};
   Diagnostics diagnostics = discarding_diagnostics();
@@ -45,6 +61,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   bool failed = !module || (link_imports(&set, module) && !resolve_module(&set, module));
   if (failed && !diagnostics.error_count)
     abort();
+  if (module)
+    forget_bundles(module);
   arena_release(&arena);
   return 0;
 }

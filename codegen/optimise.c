@@ -152,6 +152,19 @@ static void run_on_kernels(IrModule *module, LLVMTargetMachineRef machine, const
     LLVMRemoveEnumAttributeAtIndex(hidden.items[i], LLVMAttributeFunctionIndex, skip_kind());
 }
 
+// Without types, many copies and thunks come out the same: a tenth of the code, which the back end
+// need not see twice. A listing or a debugger should still show each under its own name.
+static void merge_equal_functions(IrModule *module, LLVMTargetMachineRef machine) {
+  const CodegenOptions *options = module->options;
+  if (options->level < 2 || options->format != CODEGEN_OBJECT || options->debug_info)
+    return;
+  for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
+       function = LLVMGetNextFunction(function))
+    if (LLVMGetLinkage(function) == LLVMInternalLinkage)
+      LLVMSetUnnamedAddress(function, LLVMGlobalUnnamedAddr);
+  run_passes(module, machine, "mergefunc");
+}
+
 void optimise_module(IrModule *module, LLVMTargetMachineRef machine) {
   char *message = NULL;
   if (LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message))
@@ -167,4 +180,5 @@ void optimise_module(IrModule *module, LLVMTargetMachineRef machine) {
                                                : THOROUGH_PASSES("O2"));
   ease_long_code(module);
   relax_stack_alignment(module);
+  merge_equal_functions(module, machine);
 }

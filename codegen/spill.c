@@ -281,7 +281,7 @@ static bool claims_inline_force(Emitter *emitter, const Var *var) {
   const Code *code = emitter->code;
   size_t most = !code->lambda ? INLINE_FORCES_PER_THUNK : 0;
   if (code->loops || (code->lambda && function_named(emitter->plan->uses, code->var)->recursive))
-    most = code->owner->trait == TRAIT_KEPT_SHORT ? most : INLINE_FORCES_PER_LOOP;
+    most = INLINE_FORCES_PER_LOOP;
   if (module->options->level < 2 || var->top_level || emitter->inline_forces == most ||
       module->inline_forces == INLINE_FORCES_PER_PROGRAM)
     return false;
@@ -290,10 +290,15 @@ static bool claims_inline_force(Emitter *emitter, const Var *var) {
   return true;
 }
 
+// A plain call is a third of the code of a test and its slow path.
+static bool is_kept_short(const Emitter *emitter) {
+  return emitter->code->owner->trait == TRAIT_KEPT_SHORT;
+}
+
 LLVMValueRef evaluate(Emitter *emitter, const Var *var, const LiveSet *live) {
   LLVMValueRef reference = read_var(emitter, var), usual = reference;
   // Unoptimised code gives each phi a word of the native frame, which deep recursion cannot afford.
-  if (emitter->module->options->level == 0) {
+  if (emitter->module->options->level == 0 || is_kept_short(emitter)) {
     note(emitter, "case %s of: evaluate it, if it is a thunk", var->name);
     return call_evaluate(emitter, save_roots(emitter, live, NULL, NULL), reference);
   }

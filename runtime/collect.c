@@ -136,13 +136,10 @@ INLINE Word copy(Collector *collector, Word reference, size_t size, bool promote
   } while (done < size);
 
   Word moved = (Word)to | tag_of(reference);
-  if (tag_of(reference) == TAG_THUNK) {
-    from[0] = (Word)&MOVED;
-    from[THUNK_TARGET] = moved;
-  } else {
-    from[0] = moved;
-  }
-  return moved;
+  if (tag_of(reference) != TAG_THUNK)
+    return from[0] = moved;
+  from[0] = (Word)&MOVED;
+  return from[THUNK_TARGET] = moved;
 }
 
 // Returns what a reference becomes, and copies its object if that has not been done.
@@ -278,8 +275,10 @@ void corec_copy_live(Space *survivors, bool ageless, Word *sp, const Space *cond
   };
   // No survivor has been copied yet, so each of these slots ends up old and is forgotten.
   Addresses *remembered = &corec_heap.remembered;
-  for (size_t i = 0; !current.major && i < remembered->count; i++)
+  for (size_t i = 0; !current.major && i < remembered->count; i++) {
+    __builtin_prefetch(remembered->items[smaller(i + LOOKAHEAD, remembered->count - 1)], 1);
     update_slots(remembered->items[i], remembered->items[i] + 1, true);
+  }
   remembered->count = 0;
   while (!current.major && corec_heap.unscanned.count)
     scan_unmoving(corec_heap.unscanned.items[--corec_heap.unscanned.count]);

@@ -6,6 +6,7 @@
 #include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
+#include "passes/analysis/groups.h"
 
 static const Shape *analyse(Flow *flow, Expr *expr);
 
@@ -41,6 +42,21 @@ static Cell *field_cells(Flow *flow, const Constructor *constructor) {
   return cells_for(flow, &flow->fields, constructor, constructor->field_count);
 }
 
+// Note [Fields by group]
+//
+//   names = map label xs          -- its elements and tails are thunks
+//   safe (q : others) = ...       -- but this list is always built whole
+//
+// What is stored in a field can be read only within its group, so each group has its own cells. The
+// constructor's own cells cover all groups, for those who ask with no place in mind.
+static Cell *group_cells(Flow *flow, const Expr *site, const Constructor *constructor) {
+  const Group *group = constructor ? map_get(&flow->groups, site) : NULL;
+  if (!group || group->is_outside || type_is_small(&constructor->data->type))
+    return NULL;
+  return cells_for(flow, &flow->group_fields, fields_in(group, constructor),
+                   constructor->field_count);
+}
+
 static const Shape *result_of(Flow *flow, Function *function) {
   if (flow->solver.current)
     solver_refresh(&flow->solver, function);
@@ -72,14 +88,21 @@ const Shape *shape_of_atom(Flow *flow, Atom atom) {
                                                       : &EVALUATED_SHAPE;
 }
 
-const Shape *shape_of_field(Flow *flow, const Shape *whole, Constructor *constructor,
-                            size_t index) {
+static const Shape *read_field(Flow *flow, const Shape *whole, Constructor *constructor,
+                               Cell *in_group, size_t index) {
   if (!shape_allows(whole, constructor))
     return whole->has_no_tag ? &DROPPED_SHAPE : whole->may_be_filler ? &FILLER_SHAPE : &NO_SHAPE;
   const Variant *variant = shape_variant(whole, constructor);
   if (variant)
     return variant->fields[index];
-  return constructor ? read_cell(flow, &field_cells(flow, constructor)[index]) : &UNKNOWN_SHAPE;
+  if (!constructor)
+    return &UNKNOWN_SHAPE;
+  return read_cell(flow, &(in_group ? in_group : field_cells(flow, constructor))[index]);
+}
+
+const Shape *shape_of_field(Flow *flow, const Shape *whole, Constructor *constructor,
+                            size_t index) {
+  return read_field(flow, whole, constructor, NULL, index);
 }
 
 // Note [Fillers]
@@ -157,6 +180,7 @@ static const Shape *analyse_construction(Flow *flow, const Expr *expr) {
   const Call *call = &expr->call;
   Constructor *constructor = expr->kind == EXPR_CONSTRUCT ? call->constructor : NULL;
   Cell *cells = constructor ? field_cells(flow, constructor) : NULL;
+  Cell *in_group = group_cells(flow, expr, constructor);
   const Shape **fields = NEW_ARRAY(arena, const Shape *, call->arg_count);
   for (size_t i = 0; i < call->arg_count; i++) {
     fields[i] = (constructor ? shape_past_tag : shape_of_atom)(flow, call->args[i]);
@@ -167,6 +191,8 @@ static const Shape *analyse_construction(Flow *flow, const Expr *expr) {
       fields[i] = shape_evaluated(arena, fields[i], true);
     if (constructor)
       write_cell(flow, &cells[i], shape_outline(arena, fields[i]));
+    if (in_group)
+      write_cell(flow, &in_group[i], shape_outline(arena, fields[i]));
   }
   return shape_built(arena, constructor, fields, call->arg_count);
 }
@@ -280,8 +306,9 @@ static const Shape *analyse_case(Flow *flow, Expr *expr) {
   bind(flow, match->binder, subject);
   for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
     Constructor *constructor = alt->kind == ALT_CONSTRUCTOR ? alt->constructor : NULL;
+    Cell *in_group = alt->var_count ? group_cells(flow, expr, constructor) : NULL;
     for (size_t i = 0; i < alt->var_count; i++)
-      bind(flow, alt->vars[i], shape_of_field(flow, subject, constructor, i));
+      bind(flow, alt->vars[i], read_field(flow, subject, constructor, in_group, i));
     result = shape_either(arena_of(flow), result, analyse(flow, alt->body));
   }
   return result;
@@ -351,6 +378,13 @@ static void admit_strangers(Flow *flow, const Type *type, Map *seen) {
   }
 }
 
+static void note_groups(Flow *flow) {
+  Groups groups = find_groups(flow->solver.index);
+  FOR_EACH (const ExprSite, site, groups.exprs)
+    if (site->expr->kind == EXPR_CONSTRUCT || site->expr->kind == EXPR_CASE)
+      map_put(arena_of(flow), &flow->groups, site->expr, site->group);
+}
+
 Flow *analyse_flow(const UseIndex *index, FlowMode mode) {
   Arena *arena = index->arena;
   Flow *flow = NEW(arena, Flow);
@@ -371,6 +405,8 @@ Flow *analyse_flow(const UseIndex *index, FlowMode mode) {
   }
   for (size_t i = 0; i < index->functions.count; i++)
     flow->results[i].shape = &NO_SHAPE;
+  if (index->program->stage != STAGE_RULES)
+    note_groups(flow);
   solver_run(&flow->solver);
   return flow;
 }

@@ -31,6 +31,8 @@ typedef struct {
   Cell *results;              // By function number.
   Readers *parameter_readers; // By function number.
   Map fields;                 // A constructor's Cells.
+  Map groups;                 // The Group of each construction and `case`.
+  Map group_fields;           // The Cells of a constructor within a group.
   Map knots;                  // Those of a recursive Let.
   Aliases aliases;
   Map references;           // The Cell for the contents of each class of mutable variables.

@@ -328,6 +328,13 @@ Group *part_of_group(const Group *group, OutlineKind kind, size_t count, size_t 
   return outline ? outline->parts[index] : NULL;
 }
 
+Group **fields_in(const Group *group, const Constructor *constructor) {
+  const Outline *outline = group->outlines.items;
+  while (outline->constructor != constructor)
+    outline++;
+  return outline->parts;
+}
+
 DataType *data_type_of_group(const Group *group) {
   DataType *data = NULL;
   for (size_t i = 0; i < group->outlines.count; i++) {

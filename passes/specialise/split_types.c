@@ -26,13 +26,6 @@ typedef struct {
   Map layouts; // From a data type to the Map from each layout of its groups to a copy, or to null.
 } TypeSplitter;
 
-static Group **fields_in(const Group *group, const Constructor *constructor) {
-  const Outline *outline = group->outlines.items;
-  while (outline->constructor != constructor)
-    outline++;
-  return outline->parts;
-}
-
 static void note_reads(TypeSplitter *splitter, const ExprSite *site) {
   const Case *match = &site->expr->match;
   for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++)

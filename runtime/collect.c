@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48, NEWEST_ROOTS = 64 };
+enum { DEEPEST_SELECTION = 16, LOOKAHEAD = 48, NEWEST_ROOTS = 64, MOST_FETCHED = 16 };
 
 typedef struct {
   Word start, size;
@@ -296,13 +296,10 @@ void corec_copy_live(Space *survivors, bool ageless, Word *sp, const Space *cond
 INLINE void mark_slots(Word *bits, const Word *slot, const Word *end) {
   for (; slot < end; slot++) {
     Word reference = *slot, index = (reference - (Word)corec_heap.old.start) / sizeof(Word);
-    if (tag_of(reference) == TAG_IMMEDIATE)
-      continue;
     if (!contains(range_between(corec_heap.old.start, corec_heap.old.next), reference)) {
       mark(reference);
     } else if (!(bits[index / 64] >> index % 64 & 1)) {
       bits[index / 64] |= (Word)1 << index % 64;
-      __builtin_prefetch(object_of(reference));
       push_address(&corec_heap.unscanned, object_of(reference));
     }
   }
@@ -329,14 +326,18 @@ INLINE size_t mark_fields(Word *bits, Word *object) {
 size_t corec_count_live(const Word *sp) {
   Addresses *pending = &corec_heap.unscanned;
   Word *bits = corec_zeroed(space_used(corec_heap.old) / 64 + sizeof(Word));
-  size_t words = 0;
+  Word *fetching[MOST_FETCHED]; // A queue in which an object waits while it comes from memory.
+  size_t words = 0, entered = 0, left = 0;
   start_marking();
   for (Word *at = corec_heap.survivors.start; at < corec_heap.survivors.next;
        at += object_size(at, info_of(at)))
     push_address(pending, at);
   for (const Word *root = corec_roots; root <= sp; root++) {
-    while (pending->count)
-      words += mark_fields(bits, pending->items[--pending->count]);
+    while (pending->count || left < entered)
+      if (pending->count && entered - left < MOST_FETCHED)
+        __builtin_prefetch(fetching[entered++ % MOST_FETCHED] = pending->items[--pending->count]);
+      else
+        words += mark_fields(bits, fetching[left++ % MOST_FETCHED]);
     mark_slots(bits, root, root + (root < sp));
   }
   for (LargeObject *large = corec_heap.large; large; large = large->next)

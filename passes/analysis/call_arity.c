@@ -20,6 +20,7 @@
 // used just as its parameter is.
 #include "passes/analysis/call_arity.h"
 
+#include "passes/analysis/groups.h"
 #include "passes/analysis/solver.h"
 
 enum {
@@ -183,20 +184,26 @@ static void use_arguments(CallArities *all, const Var *callee, const Call *call)
   }
 }
 
+// Returns the arguments of a call whose result is then given `outer`.
+static Arity arguments_of(Arena *arena, const Call *call, Arity outer) {
+  size_t count = call->arg_count + outer.count;
+  const Type **types = NEW_ARRAY(arena, const Type *, count);
+  for (size_t i = 0; i < count; i++)
+    types[i] = i < call->arg_count ? atom_type(call->args[i]) : outer.types[i - call->arg_count];
+  return (Arity){types, count, outer.count ? outer.result : call->result};
+}
+
 // Twins are equal, so a call may count for one and then the other as its context becomes clearer.
 static void walk_application(CallArities *all, const Expr *expr, Arity outer) {
   const Call *call = &expr->call;
-  size_t count = call->arg_count + outer.count;
+  Arity supplied = arguments_of(all->arena, call, outer);
   const Var *callee = call->function, *twin = all->twins ? map_get(all->twins, callee) : NULL;
   if (twin) {
-    callee = count > entry_for(all, twin)->value->lambda.param_count ? twin : callee;
+    callee = supplied.count > entry_for(all, twin)->value->lambda.param_count ? twin : callee;
     map_put(all->arena, &all->callees, expr, callee);
   }
-  const Type **types = NEW_ARRAY(all->arena, const Type *, count);
-  for (size_t i = 0; i < count; i++)
-    types[i] = i < call->arg_count ? atom_type(call->args[i]) : outer.types[i - call->arg_count];
   use_arguments(all, callee, call);
-  use(all, callee, (Arity){types, count, outer.count ? outer.result : call->result});
+  use(all, callee, supplied);
 }
 
 // Walks code that runs apart from the current path, and returns the outer thunks that it uses.
@@ -370,4 +377,46 @@ const Arity *higher_arity(const CallArities *arities, const Var *var) {
 Var *counted_callee(const CallArities *arities, const Expr *call) {
   Var *callee = map_get(&arities->callees, call);
   return callee ? callee : call->call.function;
+}
+
+// The later arguments of a call go to what the function returns, which is of another group.
+static void supply_groups(Arena *arena, Map *least, const ExprSite *site) {
+  const Group *group = site->group;
+  for (Arity rest = arguments_of(arena, &site->expr->call, NO_ARGUMENTS); rest.count;
+       rest = later_arguments(rest, 1), group = part_of_group(group, OUTLINE_FUNCTION, 2, 1)) {
+    const Arity *known = map_get(least, group);
+    Arity common = known ? common_arguments(*known, rest) : rest;
+    map_put(arena, least, group, COPY_ARRAY(arena, Arity, &common, 1));
+  }
+}
+
+// A group may also hold functions of other types, which are then never called.
+static bool can_take(const Type *function, Arity arity) {
+  for (size_t i = 0; i < arity.count; i++, function = function->function.result)
+    if (function->kind != TYPE_FUNCTION || !types_agree(function->function.param, arity.types[i]))
+      return false;
+  return function->kind != TYPE_NEVER && types_agree(function, arity.result);
+}
+
+// Note [Functions in data]
+//
+//   eval env (Lambda x body) = return (Function (\value -> eval ((x, value) : env) body))
+//
+// The walk above loses sight of this lambda, and so `eval` would have to return an action. But only
+// the calls in its group can reach it, and each of those supplies the state too.
+const Arity *find_group_arities(const UseIndex *index) {
+  Arity *arities = NEW_ARRAY(index->arena, Arity, index->functions.count);
+  Groups groups = find_groups(index);
+  Map least = {0};
+  FOR_EACH (const ExprSite, site, groups.exprs)
+    if (site->expr->kind == EXPR_APPLY)
+      supply_groups(index->arena, &least, site);
+  FOR_EACH (const ExprSite, site, groups.exprs) {
+    const Arity *arity = site->name && !site->name->soft ? map_get(&least, site->group) : NULL;
+    if (arity && !site->group->is_outside && !site->group->needs_closures &&
+        arity->count > site->expr->lambda.param_count &&
+        can_take(lambda_type(index->arena, &site->expr->lambda), *arity))
+      arities[function_named(index, site->name)->number] = *arity;
+  }
+  return arities;
 }

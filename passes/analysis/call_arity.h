@@ -25,4 +25,8 @@ const Arity *higher_arity(const CallArities *arities, const Var *var);
 // Returns the function of which a call was counted as a use.
 Var *counted_callee(const CallArities *arities, const Expr *call);
 
+// Returns, by function number, the further arguments that every call in a function's group
+// supplies. The program must have no rules.
+const Arity *find_group_arities(const UseIndex *index);
+
 #endif

@@ -49,15 +49,15 @@ typedef struct {
   PassContext *context;
   const UseIndex *index;
   const CallArities *supplied;
-  const Arity *cheap; // By function number; null while `supplied` is in use.
+  const Arity *chosen; // By function number; null while `supplied` is in use.
 } Expander;
 
 static const Arity *new_arity(const Expander *expander, const Var *var) {
-  if (!expander->cheap)
+  if (!expander->chosen)
     return higher_arity(expander->supplied, var);
   const Function *function = function_named(expander->index, var);
-  return function && expander->cheap[function->number].count ? &expander->cheap[function->number]
-                                                             : NULL;
+  return function && expander->chosen[function->number].count ? &expander->chosen[function->number]
+                                                              : NULL;
 }
 
 static void expand_in(Expander *expander, Expr *expr);
@@ -99,7 +99,11 @@ void raise_arities(PassContext *context) {
   expand_all(&expander);
   if (context->changed)
     return;
-  expander.cheap = find_cheap_arities(expander.index);
+  expander.chosen = find_cheap_arities(expander.index);
+  expand_all(&expander);
+  if (context->changed || context->program->stage == STAGE_RULES)
+    return;
+  expander.chosen = find_group_arities(expander.index);
   expand_all(&expander);
 }
 

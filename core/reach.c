@@ -73,8 +73,7 @@ static void require_reached(void *context, Var *var) {
 }
 
 // A rule is live if all that its left side names is reached. Those that go first stay anyway, so
-// that
-// --trace-rewrites can say why they never fired.
+// that --trace-rewrites can say why they never fired.
 static void reach_through_rules(Reach *search, RuleVector rules) {
   for (size_t i = 0; i < rules.count; i++) {
     const Rule *rule = rules.items[i];

@@ -100,8 +100,7 @@ static const PassGroup LEVEL_1[] = {
 
 static const PassGroup LEVEL_2[] = {
     // Rules match methods at known instances, so dictionaries go before lists fuse. Invariants
-    // float
-    // both before that, or they would fuse into the loop, and after, when inlining has shown more.
+    // float before that, or they would fuse into the loop, and again when inlining has shown more.
     {1,
      PHASE_FIRST,
      {"unhandled", "run-once", "unpack", "specialise-dictionaries", "sink", "hoist-invariants",

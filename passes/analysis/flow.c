@@ -6,7 +6,6 @@
 #include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
-#include "passes/analysis/groups.h"
 
 static const Shape *analyse(Flow *flow, Expr *expr);
 
@@ -50,11 +49,16 @@ static Cell *field_cells(Flow *flow, const Constructor *constructor) {
 // What is stored in a field can be read only within its group, so each group has its own cells. The
 // constructor's own cells cover all groups, for those who ask with no place in mind.
 static Cell *group_cells(Flow *flow, const Expr *site, const Constructor *constructor) {
-  const Group *group = constructor ? map_get(&flow->groups, site) : NULL;
+  const Group *group = constructor ? map_get(&flow->site_groups, site) : NULL;
   if (!group || group->is_outside || type_is_small(&constructor->data->type))
     return NULL;
   return cells_for(flow, &flow->group_fields, fields_in(group, constructor),
                    constructor->field_count);
+}
+
+bool holds_only_values(const Flow *flow, const Outline *outline, size_t index) {
+  const Cell *cells = map_get(&flow->group_fields, outline->parts);
+  return !cells || cells[index].shape->evaluated;
 }
 
 static const Shape *result_of(Flow *flow, Function *function) {
@@ -379,10 +383,10 @@ static void admit_strangers(Flow *flow, const Type *type, Map *seen) {
 }
 
 static void note_groups(Flow *flow) {
-  Groups groups = find_groups(flow->solver.index);
-  FOR_EACH (const ExprSite, site, groups.exprs)
+  flow->groups = find_groups(flow->solver.index);
+  FOR_EACH (const ExprSite, site, flow->groups.exprs)
     if (site->expr->kind == EXPR_CONSTRUCT || site->expr->kind == EXPR_CASE)
-      map_put(arena_of(flow), &flow->groups, site->expr, site->group);
+      map_put(arena_of(flow), &flow->site_groups, site->expr, site->group);
 }
 
 Flow *analyse_flow(const UseIndex *index, FlowMode mode) {

@@ -3,6 +3,7 @@
 #define PASSES_ANALYSIS_FLOW_H
 
 #include "passes/analysis/aliases.h"
+#include "passes/analysis/groups.h"
 #include "passes/analysis/shape.h"
 #include "passes/analysis/solver.h"
 #include "support/map.h"
@@ -31,7 +32,8 @@ typedef struct {
   Cell *results;              // By function number.
   Readers *parameter_readers; // By function number.
   Map fields;                 // A constructor's Cells.
-  Map groups;                 // The Group of each construction and `case`.
+  Groups groups;              // Empty while the program has rules.
+  Map site_groups;            // The Group of each construction and `case`.
   Map group_fields;           // The Cells of a constructor within a group.
   Map knots;                  // Those of a recursive Let.
   Aliases aliases;
@@ -48,6 +50,9 @@ const Shape *shape_of_atom(Flow *flow, Atom atom);
 
 // Returns the shape of a field, if `whole` is built with `constructor`; null for a tuple.
 const Shape *shape_of_field(Flow *flow, const Shape *whole, Constructor *constructor, size_t index);
+
+// Tells whether no thunk is stored in a field of a group that is not outside the program.
+bool holds_only_values(const Flow *flow, const Outline *outline, size_t index);
 
 // Returns the shape of what the mutable variables of a class hold.
 const Shape *contents_of_references(Flow *flow, size_t class);

@@ -1,9 +1,9 @@
 // Defunctionalisation (Reynolds, 1972), one group at a time: where only a few lambdas can reach an
 // unknown call, they become constructors that hold their free variables.
 //
-//   \x -> x + k   ==>   Closure1 k        apply = \c x -> case c of Closure1 k -> x + k
-//   \x -> f (g x) ==>   Closure2 f g                                Closure2 f g -> apply f (apply
-//   g x) h 3           ==>   apply h 3
+//   \x -> x + k    ==>  Closure1 k       apply = \c x -> case c of
+//   \x -> f (g x)  ==>  Closure2 f g       Closure1 k   -> x + k
+//   h 3            ==>  apply h 3          Closure2 f g -> apply f (apply g x)
 //
 // Leaves: a known function, so that demand analysis and worker/wrapper can unbox the calls.
 #include "passes/specialise/by_group.h"

@@ -1,7 +1,7 @@
 // Splitting: values of one data type that never meet need not share a layout.
 //
-//   data Stack a = Bottom | Push !a (Stack a)   ==>   data Stack'1 a = Bottom'1 | Push'1 !a
-//   (Stack'1 a)
+//   data Stack a = Bottom | Push !a (Stack a)
+//     ==>  data Stack'1 a = Bottom'1 | Push'1 !a (Stack'1 a)
 //
 // A group in which some field only ever holds one kind of small box, evaluated, gets a copy of the
 // type, if that field holds other things elsewhere. No code is copied. Lists and tuples always need
@@ -19,40 +19,14 @@
 typedef struct {
   PassContext *context;
   Flow *flow;
-
-  // A field of a group is known by its place in an Outline's `parts`.
-  Map read_from;  // From a pattern's variable to its field.
-  Map lazy_parts; // The set of fields in which a thunk may be stored.
   Map layouts; // From a data type to the Map from each layout of its groups to a copy, or to null.
 } TypeSplitter;
-
-static void note_reads(TypeSplitter *splitter, const ExprSite *site) {
-  const Case *match = &site->expr->match;
-  for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++)
-    for (size_t i = 0; alt->kind == ALT_CONSTRUCTOR && i < alt->var_count; i++)
-      map_put(splitter->context->scratch, &splitter->read_from, alt->vars[i],
-              &fields_in(site->group, alt->constructor)[i]);
-}
-
-// What is only copied from the same field brings no thunk there.
-static void note_thunks(TypeSplitter *splitter, const ExprSite *site) {
-  const Call *built = &site->expr->call;
-  Group **fields = fields_in(site->group, built->constructor);
-  for (size_t i = 0; i < built->arg_count; i++) {
-    Atom operand = built->args[i];
-    if (operand.kind == ATOM_VAR && !built->constructor->fields[i].strict &&
-        !shape_of_atom(splitter->flow, operand)->evaluated &&
-        map_get(&splitter->read_from, operand.var) != &fields[i])
-      map_add(splitter->context->scratch, &splitter->lazy_parts, &fields[i]);
-  }
-}
 
 static const DataType *small_box_in(const TypeSplitter *splitter, const Outline *outline,
                                     size_t index) {
   const DataType *data = data_type_of_group(outline->parts[index]);
-  return data && is_number_box(data) && !map_has(&splitter->lazy_parts, &outline->parts[index])
-             ? data
-             : NULL;
+  return data && is_number_box(data) && holds_only_values(splitter->flow, outline, index) ? data
+                                                                                          : NULL;
 }
 
 // Returns a text that says which fields could be bare; it is empty if none could.
@@ -140,21 +114,14 @@ static void replace_constructor(Constructor **constructor, const Group *group) {
 void split_types(PassContext *context) {
   const UseIndex *index = index_uses(context->scratch, context->program);
   TypeSplitter splitter = {.context = context, .flow = analyse_flow(index, FLOW_AS_WRITTEN)};
-  Groups groups = find_groups(index);
-  const ExprSite *first = groups.exprs.items, *end = first + groups.exprs.count;
-  for (const ExprSite *site = first; site < end; site++)
-    if (site->expr->kind == EXPR_CASE)
-      note_reads(&splitter, site);
-  for (const ExprSite *site = first; site < end; site++)
-    if (site->expr->kind == EXPR_CONSTRUCT)
-      note_thunks(&splitter, site);
+  Groups groups = splitter.flow->groups;
   if (!choose_copies(&splitter, &groups))
     return;
   retype_groups(context, &groups);
   FOR_EACH (const AtomSite, site, groups.atoms)
     if (site->atom->kind == ATOM_CONSTRUCTOR)
       replace_constructor(&site->atom->constructor, site->group);
-  for (const ExprSite *site = first; site < end; site++) {
+  FOR_EACH (const ExprSite, site, groups.exprs) {
     if (site->expr->kind == EXPR_CONSTRUCT)
       replace_constructor(&site->expr->call.constructor, site->group);
     for (size_t i = 0; site->expr->kind == EXPR_CASE && i < site->expr->match.alt_count; i++)

@@ -143,10 +143,10 @@ static void bind(Flow *flow, const Var *var, const Shape *shape) {
 // in memory at once. Used in their order, both halves stream. Such a thunk trails: strictness
 // analysis lets it be evaluated early only if no other work comes before its use.
 //
-// A lazy selection trails where it is returned beside what is built from its sibling. So does a
-// thunk that holds a trailing one, or a State#, as one from unsafeInterleaveIO does. The mark is
-// followed through results and arguments, but not round a loop, where it would make accumulators
-// lazy.
+// A lazy selection trails where it is returned beside what is built from its sibling, or goes to
+// a function or a join point, which may do that. So does a thunk that holds a trailing one, or a
+// State#, as one from unsafeInterleaveIO does. The mark is followed through results and arguments,
+// but not round a loop, where it would make accumulators lazy.
 static bool has_consumed_sibling(Flow *flow, Atom operand, const Expr *site) {
   const UseIndex *index = flow->solver.index;
   const Expr *value = operand.kind == ATOM_VAR ? var_info(index, operand.var)->value : NULL;
@@ -205,6 +205,8 @@ static void pass_arguments(Flow *flow, const Function *callee, const Atom *args)
   for (size_t i = 0; i < callee->lambda->param_count; i++) {
     const Var *param = callee->lambda->params[i];
     const Shape *passed = (callee->is_join ? shape_of_atom : shape_past_tag)(flow, args[i]);
+    if (!passed->evaluated && has_consumed_sibling(flow, args[i], NULL))
+      passed = shape_trailing(arena_of(flow), passed, true);
     if (is_within_group(flow->function, callee))
       passed = shape_trailing(arena_of(flow), passed, false);
     const Shape *old = flow->shapes[var_number(flow->solver.index, param)];

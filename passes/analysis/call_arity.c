@@ -140,6 +140,18 @@ static Arity common_arguments(Arity left, Arity right) {
   return count > 0 && left.result->kind == TYPE_NEVER ? right : left;
 }
 
+// A value may reach a call that is meant for another type, and so is never made with it: in another
+// branch of a match on a GADT, or elsewhere in its group. `if_unknown` answers for a type variable.
+static bool can_take(const Type *type, Arity arity, bool if_unknown) {
+  for (size_t i = 0; i < arity.count; i++, type = type->function.result) {
+    if (type->kind != TYPE_FUNCTION)
+      return if_unknown && (type->kind == TYPE_VARIABLE || type->kind == TYPE_NEVER);
+    if (!types_agree(type->function.param, arity.types[i]))
+      return false;
+  }
+  return type->kind == TYPE_NEVER ? if_unknown : types_agree(type, arity.result);
+}
+
 static void use(CallArities *all, const Var *var, Arity supplied) {
   CallUsage *usage = usage_of(all, var);
   if (!usage)
@@ -177,10 +189,11 @@ static void use_arguments(CallArities *all, const Var *callee, const Call *call)
     if (!var || !usage_of(all, var))
       continue;
     const CallUsage *param = parameter_for(all, callee, call, i);
+    bool fits = param && param->least.count && can_take(var->type, param->least, true);
     if (!param || param->used)
-      use(all, var, param ? param->least : NO_ARGUMENTS);
+      use(all, var, fits ? param->least : NO_ARGUMENTS);
     if (param && param->shared)
-      use(all, var, param->least);
+      use(all, var, fits ? param->least : NO_ARGUMENTS);
   }
 }
 
@@ -390,14 +403,6 @@ static void supply_groups(Arena *arena, Map *least, const ExprSite *site) {
   }
 }
 
-// A group may also hold functions of other types, which are then never called.
-static bool can_take(const Type *function, Arity arity) {
-  for (size_t i = 0; i < arity.count; i++, function = function->function.result)
-    if (function->kind != TYPE_FUNCTION || !types_agree(function->function.param, arity.types[i]))
-      return false;
-  return function->kind != TYPE_NEVER && types_agree(function, arity.result);
-}
-
 // Note [Functions in data]
 //
 //   eval env (Lambda x body) = return (Function (\value -> eval ((x, value) : env) body))
@@ -415,7 +420,7 @@ const Arity *find_group_arities(const UseIndex *index) {
     const Arity *arity = site->name && !site->name->soft ? map_get(&least, site->group) : NULL;
     if (arity && !site->group->is_outside && !site->group->needs_closures &&
         arity->count > site->expr->lambda.param_count &&
-        can_take(lambda_type(index->arena, &site->expr->lambda), *arity))
+        can_take(lambda_type(index->arena, &site->expr->lambda), *arity, false))
       arities[function_named(index, site->name)->number] = *arity;
   }
   return arities;

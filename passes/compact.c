@@ -1,5 +1,5 @@
 // Rewriting leaves the nodes of a program scattered among dead ones. Once they outgrow the cache, a
-// walk waits for memory at each node, and every pass takes twice as long. A copy has its nodes, its
+// walk waits for memory at each node, and a pass can take twice as long. A copy has its nodes, its
 // variables and their entries in side tables in the order of a walk.
 //
 // Needs: nothing. Leaves: the same program.

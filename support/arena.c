@@ -17,6 +17,15 @@ struct ArenaBlock {
   char bytes[];
 };
 
+// Returns a zeroed block that arena_clear has kept, or null.
+static ArenaBlock *take_spare(Arena *arena) {
+  ArenaBlock *block = arena->spares;
+  if (!block)
+    return NULL;
+  arena->spares = block->previous;
+  return memset(block, 0, LARGE_BLOCK_SIZE);
+}
+
 static void add_block(Arena *arena, size_t needed) {
   size_t total = arena->blocks ? arena->blocks->total : 0;
   size_t size = total < USUAL_BLOCK_SIZE   ? FIRST_BLOCK_SIZE + total
@@ -24,7 +33,8 @@ static void add_block(Arena *arena, size_t needed) {
                                            : LARGE_BLOCK_SIZE;
   if (size < sizeof(ArenaBlock) + needed)
     size = sizeof(ArenaBlock) + needed;
-  ArenaBlock *block = allocate_block(size);
+  ArenaBlock *block = size == LARGE_BLOCK_SIZE ? take_spare(arena) : NULL;
+  block = block ? block : allocate_block(size);
   if (!block) {
     fputs("corec: error: out of memory\n", stderr);
     exit(EXIT_FAILURE);
@@ -32,7 +42,7 @@ static void add_block(Arena *arena, size_t needed) {
   block->previous = arena->blocks;
   block->size = size;
   block->total = total + size;
-  *arena = (Arena){block, block->bytes, (char *)block + size};
+  *arena = (Arena){block, block->bytes, (char *)block + size, arena->spares};
 }
 
 void *arena_allocate(Arena *arena, size_t size) {
@@ -55,11 +65,25 @@ char *arena_format(Arena *arena, const char *format, ...) {
   return text.bytes;
 }
 
-void arena_release(Arena *arena) {
-  for (ArenaBlock *block = arena->blocks; block;) {
-    ArenaBlock *previous = block->previous;
-    free_block(block, block->size);
-    block = previous;
+void arena_clear(Arena *arena) {
+  ArenaBlock *spares = arena->spares;
+  for (ArenaBlock *block = arena->blocks, *previous; block; block = previous) {
+    previous = block->previous;
+    if (block->size == LARGE_BLOCK_SIZE) {
+      block->previous = spares;
+      spares = block;
+    } else {
+      free_block(block, block->size);
+    }
   }
-  *arena = (Arena){0};
+  *arena = (Arena){.spares = spares};
+}
+
+void arena_release(Arena *arena) {
+  arena_clear(arena);
+  for (ArenaBlock *block = arena->spares, *previous; block; block = previous) {
+    previous = block->previous;
+    free_block(block, block->size);
+  }
+  arena->spares = NULL;
 }

@@ -10,6 +10,7 @@ typedef struct ArenaBlock ArenaBlock;
 typedef struct {
   ArenaBlock *blocks;
   char *next, *end;
+  ArenaBlock *spares;
 } Arena;
 
 // Returns zeroed memory aligned for pointers and doubles. Ends the compiler if there is none.
@@ -23,6 +24,10 @@ char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(
 
 // Frees everything in the arena and leaves it empty.
 void arena_release(Arena *arena);
+
+// Empties the arena too, but keeps its large blocks for what comes next. Fresh pages from the
+// system would take up to a third of the time of a pass over a large program.
+void arena_clear(Arena *arena);
 
 #define NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (count)))

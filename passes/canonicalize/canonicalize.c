@@ -172,7 +172,7 @@ static bool run_round(PassContext *context, int phase) {
         round.again = true;
   }
   program->bindings = round.done;
-  arena_release(context->scratch);
+  arena_clear(context->scratch);
   return round.again;
 }
 

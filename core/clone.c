@@ -1,5 +1,6 @@
 #include "core/clone.h"
 
+#include "core/properties.h"
 #include "core/traverse.h"
 
 void cloner_substitute(Cloner *cloner, const Var *var, Atom atom) {
@@ -24,18 +25,27 @@ static Var **clone_binders(Cloner *cloner, Var *const *vars, size_t count) {
   return copies;
 }
 
+void replace_callee(Arena *arena, Expr *expr, Atom callee) {
+  Var *function = atom_as_var(callee);
+  if (!function) {
+    *expr = *expr_unreachable(arena);
+  } else if (expr->kind == EXPR_JUMP || function->type == expr->call.function->type ||
+             call_fits_type(&expr->call, function->type)) {
+    expr->call.function = function;
+  } else { // See Note [Calls that are never made].
+    Expr *call = COPY_ARRAY(arena, Expr, expr, 1);
+    Var *untyped = call->call.function = var_new(arena, function->name, type_any(), expr->span);
+    *expr = *expr_like(call, expr_eval(arena, expr_var(arena, function), untyped, call));
+  }
+}
+
 static void clone_operands(Cloner *cloner, Expr *copy) {
   Call *call = &copy->call;
   call->args = COPY_ARRAY(cloner->arena, Atom, call->args, call->arg_count);
   for (size_t i = 0; i < call->arg_count; i++)
     call->args[i] = clone_atom(cloner, call->args[i]);
-  if (copy->kind != EXPR_APPLY && copy->kind != EXPR_JUMP)
-    return;
-  Atom function = clone_atom(cloner, atom_var(call->function));
-  if (function.kind == ATOM_VAR)
-    call->function = function.var;
-  else
-    *copy = *expr_unreachable(cloner->arena);
+  if (copy->kind == EXPR_APPLY || copy->kind == EXPR_JUMP)
+    replace_callee(cloner->arena, copy, clone_atom(cloner, atom_var(call->function)));
 }
 
 static void clone_let(Cloner *cloner, Let *let) {
@@ -63,7 +73,7 @@ Expr *clone_with(Cloner *cloner, const Expr *expr) {
     clone_case(cloner, &copy->match);
   else
     clone_let(cloner, &copy->let);
-  for (size_t i = 0; i < expr_child_count(copy); i++)
+  for (size_t i = 0; i < expr_child_count(expr); i++) // A call has none, whatever it has become.
     *expr_child(copy, i) = clone_with(cloner, *expr_child(copy, i));
   return copy;
 }

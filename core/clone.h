@@ -27,4 +27,7 @@ Expr *clone_with(Cloner *cloner, const Expr *expr);
 // Returns a copy that has the same free variables.
 Expr *clone_expr(Arena *arena, const Expr *expr);
 
+// Makes a call or a jump go to another callee. The node may become one of another kind.
+void replace_callee(Arena *arena, Expr *expr, Atom callee);
+
 #endif

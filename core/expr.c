@@ -109,7 +109,8 @@ Expr *expr_bind(Arena *arena, Var *var, Expr *value, Expr *body) {
 }
 
 Expr *expr_unreachable(Arena *arena) {
-  static const char MESSAGE[] = "internal error: reached code that was taken to be dead";
+  static const char MESSAGE[] =
+      "internal error: reached code that was taken to be dead (or a wrong unsafeCoerce)";
   Atom message = atom_string(arena, MESSAGE, sizeof MESSAGE - 1);
   return expr_primop(arena, PRIM_FAIL, &message);
 }

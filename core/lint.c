@@ -161,8 +161,9 @@ static void check_application(Linter *lint, const Call *call) {
   if (call->arg_count == 0)
     complain(lint, "'%s' is applied to nothing", function->name);
 
-  size_t given = 0;
-  for (; given < call->arg_count && type->kind == TYPE_FUNCTION; given++) {
+  // Only a lambda's own parameters are certain; see Note [Calls that are never made].
+  size_t given = 0, certain = lint->compares_types ? SIZE_MAX : lambda ? lambda->param_count : 0;
+  for (; given < call->arg_count && given < certain && type->kind == TYPE_FUNCTION; given++) {
     check_operand(lint, function->name, call, given, type->function.param);
     type = type->function.result;
   }

@@ -9,8 +9,8 @@
 bool lint_program(const Program *program, Diagnostics *diagnostics);
 
 // Reports where a program that passed lint_program takes a value of one data type for another, or
-// for a function. Passes may leave that in code that cannot run, so it is no rule of Core's. Tells
-// whether there was no error.
+// for a function, or calls an unknown function against its type. Passes may leave that under a
+// GADT, so it is no rule of Core's. Tells whether there was no error.
 bool lint_data_types(const Program *program, bool only_warn, Diagnostics *diagnostics);
 
 // Checks what the stage promises of a program that passes lint_program.

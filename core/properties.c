@@ -66,6 +66,31 @@ bool is_dead_end(const Expr *expr) {
   return false;
 }
 
+// Note [Calls that are never made]
+//
+//   probe Boxed f = f 1          -- f :: Int -> Int
+//   probe Bare  _ = 0            -- here it is Double# -> Double#
+//
+// Once `probe` is inlined with an unknown tag, a function of the second type meets the call that is
+// meant for the first. If it is a known lambda, no code can be made for that call, which is dead
+// since the program was well typed. A variable's type proves nothing of the kind: it may have been
+// taken from one branch of such a match. So a call that only disagrees with that stays.
+bool call_fits_lambda(const Call *call, const Lambda *lambda) {
+  for (size_t i = 0; i < call->arg_count && i < lambda->param_count; i++)
+    if (!types_agree(atom_type(call->args[i]), lambda->params[i]->type))
+      return false;
+  return types_agree(call->arg_count >= lambda->param_count ? lambda->result : type_any(),
+                     call->arg_count <= lambda->param_count ? call->result : type_any());
+}
+
+bool call_fits_type(const Call *call, const Type *type) {
+  size_t given = 0;
+  for (; given < call->arg_count && type->kind == TYPE_FUNCTION; type = type->function.result)
+    if (!types_agree(atom_type(call->args[given++]), type->function.param))
+      return false;
+  return types_agree(type, given == call->arg_count ? call->result : type_any());
+}
+
 bool passes_state(const Call *call) {
   for (size_t i = 0; i < call->arg_count; i++)
     if (type_rep(atom_type(call->args[i])) == REP_VOID)

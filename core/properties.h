@@ -22,6 +22,10 @@ bool is_exit(const Expr *expr);
 // Tells whether it plainly never returns. It may have effects first.
 bool is_dead_end(const Expr *expr);
 
+// Each tells whether a call passes and expects values as such a callee holds them.
+bool call_fits_lambda(const Call *call, const Lambda *lambda);
+bool call_fits_type(const Call *call, const Type *type);
+
 // Each tells whether a State# is among the arguments, the parameters, or the components.
 bool passes_state(const Call *call);
 bool takes_state(const Lambda *lambda);

@@ -140,18 +140,6 @@ static Arity common_arguments(Arity left, Arity right) {
   return count > 0 && left.result->kind == TYPE_NEVER ? right : left;
 }
 
-// A value may reach a call that is meant for another type, and so is never made with it: in another
-// branch of a match on a GADT, or elsewhere in its group. `if_unknown` answers for a type variable.
-static bool can_take(const Type *type, Arity arity, bool if_unknown) {
-  for (size_t i = 0; i < arity.count; i++, type = type->function.result) {
-    if (type->kind != TYPE_FUNCTION)
-      return if_unknown && (type->kind == TYPE_VARIABLE || type->kind == TYPE_NEVER);
-    if (!types_agree(type->function.param, arity.types[i]))
-      return false;
-  }
-  return type->kind == TYPE_NEVER ? if_unknown : types_agree(type, arity.result);
-}
-
 static void use(CallArities *all, const Var *var, Arity supplied) {
   CallUsage *usage = usage_of(all, var);
   if (!usage)
@@ -189,11 +177,11 @@ static void use_arguments(CallArities *all, const Var *callee, const Call *call)
     if (!var || !usage_of(all, var))
       continue;
     const CallUsage *param = parameter_for(all, callee, call, i);
-    bool fits = param && param->least.count && can_take(var->type, param->least, true);
+    Arity supplied = param ? param->least : NO_ARGUMENTS;
     if (!param || param->used)
-      use(all, var, fits ? param->least : NO_ARGUMENTS);
+      use(all, var, supplied);
     if (param && param->shared)
-      use(all, var, fits ? param->least : NO_ARGUMENTS);
+      use(all, var, supplied);
   }
 }
 
@@ -383,7 +371,8 @@ const Arity *higher_arity(const CallArities *arities, const Var *var) {
   if (!is_function(usage))
     return is_expandable_thunk(usage) && !var->top_level ? &usage->least : NULL;
   const Lambda *lambda = &usage->value->lambda;
-  bool takes_more = usage->least.count > lambda->param_count && lambda->result->kind != TYPE_NEVER;
+  bool takes_more =
+      usage->least.count > lambda->param_count && type_rep(lambda->result) == REP_LIFTED;
   return takes_more ? &usage->least : NULL;
 }
 
@@ -403,6 +392,14 @@ static void supply_groups(Arena *arena, Map *least, const ExprSite *site) {
   }
 }
 
+// A lambda may share its group with calls that are meant for another type, and never reach it.
+static bool can_take(const Type *type, Arity arity) {
+  for (size_t i = 0; i < arity.count; i++, type = type->function.result)
+    if (type->kind != TYPE_FUNCTION || !types_agree(type->function.param, arity.types[i]))
+      return false;
+  return type->kind != TYPE_NEVER && types_agree(type, arity.result);
+}
+
 // Note [Functions in data]
 //
 //   eval env (Lambda x body) = return (Function (\value -> eval ((x, value) : env) body))
@@ -420,7 +417,7 @@ const Arity *find_group_arities(const UseIndex *index) {
     const Arity *arity = site->name && !site->name->soft ? map_get(&least, site->group) : NULL;
     if (arity && !site->group->is_outside && !site->group->needs_closures &&
         arity->count > site->expr->lambda.param_count &&
-        can_take(lambda_type(index->arena, &site->expr->lambda), *arity, false))
+        can_take(lambda_type(index->arena, &site->expr->lambda), *arity))
       arities[function_named(index, site->name)->number] = *arity;
   }
   return arities;

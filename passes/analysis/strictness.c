@@ -225,12 +225,23 @@ static bool takes_no_time(DemandWalk *visit, const Expr *expr) {
   return expr_is_call(expr) && !(node_effects(expr) & (EFFECT_MAY_DIVERGE | EFFECT_WRITES));
 }
 
+// Tells whether the scrutinee may be a test of types that fails, as in `case check t of Refl -> e`.
+// A number carries no such proof.
+static bool may_refuse(DemandWalk *visit, const Case *match) {
+  const Constructor *box = match->alt_count == 1 && match->alts->kind == ALT_CONSTRUCTOR
+                               ? match->alts->constructor
+                               : NULL;
+  bool is_number = box && box->field_count && type_is_small(&box->data->type);
+  return !takes_no_time(visit, match->scrutinee) &&
+         !(is_number && match->scrutinee->kind == EXPR_ATOM);
+}
+
 // A demand describes one constructor. It is the last with fields, such as Just or Right.
 static DemandType analyse_case(DemandWalk *visit, Case *match, const Demand *demand) {
   size_t binder = var_number(visit->index, match->binder);
   DemandType alts = DIVERGES;
   const Demand *matched = &VALUE_DEMAND;
-  bool may_fail = false;
+  bool may_fail = may_refuse(visit, match);
   for (Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {
     DemandType body = analyse(visit, alt->body, demand);
     const Demand *whole = demand_type_demand(body, binder);
@@ -241,7 +252,7 @@ static DemandType analyse_case(DemandWalk *visit, Case *match, const Demand *dem
     else if (match->alt_count == 1 && whole)
       matched = whole;
     alts = demand_type_either(visit->arena, alts, demand_type_outside(body, binder));
-    may_fail |= match->alt_count > 1 && is_dead_end(alt->body);
+    may_fail |= match->alt_count > 1 && !body.returns;
   }
   // In `case rep of { AnInt -> x + 1; _ -> error "no" }`, x is an Int only once the test is passed.
   if (may_fail && !visit->index->program->type_checked)

@@ -57,18 +57,21 @@ static Effects effects_on_the_way(void *context, const Expr *node, bool suspende
   return node->kind == EXPR_CASE ? PURE : assumed;
 }
 
-// With a GADT, or with no types, one branch may return a function and another a number.
-static bool returns_only_functions(const UseIndex *index, const Expr *expr) {
+// With a GADT, or with no types, one branch may return a function and another a number, or a
+// function that holds its argument or its result in another way.
+static bool all_ends_take(const UseIndex *index, const Expr *expr, Arity arity) {
   for (size_t i = 0; i < expr_tail_count(expr); i++)
-    if (!returns_only_functions(index, *expr_tail(expr, i)))
+    if (!all_ends_take(index, *expr_tail(expr, i), arity))
       return false;
   if (index->program->type_checked || expr_tail_count(expr) || expr->kind == EXPR_JUMP ||
       is_dead_end(expr))
     return true;
   const Var *var = expr->kind == EXPR_ATOM ? atom_as_var(expr->atom) : NULL;
   const Expr *value = var ? var_info(index, var)->value : NULL;
-  return (value && value->kind == EXPR_LAMBDA) ||
-         expr_type(index->arena, expr)->kind == TYPE_FUNCTION;
+  const Type *type = expr_type(index->arena, value && value->kind == EXPR_LAMBDA ? value : expr);
+  return type->kind == TYPE_FUNCTION &&
+         types_agree(type->function.param, arity.types[arity.count - 1]) &&
+         types_agree(type->function.result, arity.result);
 }
 
 static void visit_function(void *analysis, Function *function) {
@@ -78,7 +81,8 @@ static void visit_function(void *analysis, Function *function) {
   Cost cost = expr_cost(function->lambda->body, MOST_STEPS, effects_on_the_way, search);
   bool is_cheap = cost.steps <= MOST_STEPS && cost.effects == PURE;
   if (!(is_cheap || is_action_loop(search->solver.index, function)) ||
-      !returns_only_functions(search->solver.index, function->lambda->body)) {
+      !all_ends_take(search->solver.index, function->lambda->body,
+                     search->arities[function->number])) {
     search->arities[function->number].count = 0;
     solver_changed(&search->solver, &search->readers[function->number]);
   }

@@ -134,7 +134,8 @@ static Expr *match_value(Simplifier *s, const Case *match, const Continuation *n
                        ? alt_for_constructor(match, value->call.constructor)
                        : match->alts;
   s->changed = true;
-  if (!alt || match->alt_count == 0)
+  // Only a GADT's dead branch takes a function apart; see Note [Calls that are never made].
+  if (!alt || match->alt_count == 0 || (value->kind == EXPR_LAMBDA && alt->kind != ALT_DEFAULT))
     return expr_unreachable(s->rw.arena);
   for (size_t i = 0; i < alt->var_count && value->kind != EXPR_LAMBDA; i++)
     substitute(s, alt->vars[i], value->call.args[i]);

@@ -147,6 +147,12 @@ static Expr *complete_call(Simplifier *s, const Expr *site, const Lambda *callee
                    expr_lambda(arena, params, missing, expr_like(site, call), callee->result));
 }
 
+// See Note [Calls that are never made].
+static Expr *never_made(Simplifier *s) {
+  s->changed = true;
+  return expr_unreachable(s->rw.arena);
+}
+
 static Expr *simplify_call(Simplifier *s, Var *function, const Continuation *next) {
   Expr *site = take_call(s, &next);
   site->call.function = function;
@@ -159,6 +165,8 @@ static Expr *simplify_call(Simplifier *s, Var *function, const Continuation *nex
       (replacement = push_into_operand(s, site, callee)))
     return rewritten(s, replacement, next);
   const Lambda *head = callee ? callee : facts_of(&s->rw, function)->own_lambda;
+  if (head && !call_fits_lambda(&site->call, head))
+    return never_made(s);
   if (head && site->call.arg_count < head->param_count && !awaits_rules(&s->rw, function))
     return rewritten(s, complete_call(s, site, head), next);
   if (callee && !awaits_rules(&s->rw, function)) {
@@ -218,6 +226,8 @@ static Expr *beta_reduce(Simplifier *s, Expr *function, const Continuation *next
   Lambda *lambda = &function->lambda;
   Expr *site = take_call(s, &next);
   Call *call = &site->call;
+  if (!call_fits_lambda(call, lambda))
+    return never_made(s);
   for (; lambda->param_count && call->arg_count; lambda->param_count--, call->arg_count--)
     substitute(s, *lambda->params++, *call->args++);
   if (lambda->param_count)

@@ -64,6 +64,13 @@ static bool all_are_identities(const Case *match) {
   return match->alt_count > 0;
 }
 
+// Two cases on one variable may match different data types, in a branch that a GADT rules out.
+static bool match_other_types(const Case *left, const Case *right) {
+  return right->alt_count && left->alts->kind == ALT_CONSTRUCTOR &&
+         right->alts->kind == ALT_CONSTRUCTOR &&
+         left->alts->constructor->data != right->alts->constructor->data;
+}
+
 // case x of { A -> a; _ -> case x of { B -> b } }  ==>  case x of { A -> a; B -> b }
 //
 // The inner binder is unused, since a variable that is evaluated keeps its own name.
@@ -75,7 +82,7 @@ static void merge_default(Simplifier *s, Case *match) {
   bool same_variable = match->scrutinee->kind == EXPR_ATOM &&
                        is_atom_of(inner->scrutinee, atom_as_var(match->scrutinee->atom));
   if ((!same_variable && !is_atom_of(inner->scrutinee, match->binder)) ||
-      inner->alt_count > MOST_MERGED_ALTERNATIVES)
+      inner->alt_count > MOST_MERGED_ALTERNATIVES || match_other_types(match, inner))
     return;
   size_t outer_count = match->alt_count - 1;
   Alt *alts = NEW_ARRAY(s->rw.arena, Alt, outer_count + inner->alt_count);

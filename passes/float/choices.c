@@ -80,6 +80,10 @@ static void copy_to_ends(Arena *arena, Expr **slot, const Expr *thunk, Expr *cho
   if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
     return;
   *choice = *expr;
+  if (expr->kind == EXPR_LAMBDA) { // Canonicalize must see to Note [Calls that are never made].
+    Var *lambda = var_new(arena, intern("lambda"), expr_type(arena, expr), expr->span);
+    *choice = *expr_like(expr, expr_let(arena, lambda, expr, expr_var(arena, lambda)));
+  }
   Var *result = var_new(arena, intern("chosen"), expr_type(arena, thunk), thunk->span);
   *slot =
       expr_like(thunk, expr_let(arena, result, clone_expr(arena, thunk), expr_var(arena, result)));

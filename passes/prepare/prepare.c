@@ -3,6 +3,7 @@
 // Needs: nothing. Leaves: STAGE_PREPARED.
 #include "passes/prepare/prepare.h"
 
+#include "core/clone.h"
 #include "core/inspect.h"
 #include "core/reach.h"
 #include "core/traverse.h"
@@ -26,13 +27,8 @@ static void unalias_operands(const Preparer *p, Expr *expr) {
     expr->atom = unalias(p, expr->atom);
   for (size_t i = 0; expr_is_call(expr) && i < expr->call.arg_count; i++)
     expr->call.args[i] = unalias(p, expr->call.args[i]);
-  if (expr->kind != EXPR_APPLY)
-    return;
-  Atom function = unalias(p, atom_var(expr->call.function));
-  if (function.kind == ATOM_VAR)
-    expr->call.function = function.var;
-  else
-    *expr = *expr_unreachable(p->arena);
+  if (expr->kind == EXPR_APPLY)
+    replace_callee(p->arena, expr, unalias(p, atom_var(expr->call.function)));
 }
 
 // x  ==>  case x of y -> y, which is a thunk like any other

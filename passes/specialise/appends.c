@@ -30,10 +30,11 @@ typedef struct {
   Map spread;           // Variables that have more uses than the index knows.
 } Appender;
 
-// Tells whether the result is some cells before the last operand. The expression is a list.
+// Tells whether the result is some cells before the last operand. The expression is a list, except
+// in a branch that a GADT rules out.
 static bool ends_in_operand(const Appender *a, const Expr *expr) {
   if (expr->kind != EXPR_APPLY)
-    return expr->kind == EXPR_CONSTRUCT;
+    return expr->kind == EXPR_CONSTRUCT && expr->call.constructor->name == intern(":");
   const Var *function = expr->call.function;
   return function->trait == TRAIT_APPENDS || map_has(&a->appenders, function) ||
          (function->trait == TRAIT_UNPACKS_STRING && expr->call.arg_count == 2);

@@ -38,11 +38,14 @@ Binding copy_function(PassContext *context, const Var *host, Binding original,
     remark_specialised(context->remarks, lambda->params[i]);
     for (size_t j = 0; j < known->parts.count; j++)
       VECTOR_PUSH(scratch, &params, known->parts.items[j]);
-    if (known->value->kind == EXPR_ATOM)
+    if (known->value->kind == EXPR_ATOM) {
       cloner_substitute(&cloner, lambda->params[i], known->value->atom);
-    else
-      VECTOR_PUSH(scratch, &rebuilt,
-                  (Binding){clone_binder(&cloner, lambda->params[i]), known->value});
+      continue;
+    }
+    Var *var = clone_binder(&cloner, lambda->params[i]);
+    if (known->value->kind == EXPR_LAMBDA) // See Note [Calls that are never made].
+      var->type = lambda_type(arena, &known->value->lambda);
+    VECTOR_PUSH(scratch, &rebuilt, (Binding){var, known->value});
   }
   Expr *body = clone_with(&cloner, lambda->body);
   for (size_t i = 0; i < rebuilt.count; i++)

@@ -30,6 +30,8 @@ static Expr *build_operands(Arena *arena, const Map *sums, const Expr *user, Exp
 Expr *rebuild_sums_at_uses(Arena *arena, Arena *scratch, Map *sums, Expr *expr) {
   if (expr->kind == EXPR_ATOM && sum_in(sums, expr->atom))
     return rebuild_sum(arena, sum_in(sums, expr->atom), expr->span);
+  if (expr->kind == EXPR_APPLY && map_has(sums, expr->call.function))
+    return expr_unreachable(arena); // See Note [Calls that are never made].
   const Expr *scrutinee = expr->kind == EXPR_CASE ? expr->match.scrutinee : NULL;
   if (scrutinee && scrutinee->kind == EXPR_ATOM && sum_in(sums, scrutinee->atom))
     map_put(scratch, sums, expr->match.binder, sum_in(sums, scrutinee->atom));

@@ -101,6 +101,8 @@ Evidence *assume(Checker *checker, Ty *constraint, Span span) {
     if (!given->is_open && is_known_type(checker, given->evidence->constraint, KNOWN_EQUALITY)) {
       Ty *const *sides = ty_view(checker->arena, given->evidence->constraint)->args;
       assume_equal(checker, sides[0], sides[1]);
+    } else if (is_known_type(checker, given->evidence->constraint, KNOWN_COERCIBLE)) {
+      checker->has_refined_outer |= span_is_users(span);
     }
   return param;
 }

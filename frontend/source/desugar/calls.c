@@ -44,7 +44,8 @@ static bool has_fixed_arity(Arena *arena, NodeCall call, Ty *type, size_t *arity
     *arity = primop_info(symbol->entity->primop)->arity;
   else if (symbol->special == SPECIAL_SEQ)
     *arity = 2;
-  else if (symbol->special == SPECIAL_TAG_TO_ENUM || symbol->special == SPECIAL_COERCE)
+  else if (symbol->special == SPECIAL_TAG_TO_ENUM || symbol->special == SPECIAL_COERCE ||
+           symbol->special == SPECIAL_UNSAFE_COERCE)
     *arity = 1;
   else
     return symbol->special == SPECIAL_DIVERGENT && diverges_unlifted(arena, call, type, arity);
@@ -196,6 +197,10 @@ static Expr *call_saturated(Desugarer *desugarer, Block *block, NodeCall call, c
     return build_constructor(desugarer, block, call, node->type);
   if (call.symbol->special == SPECIAL_COERCE)
     return desugar_into(desugarer, block, call.args.items[0], NULL);
+  if (call.symbol->special == SPECIAL_UNSAFE_COERCE) {
+    Expr *moved = coerce_between_boxes(desugarer, block, call.args.items[0], node);
+    return moved ? moved : call_symbol(desugarer, block, call, core_type(desugarer, node->type));
+  }
   if (call.symbol->kind == SYMBOL_PRIMOP)
     return call_primop(desugarer, block, call);
   if (call.symbol->special == SPECIAL_TAG_TO_ENUM)

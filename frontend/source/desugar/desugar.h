@@ -120,6 +120,12 @@ void desugar_operand(Desugarer *desugarer, Block *block, const Node *node, AtomV
 // message.
 Expr *desugar_failure(Desugarer *desugarer, SourceFailure kind, Span span, const char *message);
 
+// coerce.c
+
+// Desugars `call`, which is `unsafeCoerce value`, if that turns one kind of number into another.
+// Otherwise returns null, with a warning if the two are different data types.
+Expr *coerce_between_boxes(Desugarer *desugarer, Block *block, const Node *value, const Node *call);
+
 // calls.c
 
 // Desugars a NODE_SYMBOL or a NODE_APPLY.

@@ -27,6 +27,8 @@ static const struct {
     {"seq", SPECIAL_SEQ},
     {"coerce", SPECIAL_COERCE},
     {"reinterpret", SPECIAL_COERCE},
+    {"unsafeCoerce", SPECIAL_UNSAFE_COERCE},
+    {"unsafeCoerce#", SPECIAL_UNSAFE_COERCE},
     {"tagToEnum#", SPECIAL_TAG_TO_ENUM},
 };
 

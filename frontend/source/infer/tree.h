@@ -36,6 +36,7 @@ typedef enum {
   SPECIAL_SEQ,
   SPECIAL_TAG_TO_ENUM,
   SPECIAL_COERCE,
+  SPECIAL_UNSAFE_COERCE,
   SPECIAL_DIVERGENT, // `error` and its kin, whose result may have any representation.
 } Special;
 

@@ -300,3 +300,44 @@ static void generate_tail_force(Emitter *emitter, LLVMValueRef thunk) {
 Callee tail_force_stub(IrModule *module) {
   return stub(module, "corec.tail_force", module->generic, generate_tail_force);
 }
+
+// Returns the first word of what a word refers to, or an immediate if it has a tag.
+static LLVMValueRef load_if_untagged(Emitter *emitter, LLVMValueRef word) {
+  LLVMValueRef is_bare = compare_with(emitter, LLVMIntEQ, read_tag(emitter, word), TAG_THUNK);
+  Fork fork = begin_fork(emitter, is_bare, 0, "untagged");
+  LLVMValueRef first = load_word(emitter, reference_address(emitter, word));
+  return end_fork(emitter, fork, constant_immediate(emitter->module, 0), first);
+}
+
+// The header tells, unless --profile-heap has given each site its own copy of the Info.
+static LLVMValueRef is_thunk_of(Emitter *emitter, LLVMValueRef reference, const Code *code) {
+  LLVMValueRef actual = load_if_untagged(emitter, reference), wanted = code->info;
+  if (emitter->module->options->profile_heap) {
+    actual = load_if_untagged(emitter, actual);
+    wanted = code->function;
+  }
+  return LLVMBuildICmp(emitter->builder, LLVMIntEQ, actual, to_word(emitter, wanted), "found");
+}
+
+// All thunks for `f x y` share their code; see CodePlan.shared_thunks.
+IrValues open_suspended_call(Emitter *emitter, const Var *function, LLVMValueRef reference) {
+  IrModule *module = emitter->module;
+  IrValue none[] = {{constant_word(module, 0), false}, {reference, true}, {reference, true}};
+  IrValues results = {COPY_ARRAY(emitter->arena, IrValue, none, 3), 3, 3};
+  Code *code = function ? map_get(&emitter->plan->shared_thunks, function) : NULL;
+  if (!code)
+    return results;
+  const size_t *words = closure_blueprint(module, code).layout.indices;
+  note(emitter, "is it a thunk for a call of %s?", function->name);
+  LLVMValueRef found = is_thunk_of(emitter, reference, code);
+  results.items[0].llvm = to_word(emitter, found);
+  Fork fork = begin_fork(emitter, found, 0, "suspended");
+  LLVMValueRef object = reference_address(emitter, reference);
+  LLVMValueRef x = load_word(emitter, field_address(emitter, object, TAG_THUNK, words[0]));
+  LLVMValueRef y = load_word(emitter, field_address(emitter, object, TAG_THUNK, words[1]));
+  LLVMBasicBlockRef blocks[] = {fork.before, LLVMGetInsertBlock(emitter->builder)};
+  results.items[1].llvm = end_fork(emitter, fork, reference, x);
+  results.items[2].llvm = LLVMBuildPhi(emitter->builder, module->word_type, "");
+  LLVMAddIncoming(results.items[2].llvm, (LLVMValueRef[]){reference, y}, blocks, 2);
+  return results;
+}

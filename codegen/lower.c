@@ -168,7 +168,9 @@ static bool compute(Emitter *emitter, const Expr *expr, const LiveSet *after, Ir
   if (expr->kind == EXPR_APPLY)
     return finish_call(emitter, prepare_call(emitter, expr), after, results);
   *results = read_atoms(emitter, call->args, call->arg_count);
-  if (expr->kind == EXPR_PRIMOP)
+  if (expr->kind == EXPR_PRIMOP && call->primop == PRIM_SUSPENDED_CALL)
+    *results = open_suspended_call(emitter, atom_as_var(call->args[0]), results->items[1].llvm);
+  else if (expr->kind == EXPR_PRIMOP)
     *results = emit_primop(emitter, call->primop, *results, after);
   else if (expr->kind == EXPR_FOREIGN)
     *results = emit_foreign_call(emitter, call->foreign, *results, after);

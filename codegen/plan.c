@@ -11,7 +11,6 @@ typedef struct {
   Code *code; // The one being walked.
   VarVector vars;
   SrtVector srts;
-  Map selections; // From a Field to the Code that selects it.
 } Walker;
 
 typedef struct {
@@ -117,20 +116,35 @@ static const Field *selected_field(const Code *code) {
   return match->alts->vars[index]->tagged == field->strict ? field : NULL;
 }
 
+// Returns the function of a thunk that is just `f x y`, if `suspendedCall#` asks about `f`.
+static const Var *sought_callee(CodePlan *plan, const Code *code) {
+  const Call *call = &code->body->call;
+  if (code->lambda || code->body->kind != EXPR_APPLY || call->arg_count != 2 ||
+      !plan_of(plan, call->function)->is_sought || atom_equal(call->args[0], call->args[1]))
+    return NULL;
+  for (size_t i = 0; i < call->arg_count; i++) {
+    const Var *var = atom_as_var(call->args[i]);
+    if (!var || var->top_level || var == code->var || !type_is_lifted(var->type) || !is_root(var))
+      return NULL;
+  }
+  return call->function;
+}
+
 static void walk(Walker *walker, const Expr *expr, bool tail);
 
 static void walk_code(Walker *walker, Code *code) {
   CodePlan *plan = walker->plan;
   VarPlan *planned = plan_of(plan, code->var);
-  const Field *field = selected_field(code);
-  Code *twin = field ? map_get(&walker->selections, field) : NULL;
+  const void *key = selected_field(code);
+  key = key ? key : sought_callee(plan, code);
+  Code *twin = key ? map_get(&plan->shared_thunks, key) : NULL;
   if (twin) {
     planned->code = twin;
   } else {
     code->index = plan->codes.count;
     VECTOR_PUSH(plan->arena, &plan->codes, code);
-    if (field)
-      map_put(plan->arena, &walker->selections, field, code);
+    if (key)
+      map_put(plan->arena, &plan->shared_thunks, key, code);
   }
 
   Code *outer = walker->code;
@@ -280,11 +294,20 @@ static void walk_top_level(Walker *walker, bool users) {
   }
 }
 
+static bool is_sought(const CodePlan *plan, const Var *function) {
+  for (const Use *use = var_info(plan->uses, function)->uses; use; use = use->next)
+    if (use->site->kind == EXPR_PRIMOP && use->site->call.primop == PRIM_SUSPENDED_CALL)
+      return true;
+  return false;
+}
+
 void find_codes(CodePlan *plan) {
   Walker walker = {.plan = plan};
   const BindingVector *bindings = &plan->program->bindings;
-  for (size_t i = 0; i < bindings->count; i++)
-    declare_code(&walker, bindings->items[i], bindings->items[i].var);
+  FOR_EACH (const Binding, binding, *bindings) {
+    declare_code(&walker, *binding, binding->var);
+    plan_of(plan, binding->var)->is_sought = is_sought(plan, binding->var);
+  }
   walk_top_level(&walker, true);
   walk_top_level(&walker, false);
 }

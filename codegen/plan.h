@@ -53,10 +53,11 @@ struct Code {
 
 // What code generation keeps for a variable.
 typedef struct {
-  Code *code;    // If it is bound to a lambda or a thunk. Selections of the same field share one.
+  Code *code;    // If it is bound to a lambda or a thunk. See also CodePlan.shared_thunks.
   FreeVars free; // What that closure captures, or what that join point's group needs.
   Srt *srt;      // What a mention of a top-level variable keeps alive.
   bool in_scope;
+  bool is_sought; // It is top-level, and an operand of `suspendedCall#`.
   bool is_tested; // Where code is now being emitted, `isEvaluated#` has found it to have a tag.
   size_t stamp;   // It is in the set that is being built if this is CodePlan.stamp.
 
@@ -69,9 +70,10 @@ typedef struct {
   Arena *arena;
   const Program *program;
   const UseIndex *uses;
-  VarTable vars;              // Of VarPlan.
-  CodeVector codes;           // The user's first; nested ones follow their owner.
-  Map after_case;             // From a Case to the FreeVars of its alternatives, if it needs them.
+  VarTable vars;     // Of VarPlan.
+  CodeVector codes;  // The user's first; nested ones follow their owner.
+  Map after_case;    // From a Case to the FreeVars of its alternatives, if it needs them.
+  Map shared_thunks; // The one Code for all that select a Field, or that call a sought Var.
   size_t widest_unknown_call; // In arguments.
   bool has_handlers;          // Some code has a `try#`.
   size_t stamp;               // Counts the sets of variables or tables that have been built.

@@ -290,15 +290,17 @@ static bool claims_inline_force(Emitter *emitter, const Var *var) {
   return true;
 }
 
-// A plain call is a third of the code of a test and its slow path.
-static bool is_kept_short(const Emitter *emitter) {
-  return emitter->code->owner->trait == TRAIT_KEPT_SHORT;
+static bool tests_in_line(const Emitter *emitter) {
+  // Unoptimised code gives each phi a word of the native frame, which deep recursion cannot afford.
+  if (emitter->module->options->level == 0)
+    return false;
+  // A plain call is a third of the code of a test and its slow path.
+  return emitter->code->owner->trait != TRAIT_KEPT_SHORT;
 }
 
 LLVMValueRef evaluate(Emitter *emitter, const Var *var, const LiveSet *live) {
   LLVMValueRef reference = read_var(emitter, var), usual = reference;
-  // Unoptimised code gives each phi a word of the native frame, which deep recursion cannot afford.
-  if (emitter->module->options->level == 0 || is_kept_short(emitter)) {
+  if (!tests_in_line(emitter)) {
     note(emitter, "case %s of: evaluate it, if it is a thunk", var->name);
     return call_evaluate(emitter, save_roots(emitter, live, NULL, NULL), reference);
   }

@@ -23,6 +23,9 @@ LLVMValueRef force_in_line(Emitter *emitter, int64_t top, LLVMValueRef thunk);
 // Like call_force, for a reference that may have a tag.
 LLVMValueRef call_evaluate(Emitter *emitter, int64_t top, LLVMValueRef reference);
 
+// Returns the results of `suspendedCall#`. `function` is null if that operand is no variable.
+IrValues open_suspended_call(Emitter *emitter, const Var *function, LLVMValueRef reference);
+
 // Returns the function that evaluates a reference in tail position.
 Callee tail_force_stub(IrModule *module);
 

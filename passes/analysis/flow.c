@@ -48,7 +48,7 @@ static Cell *field_cells(Flow *flow, const Constructor *constructor) {
 //
 // What is stored in a field can be read only within its group, so each group has its own cells. The
 // constructor's own cells cover all groups, for those who ask with no place in mind.
-static Cell *group_cells(Flow *flow, const Expr *site, const Constructor *constructor) {
+static Cell *group_cells(Flow *flow, const Expr *site, Constructor *constructor) {
   const Group *group = constructor ? map_get(&flow->site_groups, site) : NULL;
   if (!group || group->is_outside || type_is_small(&constructor->data->type))
     return NULL;

@@ -47,11 +47,13 @@ static Group **parts_of(GroupFinder *finder, Group *group, Outline outline) {
   return outline.parts;
 }
 
+static Outline constructor_outline(Constructor *constructor) {
+  return (Outline){
+      .kind = OUTLINE_CONSTRUCTOR, .constructor = constructor, .count = constructor->field_count};
+}
+
 static Group **fields_of(GroupFinder *finder, Group *group, Constructor *constructor) {
-  return parts_of(finder, group,
-                  (Outline){.kind = OUTLINE_CONSTRUCTOR,
-                            .constructor = constructor,
-                            .count = constructor->field_count});
+  return parts_of(finder, group, constructor_outline(constructor));
 }
 
 static Group **components_of(GroupFinder *finder, Group *group, size_t count) {
@@ -176,6 +178,16 @@ static void flow_try(GroupFinder *finder, Call *call, Group *result) {
   join(finder, arrow_of(finder, operands[1])[0], finder->thrown);
 }
 
+// suspendedCall# f t gives (# found, x, y #), where t is `f x y`.
+static void flow_suspended_call(GroupFinder *finder, Call *call, Group *result) {
+  Group *function = group_new(finder), **first = arrow_of(finder, function);
+  Group **second = arrow_of(finder, first[1]), **results = components_of(finder, result, 3);
+  function->needs_closures = true;
+  pass_atoms(finder, call, (Group *[]){function, second[1]});
+  join(finder, results[1], first[0]);
+  join(finder, results[2], second[0]);
+}
+
 // Any other primop works on one kind of array or variable, and its lifted values are the contents.
 static void flow_primop(GroupFinder *finder, Expr *expr, Group *result) {
   Call *call = &expr->call;
@@ -244,6 +256,8 @@ static void flow_into(GroupFinder *finder, Expr *expr, Group *result, Var *name)
   case EXPR_PRIMOP:
     if (expr->call.primop == PRIM_TRY)
       flow_try(finder, &expr->call, result);
+    else if (expr->call.primop == PRIM_SUSPENDED_CALL)
+      flow_suspended_call(finder, &expr->call, result);
     else
       flow_primop(finder, expr, result);
     return;
@@ -328,11 +342,8 @@ Group *part_of_group(const Group *group, OutlineKind kind, size_t count, size_t 
   return outline ? outline->parts[index] : NULL;
 }
 
-Group **fields_in(const Group *group, const Constructor *constructor) {
-  const Outline *outline = group->outlines.items;
-  while (outline->constructor != constructor)
-    outline++;
-  return outline->parts;
+Group **fields_in(const Group *group, Constructor *constructor) {
+  return find_outline(group, constructor_outline(constructor))->parts;
 }
 
 DataType *data_type_of_group(const Group *group) {

@@ -70,7 +70,7 @@ Groups find_groups(const UseIndex *index);
 Group *part_of_group(const Group *group, OutlineKind kind, size_t count, size_t index);
 
 // Returns the groups of the fields of a constructor that is built or matched in the group.
-Group **fields_in(const Group *group, const Constructor *constructor);
+Group **fields_in(const Group *group, Constructor *constructor);
 
 // Returns the data type of all the group's values, or null if they have no one data type.
 DataType *data_type_of_group(const Group *group);

@@ -58,3 +58,11 @@ class HeapProfile(CorecTest):
         self.corec("--profile-heap", "--debug-runtime", source, "-o", "leak")
         self.assertEqual(self.execute("./leak", "3", "9000").stdout, "6\n3\n")
         self.assertRegex(self.first_row(20000, 1)[1], r"leak.core:6$")
+
+    def test_nested_appends_cost_what_they_do_without_the_profile(self):
+        source = self.write(
+            "text.core", 'main = print (length (foldl (\\t i -> t ++ show i) "" [1 .. 3000]))\n'
+        )
+        self.corec("--profile-heap", source, "-o", "text")
+        report = self.execute("./text", env={"COREC_STATS": "1"}).stderr
+        self.assertLess(int(re.search(r"(\d+) bytes allocated", report)[1]), 10**7)

@@ -1,12 +1,13 @@
 // Running ahead: a function that suspends a call of itself makes the next few calls at once.
 //
 //   double = \xs -> case xs of x : more -> let rest = case more of ys -> double ys in 2 * x : rest
-//     ==>  double = \xs -> ... if isEvaluated# more then ahead 8# more else <the thunk> ...
+//     ==>  double = \xs -> ... if isEvaluated# more then ahead 3# more else <the thunk> ...
 //          ahead  = \fuel xs -> <the same, with fuel - 1; or, when stuck, a thunk for `double xs`>
 //
 // Building a cell costs much less than building, entering and updating a thunk that would build it.
 // Each step is an attempt, so nothing can fail or take long, and the fuel bounds both the work that
-// may be wasted and the memory that is taken early.
+// may be wasted and the memory that is taken early. A consumer often wants only the first cell, so
+// the first run is short, and the thunk that it leaves starts a longer one.
 //
 // Needs: to run late, since it hides the thunk from other passes.
 #include "core/inspect.h"
@@ -16,7 +17,7 @@
 #include "passes/evaluate/attempt.h"
 #include "passes/evaluate/evaluate.h"
 
-enum { FUEL = 8 };                                     // In calls.
+enum { FIRST_FUEL = 3, LATER_FUEL = 12 };              // In calls.
 enum { LARGEST_PRODUCER = 200, LARGEST_CLOSURE = 80 }; // In nodes.
 
 typedef struct {
@@ -122,6 +123,28 @@ static Expr *attempt_step(Attempt *state, const Expr *expr) {
   return rest;
 }
 
+// let rest = value in (# rest #)
+static Expr *suspend(Runner *runner, Expr *value) {
+  Attempt *state = &runner->attempt;
+  Span span = runner->producer->var->span;
+  Var *thunk = var_new(state->arena, intern("rest"), runner->producer->lambda->result, span);
+  return expr_let(state->arena, thunk, expr_at(span, value),
+                  finish_attempt(state, atom_var(thunk)));
+}
+
+// case ahead 12# x of (# rest #) -> rest
+static Expr *longer_run(const Runner *runner, Var *const *params, size_t count) {
+  Arena *arena = runner->attempt.arena;
+  Span span = runner->producer->var->span;
+  const Type *type = lazy_result(arena, runner->producer);
+  Atom *args = atoms_of_vars(arena, params, count);
+  args[0] = atom_int(LATER_FUEL);
+  Var *rest = var_new(arena, intern("rest"), type->args[0], span);
+  Alt alt = alt_tuple(arena, &rest, 1, expr_var(arena, rest));
+  return expr_case(arena, expr_at(span, expr_apply(arena, runner->ahead, args, count, type)),
+                   var_new(arena, rest->name, type, span), &alt, 1);
+}
+
 // Returns the function that runs ahead, or null if it would never get beyond one step.
 static Expr *build_ahead(Runner *runner) {
   Attempt *state = &runner->attempt;
@@ -132,8 +155,7 @@ static Expr *build_ahead(Runner *runner) {
   params[0] = var_new(arena, intern("fuel"), type_primitive(PRIMITIVE_INT), span);
   for (size_t i = 0; i < lambda->param_count; i++)
     params[i + 1] = clone_binder(state->cloner, lambda->params[i]);
-  Var *left = var_copy(arena, params[0]),
-      *thunk = var_new(arena, intern("rest"), lambda->result, span);
+  Var *left = var_copy(arena, params[0]);
   runner->fuel = atom_var(left);
   Expr *body = attempt(state, lambda->body);
   if (!runner->calls_ahead || runner->wastes)
@@ -142,10 +164,10 @@ static Expr *build_ahead(Runner *runner) {
   body =
       expr_eval(arena, expr_primop(arena, PRIM_INT_SUB, (Atom[]){fuel, atom_int(1)}), left, body);
   body = guard_attempt(state, PRIM_INT_GT, (Atom[]){fuel, atom_int(0)}, body);
+  body->match.alts->body = suspend(runner, longer_run(runner, params, lambda->param_count + 1));
   Atom *args = atoms_of_vars(arena, params + 1, lambda->param_count);
   Expr *call = expr_apply(arena, runner->producer->var, args, lambda->param_count, lambda->result);
-  Expr *stuck = expr_let(arena, thunk, expr_at(span, call), finish_attempt(state, atom_var(thunk)));
-  body = expr_at(span, expr_join(arena, state->stuck, NULL, 0, stuck, body));
+  body = expr_at(span, expr_join(arena, state->stuck, NULL, 0, suspend(runner, call), body));
   return expr_like(runner->producer->value,
                    expr_lambda(arena, params, lambda->param_count + 1, body,
                                lazy_result(arena, runner->producer)));
@@ -166,13 +188,50 @@ typedef struct {
   Flow *flow;
 } AheadPass;
 
+static bool is_branch_of_tree(const Use *use) {
+  const Constructor *built = use->site->kind == EXPR_CONSTRUCT ? use->site->call.constructor : NULL;
+  size_t branches = 0;
+  for (size_t i = 0; built && i < built->field_count; i++)
+    branches += is_recursive_field(built, i);
+  return branches > 1 && is_recursive_field(built, use->position);
+}
+
+// Tells whether a thunk calls the producer, or by its place in a constructor is a subtree anyway.
+static bool is_subtree(const UseIndex *index, const Var *producer, const Var *thunk) {
+  for (const Use *use = var_info(index, producer)->uses; use; use = use->next)
+    if (use->nesting.binding == thunk)
+      return true;
+  for (const Use *use = var_info(index, thunk)->uses; use; use = use->next)
+    if (is_branch_of_tree(use))
+      return true;
+  return false;
+}
+
+// Note [Trees do not run ahead]
+//
+//   grow n = Node (grow (2 * n)) n (grow (2 * n + 1))
+//
+// A search in such a tree, as in a memo table, would take each step of the run with half the chance
+// of the last, and the tree would keep all the nodes that it never visits.
+//
+// Returns the most subtrees that one path suspends.
+static size_t count_subtrees(const UseIndex *index, const Var *producer, const Expr *expr) {
+  size_t most = 0;
+  for (size_t i = 0; i < expr_tail_count(expr); i++) {
+    size_t count = count_subtrees(index, producer, *expr_tail(expr, i));
+    most = count > most ? count : most;
+  }
+  return most + (is_thunk(expr) && is_subtree(index, producer, expr->let.bindings->var));
+}
+
 // Returns the function that runs this one ahead, or a null variable.
 static Binding run_producer_ahead(const AheadPass *pass, Var *var) {
   const Function *producer = function_named(pass->flow->solver.index, var);
   if (!producer || !producer->lambda || !producer->recursive || takes_state(producer->lambda) ||
       producer->top->var->trait == TRAIT_KEPT_SHORT ||
       producer->lambda->result->kind == TYPE_NEVER || !type_is_lifted(producer->lambda->result) ||
-      expr_size(producer->value, LARGEST_PRODUCER) > LARGEST_PRODUCER)
+      expr_size(producer->value, LARGEST_PRODUCER) > LARGEST_PRODUCER ||
+      count_subtrees(pass->flow->solver.index, var, producer->lambda->body) > 1)
     return (Binding){0};
   Arena *arena = pass->context->program->arena;
   Map thunks = {0};
@@ -190,7 +249,7 @@ static Binding run_producer_ahead(const AheadPass *pass, Var *var) {
   runner.ahead->exported = false;
   runner.ahead->type = lambda_type(arena, &ahead->lambda);
   cloner.substitution = (Map){0};
-  runner.fuel = atom_int(FUEL);
+  runner.fuel = atom_int(FIRST_FUEL);
   start_runs(&runner, producer->lambda->body);
   return (Binding){runner.ahead, ahead};
 }

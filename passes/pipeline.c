@@ -21,7 +21,8 @@
 const Pass PASSES[] = {
     {"unhandled", "drop what only a handler would need, if there is none", drop_unhandled_throws, 0,
      false},
-    {"run-once", "move the actions that only main uses into it", localise_actions, 0, false},
+    {"run-once", "move into main the actions and thunks that only it uses", localise_actions, 0,
+     false},
     {"unpack", "store small strict fields without their boxes", unpack_fields, 0, false},
     {"strict-fields", "make strict the fields that only ever hold a small value",
      make_fields_strict, NEEDS_NO_RULES | NEEDS_REFINED, false},
@@ -184,7 +185,7 @@ static bool run_pass(Pipeline *pipeline, const Pass *pass) {
   if (pass->needs & NEEDS_REFINED)
     refine_variables(context);
   pass->run(context);
-  arena_release(context->scratch);
+  arena_clear(context->scratch);
   const PassOptions *options = context->options;
   if (options->after_pass)
     options->after_pass(options->observer, pass->name, context->program, seconds_now() - start);

@@ -5,24 +5,52 @@
 //   report = forM_ [1 .. n] print ==>                  action = report >> ...
 //                                                  in action s
 //
-// Inside that lambda, arity analysis can count the uses of `report`.
+// Inside that lambda, arity analysis can count the uses of `report`. Any other thunk moves too if
+// it has one use, outside all lambdas. If it is a list, it can then fuse with its consumer.
 //
 // Needs: to run before canonicalize floats the actions' `let`s to the top level.
 #include "passes/arity/arity.h"
 
+#include "core/inspect.h"
+#include "core/properties.h"
 #include "passes/analysis/solver.h"
 #include "passes/budget.h"
 
+// In nodes. Without these bounds, `main` could grow too large to be optimised well.
+enum { LARGEST_MOVED_THUNK = 200, ALL_MOVED_THUNKS = 2000 };
+
 typedef struct {
   Solver solver;
-  bool *stays; // By function number: it is no action, or more than main and its actions use it.
+  bool *stays; // By function number: it may not move, or a user other than main does not.
   Readers *readers;
 } ActionSearch;
 
-static bool is_action(const Function *binding) {
-  const Type *type = binding->var->type;
-  return !binding->lambda && binding->var->inlining != INLINE_NEVER && !binding->var->exported &&
-         type->kind == TYPE_FUNCTION && type_rep(type->function.param) == REP_VOID;
+static bool has_one_use_outside_lambdas(const UseIndex *index, const Var *var) {
+  const VarInfo *info = var_info(index, var);
+  if (info->use_count != 1 || !info->uses->nesting.function || info->uses->nesting.function->lambda)
+    return false;
+  Nesting nesting = info->uses->nesting;
+  while (!nesting.in_lambda && !nesting.binding->top_level)
+    nesting = var_info(index, nesting.binding)->nesting;
+  return !nesting.in_lambda;
+}
+
+// A constructor is better off as static data. `room` is what the thunks that move may still take.
+static bool may_move(const UseIndex *index, const Function *binding, size_t *room) {
+  const Var *var = binding->var;
+  if (binding->lambda || var->inlining == INLINE_NEVER || var->exported)
+    return false;
+  if (var->type->kind == TYPE_FUNCTION)
+    return type_rep(var->type->function.param) == REP_VOID;
+  const Expr *end = binding->value;
+  while (end->kind == EXPR_LET)
+    end = end->let.body;
+  size_t size = expr_size(binding->value, LARGEST_MOVED_THUNK);
+  if (!span_is_users(var->span) || type_is_class(var->type) || is_value(end) ||
+      size > LARGEST_MOVED_THUNK || size > *room || !has_one_use_outside_lambdas(index, var))
+    return false;
+  *room -= size;
+  return true;
 }
 
 static bool has_staying_user(ActionSearch *search, const Var *action) {
@@ -37,8 +65,7 @@ static bool has_staying_user(ActionSearch *search, const Var *action) {
 
 static void visit_function(void *analysis, Function *function) {
   ActionSearch *search = analysis;
-  if (!search->stays[function->number] &&
-      (!is_action(function) || has_staying_user(search, function->var))) {
+  if (!search->stays[function->number] && has_staying_user(search, function->var)) {
     search->stays[function->number] = true;
     solver_changed(&search->solver, &search->readers[function->number]);
   }
@@ -71,6 +98,8 @@ void localise_actions(PassContext *context) {
   ActionSearch search = {{.index = index, .visit = visit_function, .analysis = &search},
                          NEW_ARRAY(context->scratch, bool, index->functions.count),
                          NEW_ARRAY(context->scratch, Readers, index->functions.count)};
+  for (size_t i = index->functions.count, room = ALL_MOVED_THUNKS; i-- > 0;)
+    search.stays[i] = !may_move(index, index->functions.items[i], &room);
   solver_run(&search.solver);
   BindingVector actions = {0}, others = {0};
   for (size_t i = 0; i < program->bindings.count; i++) {

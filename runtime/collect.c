@@ -27,11 +27,9 @@ typedef struct {
   Word *old_scan, *old_next;
 } Collector;
 
-// A value that has moved has its new reference for a header. A thunk becomes one of these.
-static const Info MOVED = {.kind = OBJECT_ALIAS};
-
-// What a selection that the collector has performed becomes.
-static const Info SELECTED = {.kind = OBJECT_ALIAS};
+// A value that has moved has its new reference for a header. A thunk becomes the first of these,
+// and a selection that the collector has performed becomes the second.
+static const Info MOVED = {.kind = OBJECT_ALIAS}, SELECTED = {.kind = OBJECT_ALIAS};
 
 static bool *traced_marks; // One for each word of the traced section.
 static Collector current;
@@ -294,13 +292,13 @@ void corec_copy_live(Space *survivors, bool ageless, Word *sp, const Space *cond
 
 // Marks what some slots refer to. The old space has a bit for each word.
 INLINE void mark_slots(Word *bits, const Word *slot, const Word *end) {
-  for (; slot < end; slot++) {
-    Word reference = *slot, index = (reference - (Word)corec_heap.old.start) / sizeof(Word);
-    if (!contains(range_between(corec_heap.old.start, corec_heap.old.next), reference)) {
-      mark(reference);
-    } else if (!(bits[index / 64] >> index % 64 & 1)) {
+  for (Range old = range_between(corec_heap.old.start, corec_heap.old.next); slot < end; slot++) {
+    Word reference = *slot, index = (reference - old.start) / sizeof(Word);
+    if (contains(old, reference) && !(bits[index / 64] >> index % 64 & 1)) {
       bits[index / 64] |= (Word)1 << index % 64;
       push_address(&corec_heap.unscanned, object_of(reference));
+    } else if (!contains(old, reference) && tag_of(reference) != TAG_IMMEDIATE) {
+      mark(reference);
     }
   }
 }

@@ -89,6 +89,8 @@ COLD void corec_start_heap(size_t memory) {
   size_t room = smaller(LARGEST_NURSERY, corec_address_space() / 32);
   policy.nursery_room = larger(SMALLEST_NURSERY, smaller(room, corec_heap.limit.bytes / 4));
   policy.next_major = SMALLEST_OLD_GROWTH;
+  // Once it has freed so large a block, malloc keeps the pages of dead arrays for the next ones.
+  free(corec_resize(NULL, 2 * SMALLEST_OLD_GROWTH));
 
   size_t nursery = round_up(2 * policy.nursery_room + AMPLE_NURSERY, HUGE_PAGE);
   size_t survivors = round_up(policy.nursery_room / SURVIVOR_SHARE + KILOBYTE, HUGE_PAGE);

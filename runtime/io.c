@@ -260,6 +260,13 @@ void corec_handle_set_owner(Handle *handle, void *bytes) {
 
 // Output.
 
+static void send(Handle *handle, const char *operation, const char *bytes, int64_t size, bool due) {
+  turn(handle, WRITABLE, operation);
+  bool flushes = handle->buffering == NO_BUFFERING || (handle->buffering == LINE_BUFFERING && due);
+  if (!write_bytes(handle, bytes, (size_t)size, flushes))
+    fail_with_errno(handle, operation);
+}
+
 void corec_handle_flush(Handle *handle) {
   require(handle, WRITABLE, "hFlush");
   if (!flush(handle))
@@ -268,14 +275,12 @@ void corec_handle_flush(Handle *handle) {
 
 void corec_handle_write(Handle *handle, const char *operation, const char *bytes, int64_t start,
                         int64_t size) {
-  turn(handle, WRITABLE, operation);
-  bool is_eager = handle->buffering == NO_BUFFERING || handle->buffering == LINE_BUFFERING;
-  if (!write_bytes(handle, bytes + start, (size_t)size, is_eager))
-    fail_with_errno(handle, operation);
+  send(handle, operation, bytes + start, size, true);
 }
 
 void corec_handle_commit(Handle *handle, int64_t waiting) {
-  corec_handle_write(handle, "hPutStr", corec_text_pop(waiting), 0, waiting);
+  const char *text = corec_text_pop(waiting);
+  send(handle, "hPutStr", text, waiting, handle->flags & TERMINAL || memchr(text, '\n', waiting));
 }
 
 static bool is_surrogate(uint32_t code) {
@@ -319,8 +324,7 @@ static int reach_end(Handle *handle, const char *operation) {
 }
 
 static int64_t read_rest_of_character(Handle *handle, int first, const char *operation) {
-  unsigned char bytes[UTF8_MAX_LENGTH + 1] = {(unsigned char)first};
-  unsigned char shortest[UTF8_MAX_LENGTH];
+  unsigned char bytes[UTF8_MAX_LENGTH + 1] = {(unsigned char)first}, shortest[UTF8_MAX_LENGTH];
   int length = 1;
   while (length < UTF8_MAX_LENGTH && first << length & 0x80) // A leading one for each byte.
     bytes[length++] = (unsigned char)getc_unlocked(handle->stream);

@@ -7,7 +7,6 @@
 
 #define KILOBYTE ((size_t)1 << 10)
 #define MEGABYTE ((size_t)1 << 20)
-#define GIGABYTE ((size_t)1 << 30)
 #define HUGE_PAGE (2 * MEGABYTE)
 #define SMALL_START (8 * MEGABYTE) // A space begins with small pages: a short run repays no others.
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #define GUARD_SIZE HUGE_PAGE
-#define DEFAULT_STACK (4 * GIGABYTE)
+#define DEFAULT_STACK (4096 * MEGABYTE)
 #define SMALLEST_STACK (64 * KILOBYTE) // Also a whole number of pages on every system.
 #define WORTH_TRIMMING (8 * MEGABYTE)
 

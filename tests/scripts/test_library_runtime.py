@@ -85,6 +85,14 @@ class LibraryRuntime(CorecTest):
                 print(line, file=program.stdin, flush=True)
                 self.assertEqual(program.stdout.readline(), line[::-1] + "\n")
 
+    def test_a_line_buffered_handle_waits_for_the_end_of_the_line(self):
+        self.build(
+            "main = do\n"
+            "  hSetBuffering stdout LineBuffering\n"
+            '  putStr "a" >> hPutStr stderr "1" >> putStrLn "b" >> hPutStr stderr "2"\n'
+        )
+        self.assertEqual(self.execute("bash", "-c", "./program 2>&1").stdout, "1ab\n2")
+
     def test_gmp_is_loaded_only_for_a_big_integer(self):
         self.build(
             "main = do\n"

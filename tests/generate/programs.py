@@ -272,7 +272,7 @@ def generate(seed: int) -> Module:
 
     probes = []
     for _ in range(world.between(2, 4)):
-        refines = world.chance(0.1)
+        refines = world.chance(0.15)
         for function in (declare_refining_function(expressions) if refines
                          else declare_functions(expressions, classes)):
             for index in range(world.pick([1, 1, 2])):

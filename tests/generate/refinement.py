@@ -46,8 +46,11 @@ def declare_refining_function(expressions: Expressions) -> list[Signature]:
     lines = [f"data {data} a where"]
     pieces: Pieces = [f"{pragma}{name} :: {data} {own} -> {general.type}"]
     calls: list[Signature] = []
+    reveals_functions, hides_tag = world.chance(0.4), world.chance(0.5)
     for _ in range(world.between(2, 4)):
         tag, revealed = world.fresh("K"), world.lifted_type(Scope(), 1)
+        if reveals_functions:  # Unlike other types, these can differ in how values are held.
+            revealed = arrow(*(world.any_type(Scope(), 0, 0.5) for _ in range(2)))
         fields = [world.lifted_type(Scope(), 1) for _ in range(world.pick([0, 0, 1]))]
         tags.append(tag)
         lines.append(f"  {tag} :: {''.join(f'{each} -> ' for each in fields)}{data} {revealed}")
@@ -57,10 +60,12 @@ def declare_refining_function(expressions: Expressions) -> list[Signature]:
         # An equation may call those before it, which makes the recursion polymorphic.
         bound = [(world.fresh("x"), each) for each in [*fields, *parameters]]
         holes = [f"{{{index}}}" for index in range(len(bound))]
-        template = " ".join([name, prefix_template(tag, len(fields)), *holes[len(fields):]])
+        built = prefix_template(tag, len(fields))
+        pattern = " ".join([name, built, *holes[len(fields):]])
+        template = pattern.replace(built, f"(opaque {built})", 1) if hides_tag else pattern
         expressions.cost = 0
         body = expressions.make(result, Scope(tuple(bound), tuple(calls)), world.between(3, 12))
-        head = template.format(*names(bound))
+        head = pattern.format(*names(bound))
         pieces += ["\n", term(None, f"{head} = ", body, binds=names(bound))]
         calls.append(Signature(
             f"({template})", (*fields, *parameters), result, cost=expressions.cost, overloaded=True

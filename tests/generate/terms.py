@@ -180,6 +180,10 @@ instance Exception Thrown
 say :: Int -> IO ()
 say = print
 
+{-# NOINLINE opaque #-}
+opaque :: a -> a
+opaque x = x
+
 {-# NOINLINE twice #-}
 twice :: IO () -> IO ()
 twice action = once >> once

@@ -38,7 +38,7 @@ TRANSFORMERS = [
     "zipWith (+) {xs} [0 ..]", "concatMap (\\ @x -> [@x, 1]) {xs}", "scanl' max 0 {xs}",
     "[@x + 1 | @x <- {xs}, @x /= 7]", "map snd (zip [0 :: Int ..] {xs})", "intersperse 0 {xs}",
     "snd (mapAccumL (\\ !@s @x -> (@s + 1, @x)) (0 :: Int) {xs})",
-    "fst (unzip [(@x, ()) | @x <- {xs}])",
+    "fst (unzip [(@x, ()) | @x <- {xs}])", "foldl (++) {xs} (replicate (z `rem` 3 + 3) [1])",
     """concat (@chunks {xs})
     @chunks :: [Int] -> [[Int]]
     @chunks [] = []
@@ -74,6 +74,12 @@ SPLITTERS = [
     @split :: Int -> [Int] -> {T}
     @split n (x : xs) | n > 0 = {R} (x : front) back where {R} front back = @split (n - 1) xs
     @split _ xs = {R} [] xs""",
+    """@split {xs}
+    @split :: [Int] -> {T}
+    @split (x : xs) | x >= 0 = let {R} front back = @split xs in @pair x front back
+    @split xs = {R} [] xs
+    @pair :: Int -> [Int] -> [Int] -> {T}
+    @pair x front back = {R} (x : front) back""",
 ]
 
 # The same, with a number for the back.

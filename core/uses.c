@@ -167,6 +167,27 @@ bool is_saturated_call(const Use *use, const Function *function) {
          use->site->call.arg_count >= function->lambda->param_count;
 }
 
+static unsigned kind_of_binding(const VarInfo *binding) {
+  const Function *function = binding->function;
+  if (!function || !function->lambda)
+    return binding->is_value ? 0 : WITHIN_THUNK;
+  if (function->is_join)
+    return function->recursive ? WITHIN_LOOP : 0;
+  return WITHIN_FUNCTION;
+}
+
+bool is_used_within(const UseIndex *index, const Var *var, const Use *use, unsigned kinds) {
+  const Var *home = var_info(index, var)->nesting.binding;
+  for (Nesting at = use->nesting;; at = var_info(index, at.binding)->nesting) {
+    if (at.in_lambda && kinds & WITHIN_FUNCTION)
+      return true;
+    if (at.binding == home)
+      return false;
+    if (kind_of_binding(var_info(index, at.binding)) & kinds)
+      return true;
+  }
+}
+
 bool is_within_group(const Function *inner, const Function *function) {
   return function->recursive && inner->number >= function->group_start &&
          inner->number < function->group_end;

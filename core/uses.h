@@ -99,6 +99,16 @@ Function *known_callee(const UseIndex *index, const Expr *expr);
 // Tells whether the use calls a function with at least as many arguments as it takes.
 bool is_saturated_call(const Use *use, const Function *function);
 
+// What may stand around a use.
+enum {
+  WITHIN_THUNK = 1,
+  WITHIN_LOOP = 2,     // A recursive join point.
+  WITHIN_FUNCTION = 4, // A lambda, with or without a name.
+};
+
+// Tells whether one of these lies between the place where a variable is bound and a use of it.
+bool is_used_within(const UseIndex *index, const Var *var, const Use *use, unsigned kinds);
+
 // Tells whether `inner` is a member of the recursive group of `function`, or inside one.
 bool is_within_group(const Function *inner, const Function *function);
 

@@ -21,7 +21,7 @@
 const Pass PASSES[] = {
     {"unhandled", "drop what only a handler would need, if there is none", drop_unhandled_throws, 0,
      false},
-    {"run-once", "move into main the actions and thunks that only it uses", localise_actions, 0,
+    {"run-once", "move into main the actions and thunks that only it uses", move_into_main, 0,
      false},
     {"unpack", "store small strict fields without their boxes", unpack_fields, 0, false},
     {"strict-fields", "make strict the fields that only ever hold a small value",

@@ -392,12 +392,17 @@ static void supply_groups(Arena *arena, Map *least, const ExprSite *site) {
   }
 }
 
-// A lambda may share its group with calls that are meant for another type, and never reach it.
-static bool can_take(const Type *type, Arity arity) {
+bool type_takes(const Type *type, Arity arity) {
   for (size_t i = 0; i < arity.count; i++, type = type->function.result)
     if (type->kind != TYPE_FUNCTION || !types_agree(type->function.param, arity.types[i]))
       return false;
-  return type->kind != TYPE_NEVER && types_agree(type, arity.result);
+  return types_agree(type, arity.result);
+}
+
+// A lambda may share its group with calls that are meant for another type, and never reach it.
+static bool suits_calls(Arena *arena, const Lambda *lambda, Arity arity) {
+  const Type *type = lambda_type(arena, lambda);
+  return type_takes(type, arity) && type_after(type, arity.count)->kind != TYPE_NEVER;
 }
 
 // Note [Functions in data]
@@ -417,7 +422,7 @@ const Arity *find_group_arities(const UseIndex *index) {
     const Arity *arity = site->name && !site->name->soft ? map_get(&least, site->group) : NULL;
     if (arity && !site->group->is_outside && !site->group->needs_closures &&
         arity->count > site->expr->lambda.param_count &&
-        can_take(lambda_type(index->arena, &site->expr->lambda), *arity))
+        suits_calls(index->arena, &site->expr->lambda, *arity))
       arities[function_named(index, site->name)->number] = *arity;
   }
   return arities;

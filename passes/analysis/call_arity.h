@@ -12,6 +12,9 @@ typedef struct {
   const Type *result;
 } Arity;
 
+// Tells whether a type shows that it takes those arguments and gives that result.
+bool type_takes(const Type *type, Arity arity);
+
 typedef struct CallArities CallArities;
 
 // Analyses the whole program. `twins` may be null; it maps top-level functions to copies of them,

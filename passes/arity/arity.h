@@ -5,8 +5,8 @@
 #include "passes/analysis/call_arity.h"
 #include "passes/pass.h"
 
-// Makes `main` a function of the state, and moves into it the actions that only it uses.
-void localise_actions(PassContext *context);
+// Makes `main` a function of the state, and moves into it the actions and thunks that only it uses.
+void move_into_main(PassContext *context);
 
 // Gives functions the parameters that every use supplies, or that cost nothing to take early.
 void raise_arities(PassContext *context);

@@ -69,9 +69,7 @@ static bool all_ends_take(const UseIndex *index, const Expr *expr, Arity arity) 
   const Var *var = expr->kind == EXPR_ATOM ? atom_as_var(expr->atom) : NULL;
   const Expr *value = var ? var_info(index, var)->value : NULL;
   const Type *type = expr_type(index->arena, value && value->kind == EXPR_LAMBDA ? value : expr);
-  return type->kind == TYPE_FUNCTION &&
-         types_agree(type->function.param, arity.types[arity.count - 1]) &&
-         types_agree(type->function.result, arity.result);
+  return type_takes(type, (Arity){arity.types + arity.count - 1, 1, arity.result});
 }
 
 static void visit_function(void *analysis, Function *function) {

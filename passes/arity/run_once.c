@@ -23,16 +23,12 @@ typedef struct {
   Solver solver;
   bool *stays; // By function number: it may not move, or a user other than main does not.
   Readers *readers;
-} ActionSearch;
+} MoveSearch;
 
 static bool has_one_use_outside_lambdas(const UseIndex *index, const Var *var) {
   const VarInfo *info = var_info(index, var);
-  if (info->use_count != 1 || !info->uses->nesting.function || info->uses->nesting.function->lambda)
-    return false;
-  Nesting nesting = info->uses->nesting;
-  while (!nesting.in_lambda && !nesting.binding->top_level)
-    nesting = var_info(index, nesting.binding)->nesting;
-  return !nesting.in_lambda;
+  return info->use_count == 1 &&
+         !is_used_within(index, var, info->uses, WITHIN_LOOP | WITHIN_FUNCTION);
 }
 
 // A constructor is better off as static data. `room` is what the thunks that move may still take.
@@ -53,8 +49,8 @@ static bool may_move(const UseIndex *index, const Function *binding, size_t *roo
   return true;
 }
 
-static bool has_staying_user(ActionSearch *search, const Var *action) {
-  for (const Use *use = var_info(search->solver.index, action)->uses; use; use = use->next) {
+static bool has_staying_user(MoveSearch *search, const Var *var) {
+  for (const Use *use = var_info(search->solver.index, var)->uses; use; use = use->next) {
     const Function *user = use->nesting.function ? use->nesting.function->top : NULL;
     if (!user || (search->stays[user->number] && user->var != search->solver.index->program->main))
       return true;
@@ -64,7 +60,7 @@ static bool has_staying_user(ActionSearch *search, const Var *action) {
 }
 
 static void visit_function(void *analysis, Function *function) {
-  ActionSearch *search = analysis;
+  MoveSearch *search = analysis;
   if (!search->stays[function->number] && has_staying_user(search, function->var)) {
     search->stays[function->number] = true;
     solver_changed(&search->solver, &search->readers[function->number]);
@@ -78,43 +74,43 @@ static const Type *main_result(Arena *arena, const Var *main) {
   return type_tuple(arena, (const Type *[]){type_primitive(PRIMITIVE_STATE), type_any()}, 2);
 }
 
-static Expr *run_once(Arena *arena, const Binding *main, BindingVector actions) {
+static Expr *run_once(Arena *arena, const Binding *main, BindingVector moved) {
   Span span = main->var->span;
   Var *state = var_new(arena, intern("s"), type_primitive(PRIMITIVE_STATE), span);
   Var *action = var_new(arena, intern("action"), main->var->type, span);
   const Type *result = main_result(arena, main->var);
   Expr *run = expr_at(span, expr_apply(arena, action, (Atom[]){atom_var(state)}, 1, result));
   Expr *body = expr_let(arena, action, main->value, run);
-  if (actions.count)
-    body = expr_letrec(arena, actions.items, actions.count, body);
+  if (moved.count)
+    body = expr_letrec(arena, moved.items, moved.count, body);
   return expr_at(span, expr_lambda(arena, &state, 1, body, result));
 }
 
-void localise_actions(PassContext *context) {
+void move_into_main(PassContext *context) {
   Program *program = context->program;
   const UseIndex *index = index_uses(context->scratch, program);
   if (!program->main || var_info(index, program->main)->use_count)
     return;
-  ActionSearch search = {{.index = index, .visit = visit_function, .analysis = &search},
-                         NEW_ARRAY(context->scratch, bool, index->functions.count),
-                         NEW_ARRAY(context->scratch, Readers, index->functions.count)};
+  MoveSearch search = {{.index = index, .visit = visit_function, .analysis = &search},
+                       NEW_ARRAY(context->scratch, bool, index->functions.count),
+                       NEW_ARRAY(context->scratch, Readers, index->functions.count)};
   for (size_t i = index->functions.count, room = ALL_MOVED_THUNKS; i-- > 0;)
     search.stays[i] = !may_move(index, index->functions.items[i], &room);
   solver_run(&search.solver);
-  BindingVector actions = {0}, others = {0};
+  BindingVector moved = {0}, others = {0};
   for (size_t i = 0; i < program->bindings.count; i++) {
     Binding binding = program->bindings.items[i];
     if (!search.stays[function_named(index, binding.var)->number]) {
       merge_budgets(program->main, binding.var);
       binding.var->top_level = false;
       binding.var->module = NULL;
-      VECTOR_PUSH(context->scratch, &actions, binding);
+      VECTOR_PUSH(context->scratch, &moved, binding);
     } else {
       VECTOR_PUSH(program->arena, &others, binding);
     }
   }
   program->bindings = others;
   FOR_EACH (Binding, binding, others)
-    if (binding->var == program->main && (actions.count || binding->value->kind != EXPR_LAMBDA))
-      binding->value = run_once(program->arena, binding, actions);
+    if (binding->var == program->main && (moved.count || binding->value->kind != EXPR_LAMBDA))
+      binding->value = run_once(program->arena, binding, moved);
 }

@@ -99,14 +99,8 @@ static Expr *movable_value(const Appender *a, Atom list) {
   if (!info || !info->value || info->use_count != 1 || map_has(&a->spread, var) ||
       var->inlining == INLINE_NEVER)
     return NULL;
-  Nesting nesting = info->uses->nesting;
-  while (!nesting.in_lambda && nesting.binding != info->nesting.binding) {
-    const VarInfo *around = var_info(a->index, nesting.binding);
-    if (around->function && (!around->function->is_join || around->function->recursive))
-      return NULL;
-    nesting = around->nesting;
-  }
-  return nesting.in_lambda ? NULL : info->value;
+  return is_used_within(a->index, var, info->uses, WITHIN_LOOP | WITHIN_FUNCTION) ? NULL
+                                                                                  : info->value;
 }
 
 static bool gains(Appender *a, const Expr *expr) {

@@ -196,19 +196,10 @@ static bool is_worth_a_warning(const Layout *layout, const Subject *subject) {
 // fillers. Those must stay beside their tag (Note [Fillers] in flow.c), so no closure may hold the
 // parameter, and a function, unlike a join point, is given only bare fields in this way.
 static bool is_held_by_closure(const UseIndex *index, const Var *var) {
-  const VarInfo *info = var_info(index, var);
-  for (const Use *use = info->uses; use; use = use->next) {
-    Nesting nesting = use->nesting;
-    while (!nesting.in_lambda && nesting.binding != info->nesting.binding) {
-      const VarInfo *around = var_info(index, nesting.binding);
-      if (around->function ? !around->function->is_join : !around->is_value)
-        return true;
-      nesting = around->nesting;
-    }
-    if (nesting.in_lambda ||
+  for (const Use *use = var_info(index, var)->uses; use; use = use->next)
+    if (is_used_within(index, var, use, WITHIN_THUNK | WITHIN_FUNCTION) ||
         (use->kind == USE_ENTERED && use->match && is_held_by_closure(index, use->match->binder)))
       return true;
-  }
   return false;
 }
 

@@ -52,9 +52,8 @@ LLVMValueRef build_constructor(Emitter *emitter, const Constructor *constructor,
 LLVMValueRef load_info_index(Emitter *emitter, LLVMValueRef reference) {
   const IrModule *module = emitter->module;
   LLVMBuilderRef builder = emitter->builder;
-  LLVMValueRef untagged = LLVMBuildAnd(builder, reference, constant_word(module, ~TAG_MASK), "");
   LLVMValueRef info =
-      LLVMBuildLoad2(builder, module->pointer_type, reference_address(emitter, untagged), "info");
+      LLVMBuildLoad2(builder, module->pointer_type, untagged_address(emitter, reference), "info");
   LLVMValueRef address = byte_address(emitter, info, offsetof(Info, index));
   return to_word(emitter, LLVMBuildLoad2(builder, module->int32_type, address, ""));
 }

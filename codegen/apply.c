@@ -38,11 +38,6 @@ static IrValues prepend(Arena *arena, IrValue first, IrValues rest) {
   return all;
 }
 
-static LLVMValueRef untagged_address(Emitter *emitter, LLVMValueRef reference) {
-  LLVMValueRef mask = constant_word(emitter->module, ~TAG_MASK);
-  return reference_address(emitter, LLVMBuildAnd(emitter->builder, reference, mask, ""));
-}
-
 static Callee code_at(Emitter *emitter, LLVMValueRef object) {
   LLVMTypeRef pointer = emitter->module->pointer_type;
   return code_of_info(emitter, LLVMBuildLoad2(emitter->builder, pointer, object, "info"));

@@ -190,3 +190,12 @@ LLVMValueRef call_intrinsic(Emitter *emitter, const char *name, LLVMTypeRef type
                                                     LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
   return LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(callee), callee, args, count, "");
 }
+
+LLVMValueRef test_tag(Emitter *emitter, LLVMValueRef reference, LLVMIntPredicate sense) {
+  return compare_with(emitter, sense, read_tag(emitter, reference), TAG_THUNK);
+}
+
+LLVMValueRef untagged_address(Emitter *emitter, LLVMValueRef reference) {
+  LLVMValueRef mask = constant_word(emitter->module, ~TAG_MASK);
+  return reference_address(emitter, LLVMBuildAnd(emitter->builder, reference, mask, ""));
+}

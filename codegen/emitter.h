@@ -100,6 +100,12 @@ LLVMValueRef load_word(Emitter *emitter, LLVMValueRef address);
 // Returns the tag of a reference.
 LLVMValueRef read_tag(Emitter *emitter, LLVMValueRef reference);
 
+// Compares a reference's tag with that of a thunk.
+LLVMValueRef test_tag(Emitter *emitter, LLVMValueRef reference, LLVMIntPredicate sense);
+
+// Returns the address of an object whose tag is not known.
+LLVMValueRef untagged_address(Emitter *emitter, LLVMValueRef reference);
+
 // Compares a word with a constant.
 LLVMValueRef compare_with(Emitter *emitter, LLVMIntPredicate predicate, LLVMValueRef word,
                           int64_t constant);

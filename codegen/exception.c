@@ -26,7 +26,7 @@ void store_registers(Emitter *emitter, int64_t top) {
 }
 
 void save_registers(Emitter *emitter) {
-  if (emitter->plan->has_handlers && emitter->frame.hp)
+  if (emitter->plan->program->has_handlers && emitter->frame.hp)
     store_registers(emitter, 0);
 }
 
@@ -34,7 +34,7 @@ void emit_failure(Emitter *emitter, LLVMValueRef kind, LLVMValueRef message) {
   const IrModule *module = emitter->module;
   save_registers(emitter);
   LLVMValueRef args[] = {kind, message};
-  LLVMValueRef call = module->plan->has_handlers
+  LLVMValueRef call = module->plan->program->has_handlers
                           ? call_runtime(emitter, "corec_fail_as", module->void_type, args, 2)
                           : call_runtime(emitter, "corec_fail", module->void_type, &message, 1);
   if (module->options->debug_info) // Two failures that shared a call would share a line.
@@ -57,7 +57,7 @@ void fail_if(Emitter *emitter, LLVMValueRef condition, FailureKind kind, const c
 }
 
 void emit_throw(Emitter *emitter, LLVMValueRef exception) {
-  if (!emitter->plan->has_handlers)
+  if (!emitter->plan->program->has_handlers)
     return;
   save_registers(emitter);
   call_runtime(emitter, "corec_throw", emitter->module->void_type, &exception, 1);

@@ -88,7 +88,7 @@ void check_and_return(Emitter *emitter, IrValues results) {
 }
 
 static void return_if_value(Emitter *emitter, LLVMValueRef reference, unsigned rarity) {
-  LLVMValueRef tagged = compare_with(emitter, LLVMIntNE, read_tag(emitter, reference), TAG_THUNK);
+  LLVMValueRef tagged = test_tag(emitter, reference, LLVMIntNE);
   LLVMBasicBlockRef other = branch_if(emitter, tagged, rarity, "value", "thunk");
   emit_return(emitter, reference_value(emitter, reference));
   continue_in(emitter, other);
@@ -104,7 +104,7 @@ static LLVMValueRef open_thunk(Emitter *emitter, LLVMValueRef thunk) {
 // An update frame is the thunk that waits for its value, and a mark if the unwinder may look for
 // it.
 static int64_t update_frame_size(const IrModule *module) {
-  return module->plan->has_handlers ? 2 : 1;
+  return module->plan->program->has_handlers ? 2 : 1;
 }
 
 // Runs a thunk's code and returns its value. The update frame starts at slot `top`.
@@ -115,7 +115,7 @@ static LLVMValueRef run_thunk(Emitter *emitter, int64_t top, LLVMValueRef thunk,
   blackhole(emitter, thunk);
   note(emitter, "push an update frame, and run the thunk's code");
   LLVMBuildStore(emitter->builder, thunk, slot_address(emitter, top));
-  if (emitter->plan->has_handlers)
+  if (emitter->plan->program->has_handlers)
     LLVMBuildStore(emitter->builder, constant_word(emitter->module, UPDATE_MARK),
                    slot_address(emitter, top + 1));
   int64_t above = top + update_frame_size(emitter->module);
@@ -180,7 +180,7 @@ LLVMValueRef force_in_line(Emitter *emitter, int64_t top, LLVMValueRef thunk) {
   Merge forced = merge_new(emitter, "forced");
   RootFrame frame = emitter->frame;
   LLVMValueRef header = named(load_word(emitter, reference_address(emitter, thunk)), "header");
-  LLVMValueRef done = compare_with(emitter, LLVMIntNE, read_tag(emitter, header), TAG_THUNK);
+  LLVMValueRef done = test_tag(emitter, header, LLVMIntNE);
   go_to_merge(emitter, forced, header, branch_if(emitter, done, SELDOM, "value", "thunk"), frame);
 
   // A thunk starts just after a heap check. A function may not, if a thunk has called it.
@@ -303,7 +303,7 @@ Callee tail_force_stub(IrModule *module) {
 
 // Returns the first word of what a word refers to, or an immediate if it has a tag.
 static LLVMValueRef load_if_untagged(Emitter *emitter, LLVMValueRef word) {
-  LLVMValueRef is_bare = compare_with(emitter, LLVMIntEQ, read_tag(emitter, word), TAG_THUNK);
+  LLVMValueRef is_bare = test_tag(emitter, word, LLVMIntEQ);
   Fork fork = begin_fork(emitter, is_bare, 0, "untagged");
   LLVMValueRef first = load_word(emitter, reference_address(emitter, word));
   return end_fork(emitter, fork, constant_immediate(emitter->module, 0), first);

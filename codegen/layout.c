@@ -17,12 +17,8 @@ ObjectLayout lay_out(Arena *arena, IrValues values, size_t min_size) {
   return layout;
 }
 
-static Word saturating_tag(size_t number) {
+Word saturating_tag(size_t number) {
   return number < TAG_MANY ? number : TAG_MANY;
-}
-
-Word function_tag(size_t arity) {
-  return saturating_tag(arity);
 }
 
 static void lay_out_constructors(IrModule *module, const DataType *data) {
@@ -92,8 +88,7 @@ Blueprint constructor_blueprint(IrModule *module, const Constructor *constructor
 static const Constructor *box_built_by(const Expr *expr) {
   if (expr->kind != EXPR_CONSTRUCT || expr->call.arg_count != 1 || !atom_as_var(*expr->call.args))
     return NULL;
-  Rep rep = type_rep(expr->call.args->var->type);
-  return rep == REP_WORD || rep == REP_DOUBLE || rep == REP_FLOAT ? expr->call.constructor : NULL;
+  return type_is_scalar(expr->call.args->var->type) ? expr->call.constructor : NULL;
 }
 
 // Returns the word that a thunk takes from the one variable that it captures, to give it as it is
@@ -145,6 +140,6 @@ Blueprint closure_blueprint(IrModule *module, Code *code) {
   if (!code->info)
     code->info = add_closure_info(module, code, layout);
   if (code->lambda)
-    return (Blueprint){code->info, layout, function_tag(code->lambda->param_count), "closure"};
+    return (Blueprint){code->info, layout, saturating_tag(code->lambda->param_count), "closure"};
   return (Blueprint){code->info, layout, TAG_THUNK, "thunk"};
 }

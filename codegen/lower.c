@@ -10,6 +10,7 @@
 #include "codegen/primop.h"
 #include "codegen/profile.h"
 #include "codegen/stubs.h"
+#include "core/inspect.h"
 
 static void lower(Emitter *emitter, const Expr *expr, Label *next);
 

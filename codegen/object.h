@@ -30,8 +30,8 @@ ObjectLayout lay_out(Arena *arena, IrValues values, size_t min_size);
 // Returns how a constructor that has fields is laid out.
 const ConstructorLayout *constructor_layout(IrModule *module, const Constructor *constructor);
 
-// Returns the tag of a function.
-Word function_tag(size_t arity);
+// Returns the tag for the arity of a function, or for the number of a constructor.
+Word saturating_tag(size_t number);
 
 // Return an Info as a constant, and as a new global. `code` and `srt` may be null.
 LLVMValueRef constant_info(IrModule *module, LLVMValueRef code, LLVMValueRef srt, Info numbers);

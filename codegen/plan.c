@@ -35,10 +35,6 @@ bool is_root(const Var *var) {
   return type_rep(var->type) == REP_POINTER;
 }
 
-bool needs_evaluation(Atom atom) {
-  return atom.kind == ATOM_VAR && type_is_lifted(atom.var->type) && !atom.var->tagged;
-}
-
 bool may_call_back(const CodePlan *plan, const Foreign *foreign) {
   return plan->program->exports.count && !foreign->unsafe && foreign->kind != FOREIGN_ADDRESS;
 }
@@ -257,7 +253,6 @@ static void walk(Walker *walker, const Expr *expr, bool tail) {
     break;
   case EXPR_PRIMOP:
     walker->code->collects |= (primop_info(expr->call.primop)->effects & EFFECT_ALLOCATES) != 0;
-    walker->plan->has_handlers |= expr->call.primop == PRIM_TRY;
     break;
   case EXPR_CONSTRUCT:
     walker->code->collects |= !is_character_box(expr->call.constructor);

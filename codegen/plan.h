@@ -75,7 +75,6 @@ typedef struct {
   Map after_case;    // From a Case to the FreeVars of its alternatives, if it needs them.
   Map shared_thunks; // The one Code for all that select a Field, or that call a sought Var.
   size_t widest_unknown_call; // In arguments.
-  bool has_handlers;          // Some code has a `try#`.
   size_t stamp;               // Counts the sets of variables or tables that have been built.
 } CodePlan;
 
@@ -104,8 +103,5 @@ bool allocates(CodePlan *plan, const Var *var);
 
 // Tells whether C may run the program's own code, and so collect, before the call returns.
 bool may_call_back(const CodePlan *plan, const Foreign *foreign);
-
-// Tells whether using the atom's value means testing its tag first.
-bool needs_evaluation(Atom atom);
 
 #endif

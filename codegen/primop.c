@@ -228,10 +228,6 @@ static LLVMValueRef constructor_index(Emitter *emitter, LLVMValueRef value) {
   return end_fork(emitter, fork, index, load_info_index(emitter, value));
 }
 
-static LLVMValueRef test_tag(Emitter *emitter, LLVMValueRef reference, LLVMIntPredicate sense) {
-  return compare_with(emitter, sense, read_tag(emitter, reference), TAG_THUNK);
-}
-
 static LLVMValueRef skip_thunk(Emitter *emitter, LLVMValueRef reference) {
   Fork fork = begin_fork(emitter, test_tag(emitter, reference, LLVMIntEQ), SELDOM, "thunk");
   LLVMValueRef header = named(load_word(emitter, reference_address(emitter, reference)), "header");

@@ -308,7 +308,7 @@ LLVMValueRef evaluate(Emitter *emitter, const Var *var, const LiveSet *live) {
        var->top_level ? "Its header has tag 0 until it is evaluated" : "Then its tag is 0");
   if (var->top_level) // Its reference never gets a tag, but its header does.
     usual = load_word(emitter, reference_address(emitter, reference));
-  LLVMValueRef is_thunk = compare_with(emitter, LLVMIntEQ, read_tag(emitter, usual), TAG_THUNK);
+  LLVMValueRef is_thunk = test_tag(emitter, usual, LLVMIntEQ);
   name_as(emitter, is_thunk, "%s.is_thunk", var->name);
   SlowPath path = begin_slow_path(emitter, is_thunk, SELDOM, "evaluate", live, (IrValues){0});
   LLVMValueRef value = claims_inline_force(emitter, var)

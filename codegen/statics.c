@@ -147,7 +147,7 @@ static LLVMValueRef declare_static(IrModule *module, Binding binding) {
     return NULL;
   } else if (planned->code->lambda) {
     size = 1;
-    tag = function_tag(planned->code->lambda->param_count);
+    tag = saturating_tag(planned->code->lambda->param_count);
   }
   LLVMValueRef global =
       declare_object(module, object_name(module, top_level_symbol(module, binding.var)), size);

@@ -35,8 +35,8 @@ typedef enum {
 
 // What the frontend knows of a library definition, and a pass could not tell from its code.
 typedef enum {
-  TRAIT_NONE,
-  TRAIT_TRANSPARENT,    // A rule's left side may look inside it, as it does with `.` and `flip`.
+  TRAIT_NONE,           // It is not the library's.
+  TRAIT_TRANSPARENT,    // Any other. A rule may look inside, if it is as simple as `.` or `flip`.
   TRAIT_BOXES_LITERALS, // An instance at whose type a literal is a box around that number.
   TRAIT_FROM_INTEGER,   // This and the next two make up an overloaded literal.
   TRAIT_FROM_RATIONAL,
@@ -76,8 +76,8 @@ struct Var {
 
   bool evaluated; // It is a value, or a thunk that has been run.
 
-  // It holds a tagged pointer to its value, so code generation need not test it. Only `prepare`
-  // sets this.
+  // It holds a tagged pointer to its value, so code generation need not test it. Only the passes
+  // in passes/prepare set this.
   bool tagged;
 };
 

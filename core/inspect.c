@@ -5,6 +5,23 @@ bool is_value(const Expr *expr) {
          (expr->kind == EXPR_ATOM && expr->atom.kind != ATOM_VAR);
 }
 
+bool binds_thunk(const Expr *expr) {
+  return expr->kind == EXPR_LET && !expr->let.recursive && !is_value(expr->let.bindings->value);
+}
+
+bool is_constant_construction(const Expr *expr) {
+  for (size_t i = 0; expr->kind == EXPR_CONSTRUCT && i < expr->call.arg_count; i++)
+    if (expr->call.args[i].kind == ATOM_VAR && !expr->call.args[i].var->top_level)
+      return false;
+  return expr->kind == EXPR_CONSTRUCT;
+}
+
+const Expr *after_lets(const Expr *expr) {
+  while (expr->kind == EXPR_LET)
+    expr = expr->let.body;
+  return expr;
+}
+
 bool is_selection(const Expr *expr) {
   if (expr->kind != EXPR_CASE || expr->match.alt_count != 1 ||
       expr->match.scrutinee->kind != EXPR_ATOM)
@@ -22,14 +39,37 @@ bool is_string_literal_call(const Expr *expr) {
          call->args[0].kind == ATOM_STRING && call->args[call->arg_count - 1].kind != ATOM_VAR;
 }
 
+uintptr_t operation_of(const Expr *call) {
+  if (call->kind == EXPR_PRIMOP)
+    return call->call.primop;
+  if (call->kind == EXPR_FOREIGN)
+    return (uintptr_t)call->call.foreign;
+  if (call->kind == EXPR_CONSTRUCT)
+    return (uintptr_t)call->call.constructor;
+  return call->kind == EXPR_TUPLE ? 0 : (uintptr_t)call->call.function;
+}
+
+bool same_operation(const Expr *left, const Expr *right) {
+  return left->kind == right->kind && expr_is_call(left) &&
+         left->call.arg_count == right->call.arg_count && operation_of(left) == operation_of(right);
+}
+
+bool same_call(const Expr *left, const Expr *right) {
+  bool same = same_operation(left, right);
+  for (size_t i = 0; same && i < left->call.arg_count; i++)
+    same = atom_equal(left->call.args[i], right->call.args[i]);
+  return same;
+}
+
+bool needs_evaluation(Atom atom) {
+  return atom.kind == ATOM_VAR && type_is_lifted(atom.var->type) && !atom.var->tagged;
+}
+
 Atom *untagged_operand(const Expr *expr) {
   bool all = expr->kind == EXPR_PRIMOP && primop_info(expr->call.primop)->laws & NEEDS_VALUE;
-  for (size_t i = 0; (all || expr->kind == EXPR_CONSTRUCT) && i < expr->call.arg_count; i++) {
-    const Var *var = atom_as_var(expr->call.args[i]);
-    if (var && type_is_lifted(var->type) && !var->tagged &&
-        (all || expr->call.constructor->fields[i].strict))
+  for (size_t i = 0; (all || expr->kind == EXPR_CONSTRUCT) && i < expr->call.arg_count; i++)
+    if (needs_evaluation(expr->call.args[i]) && (all || expr->call.constructor->fields[i].strict))
       return &expr->call.args[i];
-  }
   return NULL;
 }
 
@@ -51,35 +91,4 @@ const Alt *alt_for_constant(const Case *match, Atom constant) {
         (alt->kind == ALT_LITERAL && alt->literal.integer == constant.integer))
       return alt;
   return NULL;
-}
-
-Var **field_variables(Arena *arena, const Constructor *constructor, const Var *whole) {
-  Var **vars = NEW_ARRAY(arena, Var *, constructor->field_count);
-  for (size_t i = 0; i < constructor->field_count; i++) {
-    Name label = constructor->fields[i].label;
-    vars[i] = var_new(arena, label ? label : whole->name,
-                      field_type_in(constructor, i, whole->type), whole->span);
-  }
-  return vars;
-}
-
-Expr *make_soft(Arena *arena, Binding *binding) {
-  Var *var = binding->var;
-  const Type *result = var->type;
-  Var *unused = var_new(arena, intern("_"), type_primitive(PRIMITIVE_INT), var->span);
-  binding->value =
-      expr_like(binding->value, expr_lambda(arena, &unused, 1, binding->value, result));
-  var->type = lambda_type(arena, &binding->value->lambda);
-  var->soft = true;
-  return expr_apply(arena, var, (Atom[]){atom_int(0)}, 1, result);
-}
-
-void make_top_level(Var *var, const Var *host) {
-  var->top_level = true;
-  var->module = host->module;
-  var->budget = host->budget;
-  if (!var->span.file)
-    var->span = host->span;
-  if (host->trait == TRAIT_KEPT_SHORT)
-    var->trait = host->trait;
 }

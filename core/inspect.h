@@ -7,11 +7,35 @@
 // Tells whether it is a lambda, a constructor or a constant, which needs no evaluation.
 bool is_value(const Expr *expr);
 
+// Tells whether it is a `let` of one thunk that does not refer to itself.
+bool binds_thunk(const Expr *expr);
+
+// Tells whether it is a constructor of constants and top-level variables, which can be static data.
+bool is_constant_construction(const Expr *expr);
+
+// Returns the variable that is the whole expression, or null.
+static inline Var *expr_as_var(const Expr *expr) {
+  return expr->kind == EXPR_ATOM ? atom_as_var(expr->atom) : NULL;
+}
+
+// Returns what follows the `let`s with which it begins.
+const Expr *after_lets(const Expr *expr);
+
 // Tells whether it has the form `case x of C .. y .. -> y`.
 bool is_selection(const Expr *expr);
 
 // Tells whether it unpacks a string literal, and does no more.
 bool is_string_literal_call(const Expr *expr);
+
+// Returns what a call calls, as a number. Calls of one kind have the same only if it is the same.
+uintptr_t operation_of(const Expr *call);
+
+// Tells whether both are calls of the same thing, with as many operands; or with the same ones.
+bool same_operation(const Expr *left, const Expr *right);
+bool same_call(const Expr *left, const Expr *right);
+
+// Tells whether code that needs the atom's value must first test it for a thunk.
+bool needs_evaluation(Atom atom);
 
 // Returns an operand that has to be evaluated, such as a strict field, and is not tagged; or null.
 Atom *untagged_operand(const Expr *expr);
@@ -19,14 +43,5 @@ Atom *untagged_operand(const Expr *expr);
 // Each returns the alternative that the value takes, or null if there is none or it is not known.
 const Alt *alt_for_constructor(const Case *match, const Constructor *constructor);
 const Alt *alt_for_constant(const Case *match, Atom constant);
-
-// Makes a new variable for each field of `whole`, which is built with `constructor`.
-Var **field_variables(Arena *arena, const Constructor *constructor, const Var *whole);
-
-// Turns the binding of a thunk into a soft function, and returns a call of that.
-Expr *make_soft(Arena *arena, Binding *binding);
-
-// Turns a local variable, whose value is closed, into a top-level one that stands beside `host`.
-void make_top_level(Var *var, const Var *host);
 
 #endif

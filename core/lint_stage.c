@@ -15,10 +15,6 @@ static void require(StageCheck *check, bool holds, const char *promise) {
     check->broken = promise;
 }
 
-static bool is_tagged(Atom atom) {
-  return atom.kind != ATOM_VAR || atom.var->tagged || !type_is_lifted(atom.var->type);
-}
-
 static void check_binder(void *context, Var *var) {
   StageCheck *check = context;
   if (!check->index) {
@@ -27,7 +23,8 @@ static void check_binder(void *context, Var *var) {
   }
   const VarInfo *info = var_info(check->index, var);
   bool is_join = info->function && info->function->is_join;
-  require(check, !info->is_value || is_join || is_tagged(atom_var(var)), "a value is tagged");
+  require(check, !info->is_value || is_join || !needs_evaluation(atom_var(var)),
+          "a value is tagged");
   require(check, !info->value || info->is_value || !var->tagged, "a thunk is not tagged");
   require(check, !var->tagged || !info->owner || !info->owner->escapes,
           "a parameter with unknown callers is not tagged");
@@ -38,7 +35,7 @@ static void check_call(StageCheck *check, const Expr *expr) {
   const Call *call = &expr->call;
   const Function *callee = known_callee(check->index, expr);
   for (size_t i = 0; callee && i < call->arg_count; i++)
-    require(check, !callee->lambda->params[i]->tagged || is_tagged(call->args[i]),
+    require(check, !callee->lambda->params[i]->tagged || !needs_evaluation(call->args[i]),
             "a tagged parameter is given a tagged argument");
   if (check->stage >= STAGE_LOWERED && expr->kind == EXPR_APPLY)
     require(check, callee || call->arg_count <= MOST_ARGUMENTS_PER_TAG,

@@ -1,5 +1,6 @@
 #include "core/properties.h"
 
+#include "core/inspect.h"
 #include "core/traverse.h"
 
 // A dead end is a short way to a failure; looking further would make a long `do` block quadratic.
@@ -15,7 +16,7 @@ static Effects primop_effects(const Call *call) {
 }
 
 Effects node_effects(const Expr *expr) {
-  const Var *var = expr->kind == EXPR_ATOM ? atom_as_var(expr->atom) : NULL;
+  const Var *var = expr_as_var(expr);
   switch (expr->kind) {
   case EXPR_ATOM:
     return var && type_is_lifted(var->type) && !var->evaluated ? FAILS : PURE;
@@ -64,6 +65,10 @@ bool is_dead_end(const Expr *expr) {
       return (expr->kind == EXPR_CASE && expr->match.alt_count == 0) || is_exit(expr);
   }
   return false;
+}
+
+bool is_returning_end(const Expr *expr) {
+  return expr_tail_count(expr) == 0 && expr->kind != EXPR_JUMP && !is_dead_end(expr);
 }
 
 // Note [Calls that are never made]
@@ -157,18 +162,13 @@ size_t expr_size(const Expr *expr, size_t limit) {
   return size;
 }
 
-static bool is_scalar(const Type *type) {
-  Rep rep = type_rep(type);
-  return rep == REP_WORD || rep == REP_DOUBLE || rep == REP_FLOAT;
-}
-
 bool type_is_small(const Type *type) {
   if (type->kind != TYPE_DATA)
-    return is_scalar(type);
+    return type_is_scalar(type);
   for (size_t i = 0; i < type->data->constructors.count; i++) {
     const Constructor *constructor = type->data->constructors.items[i];
     for (size_t j = 0; j < constructor->field_count; j++)
-      if (!is_scalar(constructor->fields[j].type))
+      if (!type_is_scalar(constructor->fields[j].type))
         return false;
   }
   return type->data->constructors.count > 0;

@@ -1,5 +1,6 @@
 // The properties of an expression that decide what may be done with it: its effects, its cost and
-// its size. Each is defined here and nowhere else, from the primop table.
+// its size. Each is defined here, from the primop table. Only the inliner measures for itself,
+// since it asks what would be left of a body at one call.
 #ifndef CORE_PROPERTIES_H
 #define CORE_PROPERTIES_H
 
@@ -21,6 +22,10 @@ bool is_exit(const Expr *expr);
 
 // Tells whether it plainly never returns. It may have effects first.
 bool is_dead_end(const Expr *expr);
+
+// Tells whether it is a place where the expression around it gives its result: it has no tails of
+// its own, is no jump, and is no dead end.
+bool is_returning_end(const Expr *expr);
 
 // Each tells whether a call passes and expects values as such a callee holds them.
 bool call_fits_lambda(const Call *call, const Lambda *lambda);

@@ -91,3 +91,9 @@ void for_each_binding(const Program *program, BindingVisitor *visit, void *conte
     visit_local_bindings(binding->value, visit, context);
   }
 }
+
+void for_each_program_expr(const Program *program, void (*visit)(void *context, Expr *expr),
+                           void *context) {
+  for (size_t i = 0; i < program->bindings.count; i++)
+    for_each_expr(program->bindings.items[i].value, visit, context);
+}

@@ -32,6 +32,10 @@ Expr **expr_tail(const Expr *expr, size_t index);
 // Calls `visit` on the expression and everything in it, parents first.
 void for_each_expr(Expr *expr, void (*visit)(void *context, Expr *expr), void *context);
 
+// The same for all of the program's code, leaving out its rules.
+void for_each_program_expr(const Program *program, void (*visit)(void *context, Expr *expr),
+                           void *context);
+
 // Calls `visit` on each binding of the program, local ones included. `holder` is the `let` or the
 // `join` that has it, or null at the top level.
 typedef void BindingVisitor(void *context, const Binding *binding, const Expr *holder);

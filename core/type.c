@@ -113,6 +113,30 @@ Constructor *type_sole_constructor(const Type *type) {
   return type->data->constructors.items[0];
 }
 
+bool type_is_action(const Type *type) {
+  return type->kind == TYPE_FUNCTION && type_rep(type->function.param) == REP_VOID;
+}
+
+bool type_is_scalar(const Type *type) {
+  Rep rep = type_rep(type);
+  return rep == REP_WORD || rep == REP_DOUBLE || rep == REP_FLOAT;
+}
+
+bool is_list_type(const DataType *data) {
+  return data->is_built_in && data->constructors.count == 2;
+}
+
+bool has_no_fields(const DataType *data) {
+  for (size_t i = 0; i < data->constructors.count; i++)
+    if (data->constructors.items[i]->field_count > 0)
+      return false;
+  return true;
+}
+
+bool is_bare_box(const Constructor *constructor) {
+  return constructor->field_count == 1 && !type_is_lifted(constructor->fields[0].type);
+}
+
 bool is_character_box(const Constructor *constructor) {
   if (constructor->data->constructors.count != 1 || constructor->field_count != 1)
     return false;

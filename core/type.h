@@ -131,6 +131,21 @@ const Type *type_after(const Type *function, size_t arg_count);
 // Returns the only constructor of the type, or null if it is not a data type with exactly one.
 Constructor *type_sole_constructor(const Type *type);
 
+// Tells whether values of the type are functions of a State#.
+bool type_is_action(const Type *type);
+
+// Tells whether the type is a number or an address, with no box.
+bool type_is_scalar(const Type *type);
+
+// Tells whether it is the built-in type of lists.
+bool is_list_type(const DataType *data);
+
+// Tells whether no constructor of the type has a field.
+bool has_no_fields(const DataType *data);
+
+// Tells whether a constructor holds one unlifted value: a number, an array or a mutable variable.
+bool is_bare_box(const Constructor *constructor);
+
 // Tells whether a constructor holds just a Char#, and so fits in a reference.
 bool is_character_box(const Constructor *constructor);
 

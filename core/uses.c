@@ -188,7 +188,7 @@ bool is_used_within(const UseIndex *index, const Var *var, const Use *use, unsig
   }
 }
 
-bool is_within_group(const Function *inner, const Function *function) {
+bool is_within_recursion(const Function *inner, const Function *function) {
   return function->recursive && inner->number >= function->group_start &&
          inner->number < function->group_end;
 }

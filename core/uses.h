@@ -109,7 +109,12 @@ enum {
 // Tells whether one of these lies between the place where a variable is bound and a use of it.
 bool is_used_within(const UseIndex *index, const Var *var, const Use *use, unsigned kinds);
 
+// Tells whether `inner` is that function, or is inside it.
+static inline bool is_inside(const Function *inner, const Function *function) {
+  return inner->number >= function->number && inner->number < function->inner_end;
+}
+
 // Tells whether `inner` is a member of the recursive group of `function`, or inside one.
-bool is_within_group(const Function *inner, const Function *function);
+bool is_within_recursion(const Function *inner, const Function *function);
 
 #endif

@@ -12,6 +12,7 @@
 #include "driver/process.h"
 #include "passes/canonicalize/patterns/patterns.h"
 #include "passes/pipeline.h"
+#include "support/clock.h"
 #include <ctype.h>
 #include <errno.h>
 #include <signal.h>

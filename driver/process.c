@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 void process_add(Process *process, const char *argument) {
@@ -113,10 +112,4 @@ const char *describe_status(Arena *arena, int status) {
   if (WIFSIGNALED(status))
     return arena_format(arena, "was killed by a signal (%s)", strsignal(WTERMSIG(status)));
   return arena_format(arena, "exited with status %d", WEXITSTATUS(status));
-}
-
-double wall_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

@@ -39,7 +39,4 @@ const char *describe_status(Arena *arena, int status);
 // Returns the strings as exec takes them, with a null after the last.
 char **null_terminated(Arena *arena, StringVector strings);
 
-// Returns the seconds since some fixed moment.
-double wall_seconds(void);
-
 #endif

@@ -15,8 +15,8 @@
 #include "passes/specialise/specialise.h"
 #include "passes/unbox/unbox.h"
 #include "passes/unhandled.h"
+#include "support/clock.h"
 #include <string.h>
-#include <time.h>
 
 const Pass PASSES[] = {
     {"unhandled", "drop what only a handler would need, if there is none", drop_unhandled_throws, 0,
@@ -161,12 +161,6 @@ bool pass_enabled(const PassContext *context, const char *name) {
   return !is_listed(disabled, name);
 }
 
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static void check(const PassContext *context) {
   if (context->options->lint && !(lint_program(context->program, context->diagnostics) &&
                                   lint_stage(context->program, context->diagnostics)))
@@ -181,14 +175,14 @@ static bool run_pass(Pipeline *pipeline, const Pass *pass) {
     return false;
   set_current_stage(pass->name);
   context->changed = false;
-  double start = seconds_now();
+  double start = wall_seconds();
   if (pass->needs & NEEDS_REFINED)
     refine_variables(context);
   pass->run(context);
   arena_clear(context->scratch);
   const PassOptions *options = context->options;
   if (options->after_pass)
-    options->after_pass(options->observer, pass->name, context->program, seconds_now() - start);
+    options->after_pass(options->observer, pass->name, context->program, wall_seconds() - start);
   check(context);
   pipeline->is_canonical = pass->run == canonicalize ? context->program->stage != STAGE_RULES
                                                      : pipeline->is_canonical && !context->changed;

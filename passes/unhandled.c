@@ -23,8 +23,7 @@ static void drop_throw(void *context, Expr *expr) {
 
 void find_handlers(Program *program) {
   program->has_handlers = false;
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, find_handler, &program->has_handlers);
+  for_each_program_expr(program, find_handler, &program->has_handlers);
   for (size_t i = 0; i < program->rules.count; i++)
     for_each_expr(program->rules.items[i]->right, find_handler, &program->has_handlers);
 }
@@ -32,6 +31,6 @@ void find_handlers(Program *program) {
 void drop_unhandled_throws(PassContext *context) {
   Program *program = context->program;
   find_handlers(program);
-  for (size_t i = 0; i < program->bindings.count && !program->has_handlers; i++)
-    for_each_expr(program->bindings.items[i].value, drop_throw, context);
+  if (!program->has_handlers)
+    for_each_program_expr(program, drop_throw, context);
 }

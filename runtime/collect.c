@@ -14,15 +14,10 @@ typedef struct {
 
 static const Range NOTHING = {0, 0}, EVERYTHING = {0, SIZE_MAX};
 
-// The addresses that this collection empties.
-typedef struct {
-  Range young, old;
-} Condemned;
-
 typedef struct {
   bool major;
-  Condemned condemned;
-  Range may_stay; // Objects from here go to the survivor space while it has room.
+  Range young, old; // The addresses that this collection empties.
+  Range may_stay;   // Objects from here go to the survivor space while it has room.
   Word *survivor_scan, *survivor_next, *survivor_end;
   Word *old_scan, *old_next;
 } Collector;
@@ -42,8 +37,8 @@ INLINE bool contains(Range range, Word address) {
   return address - range.start < range.size;
 }
 
-INLINE bool is_condemned(Condemned condemned, Word reference) {
-  return contains(condemned.young, reference) || contains(condemned.old, reference);
+INLINE bool is_condemned(const Collector *collector, Word reference) {
+  return contains(collector->young, reference) || contains(collector->old, reference);
 }
 
 // Returns the mark of an object that does not move, if it is one that can die or can lead to one.
@@ -66,8 +61,7 @@ static void mark(Word reference) {
 
 // Points a chain of aliases straight at its end, so that no chain is walked twice.
 static void shorten_aliases(Word reference, Word end) {
-  while (reference != end && tag_of(reference) == TAG_THUNK &&
-         is_condemned(current.condemned, reference)) {
+  while (reference != end && tag_of(reference) == TAG_THUNK && is_condemned(&current, reference)) {
     Word *thunk = object_of(reference);
     if (tag_of(thunk[0]))
       return;
@@ -93,8 +87,7 @@ static Word box_in_place(Word *thunk, Word box, Word raw) {
 // would hold on to the pair, and so to all of `front`, while `front` is consumed.
 static Word resolve(Word reference, int depth) {
   Word end = follow(reference);
-  while (tag_of(end) == TAG_THUNK && is_condemned(current.condemned, end) &&
-         depth < DEEPEST_SELECTION) {
+  while (tag_of(end) == TAG_THUNK && is_condemned(&current, end) && depth < DEEPEST_SELECTION) {
     Word *thunk = object_of(end);
     const Info *info = info_of(thunk);
     if (info->kind != OBJECT_SELECTOR && (info->kind != OBJECT_BOXING || depth > 0))
@@ -142,7 +135,7 @@ INLINE Word copy(Collector *collector, Word reference, size_t size, bool promote
 
 // Returns what a reference becomes, and copies its object if that has not been done.
 INLINE Word evacuate(Collector *collector, Word reference, bool promote) {
-  while (is_condemned(collector->condemned, reference)) {
+  while (is_condemned(collector, reference)) {
     const Word *object = object_of(reference);
     if (tag_of(object[0])) {
       if (tag_of(reference) != TAG_THUNK)
@@ -220,7 +213,7 @@ __attribute__((noinline)) static void scan_all(void) {
 }
 
 Word corec_survivor(Word reference) {
-  if (!is_condemned(current.condemned, reference)) {
+  if (!is_condemned(&current, reference)) {
     const bool *marked = current.major ? mark_of(reference) : NULL;
     return marked && !*marked ? 0 : reference;
   }
@@ -239,7 +232,7 @@ Word corec_revive(Word reference) {
 // The newest frames go first. In `sum (x : xs) = x + sum xs`, the others would fill the survivor
 // space, the list's tail would be promoted, and so would every cell that follows it.
 __attribute__((noinline)) static void scan_roots(Word *sp) {
-  Range wanted = current.major ? EVERYTHING : current.condemned.young;
+  Range wanted = current.major ? EVERYTHING : current.young;
   Word *newest = sp - smaller((size_t)(sp - corec_roots), NEWEST_ROOTS);
   update_slots(newest, sp, false);
   scan_all();
@@ -263,7 +256,8 @@ void corec_copy_live(Space *survivors, bool ageless, Word *sp, const Space *cond
                                              : range_between(nursery->start, aged->next);
   current = (Collector){
       .major = condemned != NULL,
-      .condemned = {young, condemned ? range_between(condemned->start, condemned->next) : NOTHING},
+      .young = young,
+      .old = condemned ? range_between(condemned->start, condemned->next) : NOTHING,
       .may_stay = ageless ? EVERYTHING : range_between(nursery->start, nursery->end),
       .survivor_scan = survivors->start,
       .survivor_next = survivors->start,

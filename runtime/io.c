@@ -21,8 +21,6 @@ typedef enum { READ_MODE, WRITE_MODE, APPEND_MODE, READ_WRITE_MODE } Mode;
 typedef enum { NO_BUFFERING, LINE_BUFFERING, BLOCK_BUFFERING } Buffering;
 enum { READABLE = 1, WRITABLE = 2, SEMI_CLOSED = 4, BINARY = 8, SEEKABLE = 16, TERMINAL = 32 };
 enum { CRLF_INPUT = 64, CRLF_OUTPUT = 128 };
-enum { FAILURE_IO = 12 };
-
 enum { BLOCK_SIZE = 2047, END_OF_FILE = -1 };
 
 typedef struct Handle {
@@ -212,6 +210,7 @@ Handle *corec_file_open(int64_t mode, int64_t suffix_size, const char *operation
   return attach(handle, descriptor, fdopen(descriptor, STREAM_MODES[mode]), flags);
 }
 
+// Only Core that an earlier version printed calls this and the next.
 Handle *corec_handle_open(int64_t mode, int64_t path_size) {
   return corec_file_open(mode, -1, "openFile", false, path_size);
 }

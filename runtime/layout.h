@@ -137,6 +137,7 @@ typedef enum {
   FAILURE_RECORD_UPDATE,
   FAILURE_NO_METHOD,
   FAILURE_RATIO,
+  FAILURE_IO,
 } FailureKind;
 
 // In a program with handlers, this immediate follows each thunk that waits on the root stack for

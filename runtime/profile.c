@@ -102,10 +102,14 @@ static size_t visit_queued(size_t next) {
   for (; next < queue.count; next += 3) {
     const Info *info = (const Info *)queue.items[next + 1];
     Path *path = (Path *)queue.items[next + 2];
-    Slots slots = tag_of((Word)info) ? (Slots){0} : slots_of(queue.items[next], info);
+    if (tag_of((Word)info)) { // The header of an evaluated thunk is its value.
+      visit((Word)info, path);
+      continue;
+    }
+    Slots slots = slots_of(queue.items[next], info);
     for (const Word *slot = slots.first; slot < slots.end; slot++)
       visit(*slot, path);
-    visit(tag_of((Word)info) ? (Word)info : info->keeps, path); // The first is a thunk's value.
+    visit(info->keeps, path);
   }
   return next;
 }

@@ -6,6 +6,7 @@
 #include "driver/files.h"
 #include "driver/load.h"
 #include "driver/paths.h"
+#include "support/clock.h"
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -63,8 +63,7 @@ static void note_literals(void *context, Expr *expr) {
 static bool build(Tester *tester, const Options *options, Program *program) {
   Arena *arena = tester->arena;
   Diagnostics *diagnostics = tester->diagnostics;
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, note_literals, tester);
+  for_each_program_expr(program, note_literals, tester);
   PassOptions passes = {.lint = options->passes.lint};
   CodegenOptions codegen = {.format = CODEGEN_OBJECT, .source_name = options->frontend.path};
   ObjectFiles objects;

@@ -58,7 +58,7 @@ Aliases find_aliases(const UseIndex *index) {
   bool has_references = false;
   for (size_t i = 0; i < index->vars.count; i++)
     has_references |= is_reference(index->vars.items[i]);
-  for (size_t i = 0; has_references && i < index->program->bindings.count; i++)
-    for_each_expr(index->program->bindings.items[i].value, note_node, &aliases);
+  if (has_references)
+    for_each_program_expr(index->program, note_node, &aliases);
   return aliases;
 }

@@ -194,9 +194,9 @@ static const Shape *analyse_construction(Flow *flow, const Expr *expr) {
     if (constructor && constructor->fields[i].strict)
       fields[i] = shape_evaluated(arena, fields[i], true);
     if (constructor)
-      write_cell(flow, &cells[i], shape_outline(arena, fields[i]));
+      write_cell(flow, &cells[i], shape_shallow(arena, fields[i]));
     if (in_group)
-      write_cell(flow, &in_group[i], shape_outline(arena, fields[i]));
+      write_cell(flow, &in_group[i], shape_shallow(arena, fields[i]));
   }
   return shape_built(arena, constructor, fields, call->arg_count);
 }
@@ -207,7 +207,7 @@ static void pass_arguments(Flow *flow, const Function *callee, const Atom *args)
     const Shape *passed = (callee->is_join ? shape_of_atom : shape_past_tag)(flow, args[i]);
     if (!passed->evaluated && has_consumed_sibling(flow, args[i], NULL))
       passed = shape_trailing(arena_of(flow), passed, true);
-    if (is_within_group(flow->function, callee))
+    if (is_within_recursion(flow->function, callee))
       passed = shape_trailing(arena_of(flow), passed, false);
     const Shape *old = flow->shapes[var_number(flow->solver.index, param)];
     const Shape *wider = shape_either(arena_of(flow), old, passed);
@@ -238,7 +238,7 @@ const Shape *contents_of_references(Flow *flow, size_t class) {
 
 static void store(Flow *flow, Atom reference, Atom stored) {
   write_cell(flow, reference_cell(flow, alias_class(flow->aliases, reference)),
-             shape_outline(arena_of(flow), shape_past_tag(flow, stored)));
+             shape_shallow(arena_of(flow), shape_past_tag(flow, stored)));
 }
 
 // A new mutable variable escapes, unless analyse_case sees it named.

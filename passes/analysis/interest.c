@@ -41,7 +41,7 @@ static void renew_closure(const Interests *all, const Var *param) {
   interest_in(all, param)->new_closure = interest_in(all, param)->renewed = true;
   for (const Use *use = var_info(index, param)->uses; use; use = use->next) {
     const Var *next = receiving_parameter(index, use);
-    if (next && is_within_group(parameter_owner(index, next), parameter_owner(index, param)))
+    if (next && is_within_recursion(parameter_owner(index, next), parameter_owner(index, param)))
       renew_closure(all, next);
   }
 }
@@ -50,9 +50,9 @@ static void find_renewed(const Interests *all, const Function *function) {
   const UseIndex *index = all->solver.index;
   for (const Use *use = var_info(index, function->var)->uses; use; use = use->next) {
     const Function *caller = use->nesting.function;
-    if (use->kind != USE_CALLED || !caller || !is_within_group(caller, function))
+    if (use->kind != USE_CALLED || !caller || !is_within_recursion(caller, function))
       continue;
-    bool is_own = caller->number >= function->number && caller->number < function->inner_end;
+    bool is_own = is_inside(caller, function);
     for (size_t i = 0; i < use->site->call.arg_count && i < function->lambda->param_count; i++) {
       const Var *var = atom_as_var(use->site->call.args[i]);
       const Expr *value = var && !var->top_level ? var_info(index, var)->value : NULL;

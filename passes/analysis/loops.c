@@ -82,12 +82,10 @@ static bool calls_once(Loops *loops, const Use *use, const Function *function,
     return false;
   // A function that is made from it, as by `f . g`, may be handed on to a loop.
   const VarInfo *made = use->nesting.binding ? var_info(loops->index, use->nesting.binding) : NULL;
-  const Expr *end = made ? made->value : NULL;
-  while (end && end->kind == EXPR_LET)
-    end = end->let.body;
+  const Expr *end = made && made->value ? after_lets(made->value) : NULL;
   const Type *type = use->site->call.result;
   return end != use->site || !made->nesting.binding || type->kind != TYPE_FUNCTION ||
-         type_rep(type->function.param) == REP_VOID ||
+         type_is_action(type) ||
          (made->use_count == 1 &&
           (made->uses->kind != USE_PASSED || calls_once(loops, made->uses, function, true)));
 }

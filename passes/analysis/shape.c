@@ -56,16 +56,16 @@ const Shape *shape_of_type(Arena *arena, const Shape *shape, const Type *type) {
   return shape_like(arena, shape, changed);
 }
 
-static Constructor *only_small_box(const Shape *shape) {
+static Constructor *only_bare_box(const Shape *shape) {
   Constructor *box = shape->variant_count == 1 ? shape->variants->constructor
                      : shape->data             ? type_sole_constructor(&shape->data->type)
                                                : NULL;
-  return box && box->field_count == 1 && !type_is_lifted(box->fields[0].type) ? box : NULL;
+  return box && is_bare_box(box) ? box : NULL;
 }
 
-const Shape *shape_outline(Arena *arena, const Shape *shape) {
+const Shape *shape_shallow(Arena *arena, const Shape *shape) {
   Shape changed = *shape;
-  if (!only_small_box(shape)) {
+  if (!only_bare_box(shape)) {
     changed.variants = NULL;
     changed.variant_count = 0;
   }
@@ -85,7 +85,7 @@ bool shape_allows(const Shape *shape, const Constructor *constructor) {
 }
 
 Constructor *shape_small_box(const Shape *shape) {
-  return shape->evaluated && !shape->may_be_filler ? only_small_box(shape) : NULL;
+  return shape->evaluated && !shape->may_be_filler ? only_bare_box(shape) : NULL;
 }
 
 static const Shape *either(Arena *arena, const Shape *left, const Shape *right, int depth);

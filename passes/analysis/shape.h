@@ -46,7 +46,7 @@ const Shape *shape_trailing(Arena *arena, const Shape *shape, bool trails);
 const Shape *shape_of_type(Arena *arena, const Shape *shape, const Type *type);
 
 // Returns the shape with nothing about constructors or fields, unless it is just a small box.
-const Shape *shape_outline(Arena *arena, const Shape *shape);
+const Shape *shape_shallow(Arena *arena, const Shape *shape);
 
 // Returns a shape that covers both, cut to a depth; `left` itself if that already does.
 const Shape *shape_either(Arena *arena, const Shape *left, const Shape *right);

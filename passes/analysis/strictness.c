@@ -73,7 +73,7 @@ static DemandType analyse_atom(DemandWalk *visit, Atom atom, const Demand *deman
 }
 
 // The effects of any other function are those of `trace` or `error`, and callers ignore them.
-static bool is_action(const Lambda *lambda) {
+static bool has_effects(const Lambda *lambda) {
   return takes_state(lambda) || holds_state(lambda->result);
 }
 
@@ -93,7 +93,7 @@ static DemandType opaque_operation(const DemandWalk *visit, const Expr *expr) {
 static DemandType enter_function(DemandWalk *visit, Expr *site, Function *callee) {
   DemandSignature *signature = signature_of(visit->strictness, callee);
   if (visit->is_observed && !signature->is_observed &&
-      (callee->is_join || is_action(callee->lambda))) {
+      (callee->is_join || has_effects(callee->lambda))) {
     signature->is_observed = true;
     solver_changed(&visit->strictness->solver, &signature->result_readers);
   }
@@ -146,7 +146,7 @@ static DemandType without_parameters(const DemandWalk *visit, DemandType type,
 
 static DemandType analyse_lambda(DemandWalk *visit, Lambda *lambda, const Demand *demand) {
   DemandWalk inside = *visit;
-  inside.is_observed = visit->index->program->has_handlers && is_action(lambda);
+  inside.is_observed = visit->index->program->has_handlers && has_effects(lambda);
   DemandType body =
       without_parameters(visit, analyse(&inside, lambda->body, &VALUE_DEMAND), lambda);
   body = demand_type_later(visit->arena, body);
@@ -320,7 +320,7 @@ static void visit_function(void *analysis, Function *function) {
   signature->early_uses.count = 0;
   solver_read(&strictness->solver, &signature->result_readers);
   DemandType body = analyse(&visit, lambda ? lambda->body : function->value, signature->result);
-  if (!lambda || (!function->is_join && !is_action(lambda)))
+  if (!lambda || (!function->is_join && !has_effects(lambda)))
     body = demand_type_as_pure(body);
 
   bool changed = lambda && weaken_parameters(&visit, lambda, body);
@@ -347,7 +347,7 @@ Strictness *analyse_strictness(Flow *flow, bool keeps_steps) {
     strictness->signatures[i].result = callers_are_known ? &DOOMED_DEMAND : &VALUE_DEMAND;
     strictness->signatures[i].is_observed =
         index->program->has_handlers && function->lambda && function->escapes &&
-        is_action(function->lambda) &&
+        has_effects(function->lambda) &&
         (function->var != index->program->main || var_info(index, function->var)->uses);
     for (size_t p = 0; function->lambda && p < function->lambda->param_count; p++)
       strictness->demands[var_number(index, function->lambda->params[p])] = &DOOMED_DEMAND;

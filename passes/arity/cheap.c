@@ -63,10 +63,9 @@ static bool all_ends_take(const UseIndex *index, const Expr *expr, Arity arity) 
   for (size_t i = 0; i < expr_tail_count(expr); i++)
     if (!all_ends_take(index, *expr_tail(expr, i), arity))
       return false;
-  if (index->program->type_checked || expr_tail_count(expr) || expr->kind == EXPR_JUMP ||
-      is_dead_end(expr))
+  if (index->program->type_checked || !is_returning_end(expr))
     return true;
-  const Var *var = expr->kind == EXPR_ATOM ? atom_as_var(expr->atom) : NULL;
+  const Var *var = expr_as_var(expr);
   const Expr *value = var ? var_info(index, var)->value : NULL;
   const Type *type = expr_type(index->arena, value && value->kind == EXPR_LAMBDA ? value : expr);
   return type_takes(type, (Arity){arity.types + arity.count - 1, 1, arity.result});

@@ -30,7 +30,7 @@ static bool ends_in_loop(ActionLoop *search, const Expr *expr) {
       return true;
   const Function *callee = expr->kind == EXPR_APPLY ? known_callee(search->index, expr) : NULL;
   return callee && callee->group_start == search->loop->group_start &&
-         is_within_group(callee, search->loop);
+         is_within_recursion(callee, search->loop);
 }
 
 // \s -> (x, s), which is `return` in a state monad.
@@ -55,7 +55,7 @@ static bool goes_on_with_loop(ActionLoop *search, const Expr *expr) {
 static void find_actions(ActionLoop *search, const Expr *expr) {
   for (size_t i = 0; i < expr_tail_count(expr) && ++search->steps < MOST_STEPS; i++)
     find_actions(search, *expr_tail(expr, i));
-  const Var *named = expr->kind == EXPR_ATOM ? atom_as_var(expr->atom) : NULL;
+  const Var *named = expr_as_var(expr);
   const Expr *action = named ? var_info(search->index, named)->value : expr;
   if (!action || action->kind != EXPR_LAMBDA)
     return;
@@ -67,7 +67,7 @@ static void find_actions(ActionLoop *search, const Expr *expr) {
 static bool recurs_once_on_each_path(const UseIndex *index, const Function *loop) {
   for (const Use *use = var_info(index, loop->var)->uses; use; use = use->next) {
     const Function *user = use->nesting.function;
-    if (!user || user->number < loop->number || user->number >= loop->inner_end)
+    if (!user || !is_inside(user, loop))
       continue;
     const VarInfo *around = var_info(index, use->nesting.binding);
     for (const Use *run = around->function ? NULL : around->uses; run; run = run->next)

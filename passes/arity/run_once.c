@@ -37,13 +37,11 @@ static bool may_move(const UseIndex *index, const Function *binding, size_t *roo
   if (binding->lambda || var->inlining == INLINE_NEVER || var->exported)
     return false;
   if (var->type->kind == TYPE_FUNCTION)
-    return type_rep(var->type->function.param) == REP_VOID;
-  const Expr *end = binding->value;
-  while (end->kind == EXPR_LET)
-    end = end->let.body;
+    return type_is_action(var->type);
   size_t size = expr_size(binding->value, LARGEST_MOVED_THUNK);
-  if (!span_is_users(var->span) || type_is_class(var->type) || is_value(end) ||
-      size > LARGEST_MOVED_THUNK || size > *room || !has_one_use_outside_lambdas(index, var))
+  if (var->trait != TRAIT_NONE || type_is_class(var->type) ||
+      is_value(after_lets(binding->value)) || size > LARGEST_MOVED_THUNK || size > *room ||
+      !has_one_use_outside_lambdas(index, var))
     return false;
   *room -= size;
   return true;

@@ -1,9 +1,11 @@
 // Canonicalize: sweep each top-level binding until it is at rest, callees before their callers, so
 // that what gets inlined is already as small as it will be.
 //
-// Needs: nothing. Leaves: no nested scrutinees, no aliases, no dead code and no rules.
+// Needs: nothing. Leaves: no nested scrutinees, no aliases, no dead code and, after the last phase,
+// no rules.
 #include "passes/canonicalize/canonicalize.h"
 
+#include "core/edit.h"
 #include "core/inspect.h"
 #include "core/properties.h"
 #include "core/reach.h"
@@ -52,9 +54,7 @@ static void start_facts(Simplifier *s, const Program *program) {
 // since a top-level thunk is shared for good: it is neither inlined nor fused.
 static void promote_lets(Canonicalizer *round, Binding *binding) {
   Simplifier *s = &round->simplifier;
-  Expr *value = binding->value;
-  while (value->kind == EXPR_LET)
-    value = value->let.body;
+  const Expr *value = after_lets(binding->value);
   bool is_exposed =
       is_value(value) || value->kind == EXPR_ATOM || is_partial_application(&s->rw, value);
   // Static data would keep its fields for good.

@@ -4,8 +4,8 @@
 
 #include "passes/pass.h"
 
-// Rewrites each binding until nothing more applies. The first run takes the program through the
-// phases of rewriting and leaves it without rules.
+// Rewrites each binding until nothing more applies. It takes the program through the phases of
+// rewriting as far as PassContext.last_phase; after the final one, the rules are dropped.
 void canonicalize(PassContext *context);
 
 #endif

@@ -1,4 +1,5 @@
 // The sweep at a `case`: which alternatives can be taken, and what each of them teaches.
+#include "core/edit.h"
 #include "core/inspect.h"
 #include "core/properties.h"
 #include "passes/canonicalize/patterns/patterns.h"
@@ -81,7 +82,7 @@ void learn_match(Simplifier *s, const Var *subject, const Case *match, const Alt
 // Settles on one name for the scrutinee's value in the alternatives, and returns it: the variable
 // itself if it was already evaluated, and otherwise the binder.
 static const Var *name_subject(Simplifier *s, const Case *match) {
-  Var *variable = match->scrutinee->kind == EXPR_ATOM ? atom_as_var(match->scrutinee->atom) : NULL;
+  Var *variable = expr_as_var(match->scrutinee);
   if (variable && is_evaluated(&s->rw, atom_var(variable))) {
     learn_renaming(s, match->binder, atom_var(variable));
     return variable;

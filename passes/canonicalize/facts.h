@@ -77,10 +77,6 @@ Atom resolve(const Rewriter *rw, Atom atom);
 // Returns the lambda that a variable is bound to, or null.
 const Lambda *known_lambda(const Rewriter *rw, Atom atom);
 
-// Tells whether it calls a known function with too few arguments. Only one that rules wait for
-// stays.
-bool is_partial_application(const Rewriter *rw, const Expr *expr);
-
 // Tells whether the value is a selection whose use comes only after other work. It must stay a
 // thunk of its own, so that the collector can perform it meanwhile and let go of the other fields.
 // See Note [Trailing thunks] in passes/analysis/flow.c.

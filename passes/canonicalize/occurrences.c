@@ -7,7 +7,6 @@
 #include "passes/canonicalize/occurrences.h"
 
 #include "core/clone.h"
-#include "core/inspect.h"
 #include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"

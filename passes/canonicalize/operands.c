@@ -34,7 +34,7 @@ static void count_ends(const Simplifier *s, const Expr *expr, Ends *ends) {
   }
   for (size_t i = 0; i < expr_tail_count(expr); i++)
     count_ends(s, *expr_tail(expr, i), ends);
-  if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
+  if (!is_returning_end(expr))
     return;
   if (expr->kind == EXPR_APPLY && is_rule_operand(&s->rw, expr->call.function))
     ends->operands++;
@@ -61,8 +61,7 @@ static bool is_worth_entering(const Simplifier *s, const Expr *operand) {
 // Returns the variable that the expression begins by evaluating, looking into one local function.
 static const Var *first_evaluated(const Expr *expr) {
   if (expr->kind == EXPR_CASE)
-    return expr->match.scrutinee->kind == EXPR_ATOM ? atom_as_var(expr->match.scrutinee->atom)
-                                                    : NULL;
+    return expr_as_var(expr->match.scrutinee);
   if (expr->kind != EXPR_LET && expr->kind != EXPR_JOIN)
     return NULL;
   const Binding *local = expr->let.bindings;
@@ -81,7 +80,7 @@ static void call_at_ends(Arena *arena, Expr **slot, const Expr *site, size_t ind
   Expr *expr = *slot;
   for (size_t i = 0; i < expr_tail_count(expr); i++)
     call_at_ends(arena, expr_tail(expr, i), site, index);
-  if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
+  if (!is_returning_end(expr))
     return;
   Var *operand = var_copy(arena, site->call.args[index].var);
   Expr *call = clone_expr(arena, site);

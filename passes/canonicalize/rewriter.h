@@ -23,6 +23,10 @@ typedef struct {
 // binding, the scrutinee that it names, or the constructor that an enclosing `case` found in it.
 const Expr *definition_of(const Rewriter *rw, Atom operand);
 
+// Tells whether it calls a known function with too few arguments. Only one that rules wait for
+// stays.
+bool is_partial_application(const Rewriter *rw, const Expr *expr);
+
 // Tells whether an operand needs no evaluation.
 bool is_evaluated(const Rewriter *rw, Atom operand);
 

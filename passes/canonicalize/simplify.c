@@ -1,5 +1,4 @@
 // The sweep's main walk: atoms, calls and lambdas.
-#include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/canonicalize/occurrences.h"
@@ -94,8 +93,8 @@ static Expr *take_call(Simplifier *s, const Continuation **continuation) {
   for (*continuation = (*continuation)->next; is_application(*continuation);
        *continuation = (*continuation)->next) {
     const Call *outer = &(*continuation)->node->call;
-    if (!span_is_users(
-            site->span)) // For the reports: the library's `f x`, applied by the user to y.
+    // For the reports: the library's `f x`, applied by the user to y.
+    if (!span_is_users(site->span))
       expr_like((*continuation)->node, site);
     Atom *args = NEW_ARRAY(s->rw.arena, Atom, call->arg_count + outer->arg_count);
     memcpy(args, call->args, call->arg_count * sizeof(Atom));

@@ -1,4 +1,5 @@
 // What can be done to a `case` only once the bodies of its alternatives are canonical.
+#include "core/inspect.h"
 #include "passes/canonicalize/simplifier.h"
 
 // Each merge copies the inner alternatives, so a long chain of tests is merged in pieces.
@@ -37,7 +38,8 @@ static bool repeats_fields(const Call *call, const Alt *alt) {
   return true;
 }
 
-// Tells whether the alternative returns just the value that it matched.
+// Tells whether the alternative returns just the value that it matched. A constructor that is built
+// again is for the pattern `case/rebuilt`, which can be switched off.
 static bool is_identity(const Case *match, const Alt *alt) {
   const Expr *body = alt->body;
   if (is_atom_of(body, match->binder) ||
@@ -101,13 +103,7 @@ static void merge_default(Simplifier *s, Case *match) {
 static bool same_exit(const Expr *left, const Expr *right) {
   if (left->kind == EXPR_ATOM && right->kind == EXPR_ATOM)
     return atom_equal(left->atom, right->atom);
-  if (left->kind != EXPR_JUMP || right->kind != EXPR_JUMP ||
-      left->call.function != right->call.function)
-    return false;
-  for (size_t i = 0; i < left->call.arg_count; i++)
-    if (!atom_equal(left->call.args[i], right->call.args[i]))
-      return false;
-  return true;
+  return left->kind == EXPR_JUMP && same_call(left, right);
 }
 
 // case x of { A -> jump j; B -> b; C -> jump j }  ==>  case x of { B -> b; _ -> jump j }

@@ -56,10 +56,6 @@ static Expr *attempt_call(Attempt *state, const Expr *expr) {
                    expr_case(arena, call, var_new(arena, result->name, type, expr->span), &alt, 1));
 }
 
-static bool is_thunk(const Expr *expr) {
-  return expr->kind == EXPR_LET && !expr->let.recursive && !is_value(expr->let.bindings->value);
-}
-
 // Returns the attempt at a thunk that leads to a call of the producer, or null.
 static Expr *attempt_thunk(const Runner *outer, const Expr *let, Runner *inner) {
   *inner = *outer;
@@ -102,8 +98,8 @@ static Expr *attempt_step(Attempt *state, const Expr *expr) {
   const Binding *binding = expr->let.bindings;
   if (expr_size(binding->value, LARGEST_CLOSURE) > LARGEST_CLOSURE)
     return NULL;
-  Expr *code = is_thunk(expr) && !runner->has_run ? attempt_thunk(runner, expr, &inner) : NULL;
-  if (is_thunk(expr))
+  Expr *code = binds_thunk(expr) && !runner->has_run ? attempt_thunk(runner, expr, &inner) : NULL;
+  if (binds_thunk(expr))
     map_add(state->cloner->scratch, runner->thunks, binding->var);
   Expr *value = clone_with(state->cloner, binding->value);
   Var *var = clone_binder(state->cloner, binding->var);
@@ -176,7 +172,7 @@ static Expr *build_ahead(Runner *runner) {
 // Makes the first such thunk on each path of the producer run ahead.
 static void start_runs(const Runner *runner, Expr *expr) {
   Runner inner;
-  Expr *code = is_thunk(expr) ? attempt_thunk(runner, expr, &inner) : NULL;
+  Expr *code = binds_thunk(expr) ? attempt_thunk(runner, expr, &inner) : NULL;
   if (code)
     try_first(&inner.attempt, code, expr);
   for (size_t i = 0; !code && i < expr_tail_count(expr); i++)
@@ -221,7 +217,7 @@ static size_t count_subtrees(const UseIndex *index, const Var *producer, const E
     size_t count = count_subtrees(index, producer, *expr_tail(expr, i));
     most = count > most ? count : most;
   }
-  return most + (is_thunk(expr) && is_subtree(index, producer, expr->let.bindings->var));
+  return most + (binds_thunk(expr) && is_subtree(index, producer, expr->let.bindings->var));
 }
 
 // Returns the function that runs this one ahead, or a null variable.
@@ -246,7 +242,6 @@ static Binding run_producer_ahead(const AheadPass *pass, Var *var) {
   runner.ahead->name = intern_format("$a%s", var->name);
   runner.ahead->origin = var;
   runner.ahead->role = ROLE_SPECIALISATION;
-  runner.ahead->exported = false;
   runner.ahead->type = lambda_type(arena, &ahead->lambda);
   cloner.substitution = (Map){0};
   runner.fuel = atom_int(FIRST_FUEL);

@@ -4,6 +4,7 @@
 //
 // Callers evaluate the strict arguments of a function that has no unknown callers, so that it
 // need not test them. Leaves: nested cases for canonicalize to flatten.
+#include "core/edit.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/analysis/strictness.h"
@@ -23,16 +24,13 @@ static bool is_strict(const Evaluator *evaluator, const Var *var) {
 
 static void find_strict_let(void *context, Expr *expr) {
   Evaluator *evaluator = context;
-  if (expr->kind != EXPR_LET || expr->let.recursive)
-    return;
-  const Binding *binding = expr->let.bindings;
-  if (!is_value(binding->value) && is_strict(evaluator, binding->var)) {
-    map_add(evaluator->context->scratch, &evaluator->becomes_case, binding->var);
+  if (binds_thunk(expr) && is_strict(evaluator, expr->let.bindings->var)) {
+    map_add(evaluator->context->scratch, &evaluator->becomes_case, expr->let.bindings->var);
     VECTOR_PUSH(evaluator->context->scratch, &evaluator->strict_lets, expr);
   }
 }
 
-static bool needs_evaluation(const Evaluator *evaluator, const Var *var) {
+static bool may_be_thunk(const Evaluator *evaluator, const Var *var) {
   if (!type_is_lifted(var->type) || var->evaluated ||
       is_bound_to_value(evaluator->strictness->solver.index, var) ||
       map_has(&evaluator->becomes_case, var))
@@ -57,20 +55,15 @@ void evaluate_demanded(PassContext *context) {
   Evaluator evaluator = {.context = context,
                          .strictness =
                              analyse_strictness(analyse_flow(index, FLOW_AS_WRITTEN), false)};
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, find_strict_let, &evaluator);
+  for_each_program_expr(program, find_strict_let, &evaluator);
 
-  for (size_t i = 0; i < evaluator.strict_lets.count; i++) {
-    Expr *expr = evaluator.strict_lets.items[i];
-    const Binding *binding = expr->let.bindings;
-    *expr = *expr_at(expr->span,
-                     expr_eval(program->arena, binding->value, binding->var, expr->let.body));
-    context->changed = true;
-  }
+  for (size_t i = 0; i < evaluator.strict_lets.count; i++)
+    let_to_case(program->arena, evaluator.strict_lets.items[i]);
+  context->changed |= evaluator.strict_lets.count > 0;
   for (size_t i = 0; i < index->functions.count; i++) {
     const DemandSignature *signature = &evaluator.strictness->signatures[i];
     for (size_t u = 0; u < signature->early_uses.count; u++)
-      if (needs_evaluation(&evaluator, signature->early_uses.items[u].var))
+      if (may_be_thunk(&evaluator, signature->early_uses.items[u].var))
         evaluate_before(&evaluator, &signature->early_uses.items[u]);
   }
 }

@@ -13,11 +13,11 @@ void evaluate_demanded(PassContext *context);
 // Does cheap work that cannot fail in place of building a thunk for it.
 void speculate(PassContext *context);
 
+// Does the same where only a test at run time can tell that the work is cheap.
+void speculate_guarded(PassContext *context);
+
 // Lets a function that suspends a call of itself make the next few calls at once, if they are
 // cheap.
 void run_ahead(PassContext *context);
-
-// Does the same where only a test at run time can tell that the work is cheap. It runs last.
-void speculate_guarded(PassContext *context);
 
 #endif

@@ -9,7 +9,7 @@
 // So a stream of numbers whose first elements are values never builds a thunk
 // for an element, which no analysis of the program could promise.
 //
-// Needs: to run last, since it hides the thunk from other passes.
+// Needs: to run late, since it hides the thunk from other passes.
 #include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
@@ -62,8 +62,7 @@ void speculate_guarded(PassContext *context) {
   Guarder guarder = {
       .context = context,
       .flow = analyse_flow(index_uses(context->scratch, context->program), FLOW_AS_WRITTEN)};
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, consider, &guarder);
+  for_each_program_expr(program, consider, &guarder);
   FOR_EACH (Replacement, each, guarder.rewrites)
     try_first(&each->state, each->code, each->let);
 }

@@ -31,7 +31,7 @@ static void refine(Refiner *refiner, Expr *expr);
 
 static void refine_case(Refiner *refiner, Case *match) {
   refine(refiner, match->scrutinee);
-  Var *subject = match->scrutinee->kind == EXPR_ATOM ? atom_as_var(match->scrutinee->atom) : NULL;
+  Var *subject = expr_as_var(match->scrutinee);
   if (subject && (subject->top_level || !type_is_lifted(subject->type)))
     subject = NULL;
   prove_type(match->binder, match);

@@ -6,6 +6,7 @@
 // speculated too. Flow analysis finds both facts together.
 //
 // Leaves: nested cases for canonicalize to flatten.
+#include "core/edit.h"
 #include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/analysis/flow.h"
@@ -24,7 +25,7 @@ static bool selects_from_value(Flow *flow, const Expr *expr) {
 
 static void find_cheap_let(void *context, Expr *expr) {
   Speculator *speculator = context;
-  if (expr->kind != EXPR_LET || expr->let.recursive || is_value(expr->let.bindings[0].value))
+  if (!binds_thunk(expr))
     return;
   const Expr *value = expr->let.bindings[0].value;
   if (is_cheap_and_total(speculator->flow, value))
@@ -46,15 +47,10 @@ void speculate(PassContext *context) {
   Speculator speculator = {
       .context = context,
       .flow = analyse_flow(index_uses(context->scratch, context->program), FLOW_SPECULATED)};
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, find_cheap_let, &speculator);
+  for_each_program_expr(program, find_cheap_let, &speculator);
 
-  for (size_t i = 0; i < speculator.cheap_lets.count; i++) {
-    Expr *expr = speculator.cheap_lets.items[i];
-    const Binding *binding = expr->let.bindings;
-    *expr = *expr_at(expr->span,
-                     expr_eval(program->arena, binding->value, binding->var, expr->let.body));
-  }
+  for (size_t i = 0; i < speculator.cheap_lets.count; i++)
+    let_to_case(program->arena, speculator.cheap_lets.items[i]);
   for (size_t i = 0; i < speculator.selections.count; i++)
     select_now(program->arena, speculator.selections.items[i]);
   context->changed |= speculator.cheap_lets.count || speculator.selections.count;

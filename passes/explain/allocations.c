@@ -1,5 +1,6 @@
 #include "passes/explain/allocations.h"
 
+#include "core/inspect.h"
 #include "core/properties.h"
 #include "core/reach.h"
 #include "core/spelling.h"
@@ -7,13 +8,11 @@
 #include "passes/explain/record.h"
 
 // A constructor of constants is static, and a character fits in its reference.
-static Name constructor_words(const Call *call) {
-  bool is_static = true;
-  for (size_t i = 0; i < call->arg_count; i++)
-    is_static &= call->args[i].kind != ATOM_VAR || call->args[i].var->top_level;
-  if (is_static || is_character_box(call->constructor))
+static Name constructor_words(const Expr *expr) {
+  const Call *call = &expr->call;
+  if (is_constant_construction(expr) || is_character_box(call->constructor))
     return NULL;
-  if (call->constructor->name == intern(":"))
+  if (is_list_type(call->constructor->data))
     return intern("a list cell");
   if (tuple_name_arity(call->constructor->name) > 0)
     return intern("a tuple");
@@ -22,7 +21,7 @@ static Name constructor_words(const Call *call) {
 
 Name allocation_in(const Expr *expr, bool is_bound) {
   if (expr->kind == EXPR_CONSTRUCT)
-    return constructor_words(&expr->call);
+    return constructor_words(expr);
   if (is_bound)
     return intern(expr->kind == EXPR_LAMBDA ? "a closure" : "a thunk");
   if (expr->kind == EXPR_PRIMOP && (primop_info(expr->call.primop)->effects & EFFECT_ALLOCATES))

@@ -1,15 +1,14 @@
 // A thunk that depends only on a choice, and is strict in it, moves into the branches:
 //
 //   report = let start = case level of { 0# -> opening; _ -> load level } in render (search start)
-//     ==>   report = case level of 0# -> let r = (let start = opening in render (search start)) in
-//     r
-//                                  _  -> let r = (let start = load level in ...) in r
+//     ==>   report = case level of
+//                      0# -> let r = (let start = opening in render (search start)) in r
+//                      _  -> let r = (let start = load level in ...) in r
 //
 // The first `r` is a constant, and can float, as it does under GHC.
 //
 // Needs: canonical code. Leaves: `let`s that canonicalize would remove, so floating must come next.
 #include "core/clone.h"
-#include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/analysis/loops.h"
@@ -77,7 +76,7 @@ static void copy_to_ends(Arena *arena, Expr **slot, const Expr *thunk, Expr *cho
   Expr *expr = *slot;
   for (size_t i = 0; i < expr_tail_count(expr); i++)
     copy_to_ends(arena, expr_tail(expr, i), thunk, choice);
-  if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
+  if (!is_returning_end(expr))
     return;
   *choice = *expr;
   if (expr->kind == EXPR_LAMBDA) { // Canonicalize must see to Note [Calls that are never made].

@@ -10,6 +10,7 @@
 // Leaves: cases on variables, for canonicalize to remove.
 #include "passes/float/float.h"
 
+#include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
 #include "support/map.h"
@@ -41,19 +42,6 @@ static bool may_share(const Expr *expr, const Var *holder) {
   return !passes_state(&expr->call) && type_is_small(holder->type);
 }
 
-static uint64_t operation_of(const Expr *expr) {
-  switch (expr->kind) {
-  case EXPR_PRIMOP:
-    return expr->call.primop;
-  case EXPR_FOREIGN:
-    return (uintptr_t)expr->call.foreign;
-  case EXPR_CONSTRUCT:
-    return (uintptr_t)expr->call.constructor;
-  default:
-    return (uintptr_t)expr->call.function;
-  }
-}
-
 static uint64_t atom_hash(Atom atom) {
   if (atom.kind == ATOM_STRING)
     return (uintptr_t)intern(atom.string->bytes);
@@ -66,16 +54,6 @@ static size_t bucket_of(const Expr *expr) {
   for (size_t i = 0; i < expr->call.arg_count; i++)
     hash = (hash ^ (hash >> 32) ^ atom_hash(expr->call.args[i])) * GOLDEN_RATIO;
   return (hash >> 40) % BUCKET_COUNT;
-}
-
-static bool same_call(const Expr *left, const Expr *right) {
-  if (left->kind != right->kind || operation_of(left) != operation_of(right) ||
-      left->call.arg_count != right->call.arg_count)
-    return false;
-  for (size_t i = 0; i < left->call.arg_count; i++)
-    if (!atom_equal(left->call.args[i], right->call.args[i]))
-      return false;
-  return true;
 }
 
 static void make_available(Sharer *sharer, const Expr *expr, Var *holder) {

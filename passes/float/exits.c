@@ -78,8 +78,7 @@ static void find_uses(ExitSearch *search, Expr **slot) {
 
 // A selection stays where the collector can perform it.
 static bool is_small_thunk(const Expr *expr) {
-  return expr->kind == EXPR_LET && !expr->let.recursive && !is_value(expr->let.bindings->value) &&
-         !is_selection(expr->let.bindings->value) &&
+  return binds_thunk(expr) && !is_selection(expr->let.bindings->value) &&
          expr->let.bindings->var->inlining != INLINE_NEVER &&
          expr_size(expr->let.bindings->value, LARGEST_THUNK) <= LARGEST_THUNK;
 }

@@ -10,7 +10,7 @@
 #include "passes/float/float.h"
 
 #include "core/clone.h"
-#include "core/inspect.h"
+#include "core/edit.h"
 #include "core/traverse.h"
 #include "core/uses.h"
 

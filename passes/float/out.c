@@ -26,6 +26,7 @@
 //
 // Needs: code in which a loop is still a call. Leaves: dead and outer `let`s for canonicalize.
 #include "core/clone.h"
+#include "core/edit.h"
 #include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
@@ -180,9 +181,8 @@ static bool is_short_literal(const Expr *work) {
 static bool is_worth_sharing(const Floater *floater, const Expr *work, const Type *type,
                              bool closed) {
   bool is_late = floater->mode == FLOAT_LATE, is_small = type_is_small(type);
-  bool is_action = type->kind == TYPE_FUNCTION && type_rep(type->function.param) == REP_VOID;
   if (is_value(work) || work->kind == EXPR_ATOM || is_dead_end(work) || !type_is_lifted(type) ||
-      type_is_class(type) || is_action || (type->kind != TYPE_DATA && !is_late))
+      type_is_class(type) || type_is_action(type) || (type->kind != TYPE_DATA && !is_late))
     return false;
   if (work->kind == EXPR_APPLY && work->call.function->soft)
     return false;
@@ -238,7 +238,7 @@ static bool may_be_on_a_loop(const Floater *floater, const Expr *call) {
   const Function *callee = known_callee(floater->index, call);
   for (size_t i = floater->scopes.count; callee && i-- > 0;)
     if (floater->scopes.items[i].function &&
-        is_within_group(floater->scopes.items[i].function, callee))
+        is_within_recursion(floater->scopes.items[i].function, callee))
       return true;
   for (size_t i = 0; callee && i < call->call.arg_count; i++) {
     TypeKind kind = atom_type(call->call.args[i])->kind;
@@ -508,22 +508,6 @@ static bool inline_for_invariants(Floater *floater, Expr *expr) {
   return true;
 }
 
-static bool is_constant_construction(const Expr *expr) {
-  for (size_t i = 0; expr->kind == EXPR_CONSTRUCT && i < expr->call.arg_count; i++)
-    if (expr->call.args[i].kind == ATOM_VAR && !expr->call.args[i].var->top_level)
-      return false;
-  return expr->kind == EXPR_CONSTRUCT;
-}
-
-// Naming each constant would only clutter the dumps, so this waits until they have been made.
-static void float_construction(Floater *floater, Expr *expr) {
-  const Constructor *constructor = expr->call.constructor;
-  Var *var = var_new(floater->arena, constructor->name, &constructor->data->type, expr->span);
-  var->tagged = var->evaluated = true;
-  send_out(floater, (Binding){var, COPY_ARRAY(floater->arena, Expr, expr, 1)}, floater->top, 0);
-  *expr = *expr_like(expr, expr_var(floater->arena, var));
-}
-
 static void visit(Floater *floater, Expr *expr, bool is_tail) {
   if (expr->kind == EXPR_LET) {
     visit_let(floater, expr, is_tail);
@@ -535,8 +519,6 @@ static void visit(Floater *floater, Expr *expr, bool is_tail) {
     BindingVector outside = {0};
     visit_scope(floater, (Binding){NULL, expr}, &outside, (Map){0});
     put_around(floater, outside, expr);
-  } else if (floater->context->program->stage == STAGE_PREPARED && is_constant_construction(expr)) {
-    float_construction(floater, expr);
   } else {
     size_t level = expr->kind == EXPR_APPLY ? level_of(floater, expr) : SIZE_MAX;
     bool floats = destination(floater, level) != SIZE_MAX &&

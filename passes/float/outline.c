@@ -4,6 +4,7 @@
 //                                                    more = \x t -> rest
 //
 // Needs: to come after the last canonicalize, which would put a function with one caller back.
+#include "core/edit.h"
 #include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/float/float.h"
@@ -32,7 +33,7 @@ static bool can_move(const Outliner *outliner, const Expr *expr) {
 static Expr *move_out(const Outliner *outliner, Expr *expr) {
   Program *program = outliner->context->program;
   Span span = outliner->host->span;
-  Var *unused = var_new(program->arena, intern("void"), type_primitive(PRIMITIVE_STATE), span);
+  Var *unused = void_parameter(program->arena, span);
   Binding piece = {var_new(program->arena, outliner->host->name, type_any(), span),
                    expr_lambda(program->arena, &unused, 1, expr, outliner->result)};
   piece.var->origin = (Var *)outliner->host;

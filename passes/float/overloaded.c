@@ -7,6 +7,7 @@
 // turned out to be small or a value. See Note [Soft sharing] in out.c.
 //
 // Needs: to come after canonicalize has had its chance to make a function of each such thunk.
+#include "core/edit.h"
 #include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"

@@ -3,7 +3,8 @@
 //   let t = e in case c of { A -> 0#; B -> f t }  ==>  case c of { A -> 0#; B -> let t = e in f t }
 //
 // A constructor that several alternatives use is copied into each. That keeps a box, which a worker
-// rebuilds for its exits, out of its loop.
+// rebuilds for its exits, out of its loop. Before that, exits.c copies small thunks to where they
+// make tail calls.
 //
 // Needs: nothing. Leaves: no `let` that is not used.
 #include "core/clone.h"

@@ -138,8 +138,7 @@ void prepare(PassContext *context) {
     evaluation.made_thunk = false;
     mark_tagged(context);
     evaluate_in_group(&evaluation, program->bindings.items, program->bindings.count);
-    for (size_t i = 0; i < program->bindings.count; i++)
-      for_each_expr(program->bindings.items[i].value, evaluate_operands, &evaluation);
+    for_each_program_expr(program, evaluate_operands, &evaluation);
   }
   program->stage = STAGE_PREPARED;
 }

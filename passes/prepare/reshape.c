@@ -3,11 +3,14 @@
 //   f a b c, if f takes one     ==>   case f a of g -> g b c
 //   f = \x -> ... f y           ==>   f = \x' -> joinrec loop x = ... jump loop y in jump loop x'
 //
-// Needs: STAGE_PREPARED. Leaves: STAGE_LOWERED.
+// Needs: STAGE_PREPARED. Leaves: STAGE_LOWERED, and Program.has_handlers exact.
+#include "core/edit.h"
+#include "core/inspect.h"
 #include "core/table.h"
 #include "core/traverse.h"
 #include "passes/float/float.h"
 #include "passes/prepare/prepare.h"
+#include "passes/unhandled.h"
 
 typedef struct {
   Arena *arena;
@@ -76,6 +79,21 @@ static void reshape_node(void *context, Expr *expr) {
     split_call(context, expr);
 }
 
+// Just 0  ==>  zero, a new top-level variable. Done sooner, that would only clutter the dumps.
+static void name_constants(Program *program, const Var *host, Expr *expr, bool is_named) {
+  if (!is_named && is_constant_construction(expr)) {
+    const Constructor *constructor = expr->call.constructor;
+    Var *var = var_new(program->arena, constructor->name, &constructor->data->type, expr->span);
+    var->tagged = var->evaluated = true;
+    make_top_level(var, host);
+    program_define(program, var, COPY_ARRAY(program->arena, Expr, expr, 1));
+    *expr = *expr_like(expr, expr_var(program->arena, var));
+  }
+  for (size_t i = 0; i < expr_child_count(expr); i++)
+    name_constants(program, host, *expr_child(expr, i),
+                   expr->kind == EXPR_LET && i < expr->let.count);
+}
+
 // `main` becomes a function, so that it is called as any export is.
 static void wrap_main(Program *program) {
   Arena *arena = program->arena;
@@ -93,10 +111,12 @@ void reshape(PassContext *context) {
   Reshaper reshaper = {program->arena, VAR_TABLE(context->scratch, size_t)};
   cache_soft_functions(program);
   float_values(context);
+  for (size_t i = 0, count = program->bindings.count; i < count; i++)
+    name_constants(program, program->bindings.items[i].var, program->bindings.items[i].value, true);
   if (program->main)
     wrap_main(program);
   reshape_functions(&reshaper, program->bindings.items, program->bindings.count);
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, reshape_node, &reshaper);
+  for_each_program_expr(program, reshape_node, &reshaper);
+  find_handlers(program);
   program->stage = STAGE_LOWERED;
 }

@@ -1,10 +1,10 @@
 // Gives each soft function its cache: a mutable cell that the collector may empty.
 //
-//   {-# SOFT #-} f = \_ -> work   ==>   case newSoftVar# of cell ->
-//                                       f = \_ -> case readSoftVar# cell of
-//                                                   (# 0#, _ #) -> case work of r -> writeSoftVar#
-//                                                   cell r; r
-//                                                   (# _, r #)  -> r
+//   {-# SOFT #-} f = \_ -> work
+//     ==>   case newSoftVar# of cell ->
+//           f = \_ -> case readSoftVar# cell of
+//                       (# 0#, _ #) -> case work of r -> writeSoftVar# cell r; r
+//                       (# _, r #)  -> r
 //
 // The cell of a top-level function is held by a top-level thunk, and so goes when the last code
 // that could call the function does.
@@ -39,9 +39,7 @@ static void note_use_of(void *context, Var *var) {
 // Optimisation may have left it with no work to share; and anyone can write the pragma.
 static bool wants_cache(Binding binding) {
   const Lambda *lambda = &binding.value->lambda;
-  bool was_soft = binding.var->soft;
-  binding.var->soft = false;
-  if (!was_soft || binding.value->kind != EXPR_LAMBDA || lambda->param_count != 1 ||
+  if (!binding.var->soft || binding.value->kind != EXPR_LAMBDA || lambda->param_count != 1 ||
       takes_state(lambda) || type_rep(lambda->result) != REP_LIFTED)
     return false;
   const Var *unused = lambda->params[0];
@@ -77,6 +75,7 @@ static void cache_locals(void *arena, Expr *expr) {
       *expr =
           *expr_like(binding.value, with_new_cell(arena, cell, COPY_ARRAY(arena, Expr, expr, 1)));
     }
+    binding.var->soft = false; // The walk comes to this `let` again, under the cell.
   }
 }
 
@@ -101,6 +100,7 @@ void cache_soft_functions(Program *program) {
     Binding binding = program->bindings.items[i];
     if (wants_cache(binding))
       cache_top_level(program, binding, box);
+    binding.var->soft = false;
     for_each_expr(binding.value, cache_locals, program->arena);
   }
 }

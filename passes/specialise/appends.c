@@ -34,7 +34,7 @@ typedef struct {
 // in a branch that a GADT rules out.
 static bool ends_in_operand(const Appender *a, const Expr *expr) {
   if (expr->kind != EXPR_APPLY)
-    return expr->kind == EXPR_CONSTRUCT && expr->call.constructor->name == intern(":");
+    return expr->kind == EXPR_CONSTRUCT && is_list_type(expr->call.constructor->data);
   const Var *function = expr->call.function;
   return function->trait == TRAIT_APPENDS || map_has(&a->appenders, function) ||
          (function->trait == TRAIT_UNPACKS_STRING && expr->call.arg_count == 2);
@@ -131,7 +131,7 @@ static Expr *appended(Appender *a, Atom front, Atom back) {
 static void append_at_ends(Appender *a, Expr *expr, Atom back) {
   for (size_t i = 0; i < expr_tail_count(expr); i++)
     append_at_ends(a, *expr_tail(expr, i), back);
-  if (expr_tail_count(expr) || expr->kind == EXPR_JUMP || is_dead_end(expr))
+  if (!is_returning_end(expr))
     return;
   Expr *end = COPY_ARRAY(a->arena, Expr, expr, 1);
   Call *call = &end->call;

@@ -13,10 +13,9 @@ void defunctionalise(PassContext *context);
 void split_types(PassContext *context);
 
 // Tells whether the type is a box around one bare value. A character's takes no room as it is.
-static inline bool is_number_box(const DataType *data) {
+static inline bool is_removable_box(const DataType *data) {
   const Constructor *box = type_sole_constructor(&data->type);
-  return box && box->field_count == 1 && !type_is_lifted(box->fields[0].type) &&
-         !is_character_box(box);
+  return box && is_bare_box(box) && !is_character_box(box);
 }
 
 // Makes every type in the program true of groups that have been given a `replacement`.

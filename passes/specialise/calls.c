@@ -11,7 +11,7 @@
 //
 // Needs: canonical code. Leaves: small closures and boxes for canonicalize to remove.
 #include "core/clone.h"
-#include "core/inspect.h"
+#include "core/edit.h"
 #include "core/properties.h"
 #include "core/reach.h"
 #include "core/traverse.h"
@@ -192,7 +192,7 @@ static Var *make_copy(CallSpecialiser *s, KnownBinding *function, CallPattern *p
     return NULL;
   Lambda *lambda = &copy.value->lambda;
   if (needs_void(function, lambda->param_count)) {
-    Var *unused = var_new(s->arena, intern("void"), type_primitive(PRIMITIVE_STATE), (Span){0});
+    Var *unused = void_parameter(s->arena, (Span){0});
     *lambda = expr_lambda(s->arena, &unused, 1, lambda->body, lambda->result)->lambda;
   }
   if (copy.var->type->kind != TYPE_NEVER)

@@ -8,7 +8,7 @@
 // Leaves: a known function, so that demand analysis and worker/wrapper can unbox the calls.
 #include "passes/specialise/by_group.h"
 
-#include "core/inspect.h"
+#include "core/edit.h"
 #include "passes/float/float.h"
 #include "support/map.h"
 
@@ -52,9 +52,7 @@ static bool is_called_locally(const UseIndex *index, const Var *name) {
 
 static void add_lambda(Defunctionaliser *d, const ExprSite *site) {
   Arena *scratch = d->context->scratch;
-  if (!map_has(&d->sets, site->group))
-    map_put(scratch, &d->sets, site->group, NEW(scratch, ClosureSet));
-  ClosureSet *set = map_get(&d->sets, site->group);
+  ClosureSet *set = MAP_ENTRY(scratch, &d->sets, site->group, ClosureSet);
   VECTOR_PUSH(scratch, &set->lambdas, site);
   const Lambda *lambda = &site->expr->lambda, *model = model_of(set);
   set->refused |= lambda->param_count != model->param_count || set->lambdas.count > MOST_LAMBDAS ||
@@ -110,7 +108,7 @@ static bool has_one_type(Arena *scratch, Map *seen, const Group *group) {
 static bool could_be_unboxed(const Group *group) {
   const DataType *data = data_type_of_group(group);
   if (data)
-    return is_number_box(data);
+    return is_removable_box(data);
   const Outline *outline = group->outlines.items;
   for (size_t i = 0;
        group->outlines.count == 1 && outline->kind == OUTLINE_TUPLE && i < outline->count; i++)

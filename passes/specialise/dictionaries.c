@@ -11,6 +11,7 @@
 //
 // Needs: nothing. Leaves: dead dictionaries and aliases for canonicalize to drop.
 #include "core/clone.h"
+#include "core/edit.h"
 #include "core/inspect.h"
 #include "core/reach.h"
 #include "core/traverse.h"
@@ -113,12 +114,6 @@ static Var *make_copy(DictionarySpecialiser *s, const Overload *function, const 
   return var;
 }
 
-static Copies *copies_for(DictionarySpecialiser *s, Copies *copies, const Var *dictionary) {
-  if (!map_has(&copies->next, dictionary))
-    map_put(s->scratch, &copies->next, dictionary, NEW(s->scratch, Copies));
-  return map_get(&copies->next, dictionary);
-}
-
 // Returns how many of a call's first arguments are constant dictionaries that `lambda` takes.
 static size_t count_dictionaries(DictionarySpecialiser *s, const Lambda *lambda, Call *call) {
   size_t count = 0;
@@ -148,7 +143,7 @@ static bool specialise_call(DictionarySpecialiser *s, Expr *expr) {
     return false;
   Copies *copies = &function->copies;
   for (size_t i = 0; i < count; i++)
-    copies = copies_for(s, copies, call->args[i].var);
+    copies = MAP_ENTRY(s->scratch, &copies->next, call->args[i].var, Copies);
   if (!copies->copy)
     copies->copy = make_copy(s, function, call->args, count);
   if (!copies->copy)
@@ -193,18 +188,11 @@ static void reduce(DictionarySpecialiser *s, Expr *expr) {
     ;
 }
 
-static bool builds_dictionary(const Expr *expr) {
-  while (expr->kind == EXPR_LET)
-    expr = expr->let.body;
-  return expr->kind == EXPR_CONSTRUCT && expr->call.constructor->data->is_class;
-}
-
 // Tells whether a `let` at the root of a top-level value hides something that matters here.
 static bool hides_dictionary_code(const Expr *let, const Var *owner) {
-  const Expr *end = let;
-  while (end->kind == EXPR_LET)
-    end = end->let.body;
-  return type_is_class(owner->type) || builds_dictionary(end) || is_overloaded(end);
+  const Expr *end = after_lets(let);
+  return type_is_class(owner->type) || is_overloaded(end) ||
+         (end->kind == EXPR_CONSTRUCT && end->call.constructor->data->is_class);
 }
 
 static void promote_lets(DictionarySpecialiser *s, Overload *entry) {
@@ -231,7 +219,7 @@ static Var *expose(DictionarySpecialiser *s, Var *var) {
       promote_lets(s, entry);
       reduce(s, entry->value);
     }
-    Var *other = entry->value->kind == EXPR_ATOM ? atom_as_var(entry->value->atom) : NULL;
+    Var *other = expr_as_var(entry->value);
     if (other && var->inlining != INLINE_NEVER &&
         !awaits_rules_in_phase(s->context, PHASE_USERS, var))
       other = follow(s, other);

@@ -25,8 +25,8 @@ typedef struct {
 static const DataType *small_box_in(const TypeSplitter *splitter, const Outline *outline,
                                     size_t index) {
   const DataType *data = data_type_of_group(outline->parts[index]);
-  return data && is_number_box(data) && holds_only_values(splitter->flow, outline, index) ? data
-                                                                                          : NULL;
+  return data && is_removable_box(data) && holds_only_values(splitter->flow, outline, index) ? data
+                                                                                             : NULL;
 }
 
 // Returns a text that says which fields could be bare; it is empty if none could.
@@ -49,15 +49,14 @@ static Name name_of_copy(Name name, const char *if_symbolic, size_t number) {
 
 static DataType *copy_type(Program *program, const DataType *data) {
   size_t number = program->data_types.count;
-  bool is_list = data->is_built_in && data->constructors.count == 2;
-  const char *kind = is_list ? "List" : data->is_built_in ? "Tuple" : "Data";
+  const char *kind = is_list_type(data) ? "List" : data->is_built_in ? "Tuple" : "Data";
   DataType *copy = data_type_new(program->arena, data->module,
                                  name_of_copy(data->name, kind, number), data->span);
   copy->params = data->params;
   copy->param_count = data->param_count;
   for (size_t i = 0; i < data->constructors.count; i++) {
     const Constructor *old = data->constructors.items[i];
-    const char *word = is_list             ? (i ? "Cons" : "Nil")
+    const char *word = is_list_type(data)  ? (i ? "Cons" : "Nil")
                        : data->is_built_in ? kind
                                            : intern_format("Con%zu", i);
     data_type_add(program->arena, copy, name_of_copy(old->name, word, number), old->fields,
@@ -85,10 +84,9 @@ static bool choose_copies(TypeSplitter *splitter, const Groups *groups) {
       const Constructor *constructor = group->outlines.items[j].constructor;
       if (!constructor || constructor->data->is_class)
         continue;
-      if (!map_has(&splitter->layouts, constructor->data))
-        map_put(scratch, &splitter->layouts, constructor->data, NEW(scratch, Map));
+      Map *layouts = MAP_ENTRY(scratch, &splitter->layouts, constructor->data, Map);
       chosen[i] = layout_of(splitter, group, constructor->data);
-      map_put(scratch, map_get(&splitter->layouts, constructor->data), chosen[i], NULL);
+      map_put(scratch, layouts, chosen[i], NULL);
     }
   }
   bool any = false;

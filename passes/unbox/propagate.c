@@ -52,6 +52,5 @@ void propagate_values(PassContext *context) {
   Program *program = context->program;
   Propagator propagator = {
       context, analyse_flow(index_uses(context->scratch, context->program), FLOW_WITH_NUMBERS)};
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, propagate, &propagator);
+  for_each_program_expr(program, propagate, &propagator);
 }

@@ -130,8 +130,7 @@ static void find_write(void *found, Expr *expr) {
 void unbox_references(PassContext *context) {
   Program *program = context->program;
   bool writes = false;
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, find_write, &writes);
+  for_each_program_expr(program, find_write, &writes);
   if (!writes)
     return;
   const UseIndex *index = index_uses(context->scratch, context->program);
@@ -141,8 +140,7 @@ void unbox_references(PassContext *context) {
                    .flow = analyse_flow(index, FLOW_AS_WRITTEN),
                    .built = NEW_ARRAY(context->scratch, bool, index->vars.count),
                    .pays = NEW_ARRAY(context->scratch, bool, classes)};
-  for (size_t i = 0; i < program->bindings.count; i++)
-    for_each_expr(program->bindings.items[i].value, find_operations, &finder);
+  for_each_program_expr(program, find_operations, &finder);
 
   bool *changed = NEW_ARRAY(context->scratch, bool, classes);
   for (size_t i = 0; i < finder.changes.count; i++) {

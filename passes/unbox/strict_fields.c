@@ -91,8 +91,7 @@ void make_fields_strict(PassContext *context) {
                    .index = index,
                    .by_reader = NEW_ARRAY(context->scratch, FieldTally *, index->vars.count)};
   find_candidates(&census, analyse_flow(index, FLOW_AS_WRITTEN));
-  for (size_t i = 0; i < context->program->bindings.count; i++)
-    for_each_expr(context->program->bindings.items[i].value, count_uses, &census);
+  for_each_program_expr(context->program, count_uses, &census);
 
   for (size_t i = 0; i < census.by_constructor.entries.count; i++) {
     const Constructor *constructor = census.by_constructor.entries.items[i].key;

@@ -6,7 +6,7 @@
 //   case p of P x -> e       ==>   case p of P i -> let x = I# i in e
 //
 // Leaves: boxes for canonicalize to cancel.
-#include "core/inspect.h"
+#include "core/edit.h"
 #include "core/traverse.h"
 #include "passes/unbox/unbox.h"
 #include "support/map.h"
@@ -28,8 +28,7 @@ static Constructor *wanted_box(const Field *field) {
   Constructor *box = field->strict ? type_sole_constructor(field->type) : NULL;
   if (!box || box->field_count == 0 || box->field_count > MOST_FIELDS || box->data->is_class)
     return NULL;
-  return field->unpack || (box->field_count == 1 && !type_is_lifted(box->fields[0].type)) ? box
-                                                                                          : NULL;
+  return field->unpack || is_bare_box(box) ? box : NULL;
 }
 
 // Returns the constructor of the field's box if the field can be unpacked in this step. The box's

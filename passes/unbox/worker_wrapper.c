@@ -7,6 +7,7 @@
 // only if the function escapes. A join point changes in place, and has no result of its own.
 //
 // Leaves: boxes for canonicalize to cancel.
+#include "core/edit.h"
 #include "core/properties.h"
 #include "core/traverse.h"
 #include "passes/unbox/convert.h"
@@ -86,6 +87,7 @@ static Expr *make_wrapper(Splitter *splitter, const Function *function) {
 // The pragmas are about the function's code, so they move to the worker.
 static Var *make_worker_variable(Arena *arena, Var *function, const Lambda *code) {
   Var *worker = var_copy(arena, function);
+  // Core that has been printed and read again has lost its roles, but not its names.
   if (strncmp(function->name, "$w", strlen("$w")) != 0)
     worker->name = intern_format("$w%s", function->name);
   worker->role = ROLE_WORKER;
@@ -119,8 +121,7 @@ static void split_function(Splitter *splitter, const Function *function) {
   // With no parameters it would be a value, which is shared, or if unlifted even run at once.
   split->takes_void = params.count == 0 && !function->is_join;
   if (split->takes_void)
-    VECTOR_PUSH(arena, &params,
-                var_new(arena, intern("void"), type_primitive(PRIMITIVE_STATE), (Span){0}));
+    VECTOR_PUSH(arena, &params, void_parameter(arena, (Span){0}));
   split->result = changes_result(layouts) ? assign_slots(arena, layouts->result) : NULL;
   split->code = (Lambda){.params = params.items,
                          .param_count = params.count,

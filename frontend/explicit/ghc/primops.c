@@ -141,11 +141,8 @@ static bool adapt_sized_operation(const LibraryCall *call) {
   return false;
 }
 
-static bool is_enumeration(const Type *type) {
-  for (size_t i = 0; type->kind == TYPE_DATA && i < type->data->constructors.count; i++)
-    if (type->data->constructors.items[i]->field_count)
-      return false;
-  return type->kind == TYPE_DATA && type->data->constructors.count;
+static bool has_tags_only(const Type *type) {
+  return type->kind == TYPE_DATA && type->data->constructors.count && has_no_fields(type->data);
 }
 
 // tagToEnum# @Bool n  ==>  case n of { 1# -> True; _ -> False }
@@ -153,7 +150,7 @@ static Form *tag_to_enum(const LibraryCall *call) {
   Reader *reader = call->reader;
   const Type *type =
       call->types.count ? translate_type(reader, call->types.items[0], NULL) : type_any();
-  if (!is_enumeration(type) || call->args.count != 1) {
+  if (!has_tags_only(type) || call->args.count != 1) {
     report_error(reader->diagnostics, call->span, "%s",
                  call->types.count
                      ? "the type argument of tagToEnum# is not an enumeration that we know"

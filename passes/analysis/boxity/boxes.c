@@ -44,8 +44,8 @@ static void for_each_layout(Weighing *weighing, const Function *function,
     visit(weighing, layouts->result);
 }
 
-static bool is_inside(const ProgramPoint *point, const Function *function) {
-  return point->function && is_within_group(point->function, function);
+static bool lies_in(const ProgramPoint *point, const Function *function) {
+  return point->function && is_within_recursion(point->function, function);
 }
 
 // A parameter that is handed on has the kinds of box that it was sent. But a loop that passes it
@@ -54,9 +54,9 @@ static bool is_inside(const ProgramPoint *point, const Function *function) {
 //   go config n = ... go config (n - 1)
 static BoxKinds kinds_of_parameter(const Boundary *from, const Boundary *to) {
   BoxKinds kinds = from->kinds;
-  bool goes_round = to->function->is_join || is_within_group(to->function, from->function);
+  bool goes_round = to->function->is_join || is_within_recursion(to->function, from->function);
   if (from->function->recursive && goes_round && !to->is_result)
-    return (BoxKinds){.old = true, .bare = !is_within_group(from->function, to->function)};
+    return (BoxKinds){.old = true, .bare = !is_within_recursion(from->function, to->function)};
   if (to->is_result && kinds.fresh)
     kinds.old = false;
   kinds.bare = true;
@@ -87,7 +87,7 @@ static void tally(Weighing *weighing, Layout *layout) {
       solver_read(&weighing->solver, &sender->node->layout->boundary->readers);
     BoxKinds kinds = kinds_of(sender, boundary);
     bool counts = boundary->is_result || !boundary->function->recursive ||
-                  is_inside(&sender->point, boundary->function);
+                  lies_in(&sender->point, boundary->function);
     total.fresh |= counts && kinds.fresh;
     total.old |= counts && kinds.old;
     total.bare |= kinds.bare;
@@ -162,7 +162,7 @@ static Callers count_callers(const Boundary *boundary) {
   Callers callers = {0};
   for (size_t i = 0; i < boundary->receivers.count; i++) {
     const Transfer *receiver = &boundary->receivers.items[i];
-    bool inside = is_inside(&receiver->point, boundary->function);
+    bool inside = lies_in(&receiver->point, boundary->function);
     if (receiver->node->usage >= USAGE_BOX_AT_EXIT) {
       callers.needing++;
       callers.needed_inside |= inside;

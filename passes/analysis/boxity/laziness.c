@@ -31,7 +31,7 @@ static void note_mention(void *context, Var *var) {
   PathMentions *mentions = context;
   const Function *function = function_named(mentions->search->strictness->solver.index, var);
   mentions->uses_param |= var == mentions->search->param;
-  mentions->recurs |= function && (is_within_group(function, mentions->search->function) ||
+  mentions->recurs |= function && (is_within_recursion(function, mentions->search->function) ||
                                    map_has(&mentions->search->entered, function));
 }
 

@@ -20,7 +20,6 @@
 // one for whether it may return at all. Very deep loops share bits, which only keeps more boxes.
 #include "passes/analysis/boxity/usage.h"
 
-#include "core/inspect.h"
 #include "core/properties.h"
 #include "core/traverse.h"
 

@@ -1,5 +1,6 @@
 // Cases on the result of a primop that can examine its operand instead. Each alternative then
 // knows the operand's value, and a chain of comparisons can become one switch.
+#include "core/edit.h"
 #include "passes/canonicalize/patterns/pattern.h"
 
 static bool branches(const Case *match) {
@@ -80,13 +81,6 @@ static Expr *invertible(Rewriter *rw, const Expr *node) {
   return with_alternatives(rw, node, call->args[0], alts, match->alt_count);
 }
 
-static bool is_enumeration(const DataType *data) {
-  for (size_t i = 0; i < data->constructors.count; i++)
-    if (data->constructors.items[i]->field_count > 0)
-      return false;
-  return true;
-}
-
 static Alt alt_for_tag(Rewriter *rw, const Var *value, uint64_t tag, Expr *body) {
   Constructor *constructor = value->type->data->constructors.items[tag];
   return alt_constructor(rw->arena, constructor, field_variables(rw->arena, constructor, value),
@@ -101,7 +95,7 @@ static Expr *tag_of_value(Rewriter *rw, const Expr *node) {
     return NULL;
   const Type *type = atom_type(call->args[0]);
   if (type->kind != TYPE_DATA ||
-      (match->scrutinee->kind == EXPR_ATOM && !is_enumeration(type->data)))
+      (match->scrutinee->kind == EXPR_ATOM && !has_no_fields(type->data)))
     return NULL;
   AltVector alts = {0};
   for (const Alt *alt = match->alts; alt < match->alts + match->alt_count; alt++) {

@@ -10,7 +10,7 @@
 
 static bool is_active_now(const Rewriter *rw, const IndexedRule *rule) {
   if (rw->phase == PHASE_USERS)
-    return rule->rule->goes_first && is_active(rule->rule->activation, 2);
+    return rule->rule->goes_first && is_active(rule->rule->activation, PHASE_FIRST);
   return rw->phase != PHASE_FINAL && is_active(rule->rule->activation, rw->phase);
 }
 

@@ -129,7 +129,7 @@ IndexedRules rules_for(const PassContext *context, const Var *function) {
 }
 
 static bool may_still_fire(const IndexedRule *rule, int phase) {
-  for (int later = phase == PHASE_USERS ? 2 : phase; later >= 0; later--)
+  for (int later = phase == PHASE_USERS ? PHASE_FIRST : phase; later >= 0; later--)
     if (is_active(rule->rule->activation, later))
       return !rule->tally->switched_off;
   return false;

@@ -6,6 +6,7 @@
 // others need is matched only if it is a value, or the rule's right side does no work of its own.
 #include "passes/canonicalize/rules/match.h"
 
+#include "core/inspect.h"
 #include "core/print.h"
 #include "passes/canonicalize/rules/describe.h"
 
@@ -33,15 +34,9 @@ static const Expr *visible_definition(const Rewriter *rw, Atom atom) {
   return definition;
 }
 
-static bool is_partial(const Rewriter *rw, const Call *call) {
-  const Expr *function = definition_of(rw, atom_var(call->function));
-  return function && function->kind == EXPR_LAMBDA &&
-         call->arg_count < function->lambda.param_count;
-}
-
 bool absorb_partial_application(const Rewriter *rw, Call *call) {
   const Expr *definition = visible_definition(rw, atom_var(call->function));
-  if (!definition || definition->kind != EXPR_APPLY || !is_partial(rw, &definition->call))
+  if (!definition || !is_partial_application(rw, definition))
     return false;
   const Call *first = &definition->call;
   Atom *args = NEW_ARRAY(rw->context->scratch, Atom, first->arg_count + call->arg_count);
@@ -53,17 +48,6 @@ bool absorb_partial_application(const Rewriter *rw, Call *call) {
   call->args = args;
   call->arg_count += first->arg_count;
   return true;
-}
-
-static bool same_operation(const Expr *left, const Expr *right) {
-  if (left->kind != right->kind || !expr_is_call(left) ||
-      left->call.arg_count != right->call.arg_count)
-    return false;
-  if (left->kind == EXPR_CONSTRUCT)
-    return left->call.constructor == right->call.constructor;
-  if (left->kind == EXPR_PRIMOP)
-    return left->call.primop == right->call.primop;
-  return left->kind == EXPR_APPLY && left->call.function == right->call.function;
 }
 
 // Two runs of one action are different values, so nothing that takes a State# is the same.
@@ -232,7 +216,7 @@ static bool is_boxed_literal(const Match *match, const RuleTerm *term, const Exp
 static bool does_work(const Match *match, const RuleTerm *term, const Expr *definition) {
   RuleLiteral literal;
   return definition->kind == EXPR_APPLY && !type_is_class(term->type) &&
-         !is_partial(match->rw, &definition->call) && !is_overloaded_literal(term, &literal) &&
+         !is_partial_application(match->rw, definition) && !is_overloaded_literal(term, &literal) &&
          definition->call.args[0].kind != ATOM_STRING;
 }
 

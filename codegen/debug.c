@@ -8,6 +8,7 @@
 #include "codegen/debug.h"
 #include "codegen/frame.h"
 #include "core/inlined.h"
+#include "support/text.h"
 #include <limits.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -36,10 +37,12 @@ static LLVMMetadataRef file_of(const IrModule *module, Span span) {
     return file_named(debug, "<generated>");
   if (!span.file->in_library)
     return file_named(debug, span_position(span).path);
-  const char *path = span.file->path;
-  for (const char *at = path; (at = strstr(at, "/library/")); at++)
-    debug->library_folder = intern_format("%.*s/library/", (int)(at - path), path);
-  return file_named(debug, path);
+  const char *path = span.file->path, *shown = span_position(span).path;
+  if (!has_prefix(shown, "library/"))
+    return file_named(debug, shown);
+  int root = (int)(strlen(path) - strlen(span.file->shown_path + strlen("library/")));
+  debug->library_folder = intern_format("%.*s", root, path);
+  return file_named(debug, intern_format("%.*s%s", root, path, shown + strlen("library/")));
 }
 
 static void add_flag(const IrModule *module, const char *name, unsigned value) {

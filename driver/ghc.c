@@ -102,6 +102,13 @@ static char *next_module(char *text) {
   return NULL;
 }
 
+// With Template Haskell, GHC prints each splice that it runs, and then the module twice.
+static const char *last_section(const char *text) {
+  for (const char *later; *text && (later = strstr(text + 1, "\n==================== CorePrep"));)
+    text = later;
+  return text;
+}
+
 bool dump_with_ghc(Arena *arena, const Options *options, StringVector *dumps, StringVector *sources,
                    Diagnostics *diagnostics) {
   const char *folder = scratch_path(arena, "dumps", diagnostics);
@@ -121,8 +128,8 @@ bool dump_with_ghc(Arena *arena, const Options *options, StringVector *dumps, St
     const char *dump = arena_format(arena, "%s%s.%zu", path_folder(arena, folder),
                                     path_stem(arena, source), dumps->count);
     const char *text = next ? arena_format(arena, "%.*s", (int)(next - body), body) : body;
-    if (!write_marked_copy(arena, dump, path_with_extension(arena, source, ".dump-prep"), text,
-                           diagnostics))
+    if (!write_marked_copy(arena, dump, path_with_extension(arena, source, ".dump-prep"),
+                           last_section(text), diagnostics))
       return false;
     VECTOR_PUSH(arena, sources, source);
     VECTOR_PUSH(arena, dumps, dump);

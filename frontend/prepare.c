@@ -3,8 +3,10 @@
 #include "frontend/prepare.h"
 
 #include "frontend/file.h"
+#include "frontend/source/locate.h"
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/literate.h"
+#include "support/text.h"
 #include <string.h>
 #include <strings.h>
 
@@ -69,20 +71,51 @@ static void note_includes(const FrontendOptions *options, const SourceFile *file
 }
 
 // Positions in the library end up in failure messages, which must not depend on where it is.
-static const SourceFile *with_relative_path(Arena *arena, const SourceFile *file,
-                                            const FrontendOptions *options) {
-  if (!has_prefix(file->path, options->library_folder))
-    return file;
-  SourceFile *copy = COPY_ARRAY(arena, SourceFile, file, 1);
-  copy->shown_path = arena_format(arena, "library%s", file->path + strlen(options->library_folder));
-  return copy;
+static const char *shown_path(Arena *arena, const char *path, const FrontendOptions *options) {
+  if (!has_prefix(path, options->library_folder))
+    return path;
+  return arena_format(arena, "library%s", path + strlen(options->library_folder));
+}
+
+// Two modules of the library may share a body, which each names in one line: #include "FILE".
+// It is spliced in here, since running the C preprocessor takes longer than reading the module.
+static SourceFile *with_shared_body(Arena *arena, const SourceFile *file,
+                                    const FrontendOptions *options, Diagnostics *diagnostics) {
+  static const char DIRECTIVE[] = "\n#include \"";
+  const char *directive = strstr(file->text, DIRECTIVE);
+  const char *name = directive ? directive + strlen(DIRECTIVE) : "", *end = strchr(name, '"');
+  if (!end)
+    return COPY_ARRAY(arena, SourceFile, file, 1);
+  Span place = {file, (uint32_t)(directive + 1 - file->text), (uint32_t)(end + 1 - file->text)};
+  const char *path =
+      arena_format(arena, "%s%.*s", folder_of(arena, file->path), (int)(end - name), name);
+  const SourceFile *body = read_source_file(arena, path, place, diagnostics);
+  if (!body)
+    return NULL;
+  note_input(options, path, true);
+  const char *text =
+      arena_format(arena, "%.*s{-# LINE 1 \"%s\" #-}\n%s{-# LINE %u \"%s\" #-}%s", (int)place.start,
+                   file->text, shown_path(arena, path, options), body->text,
+                   span_line_index(place) + 2, shown_path(arena, file->path, options), end + 1);
+  return source_from_text(arena, file->path, text, strlen(text));
+}
+
+static const SourceFile *prepare_library_file(Arena *arena, const SourceFile *file,
+                                              const FrontendOptions *options,
+                                              Diagnostics *diagnostics) {
+  SourceFile *whole = with_shared_body(arena, file, options, diagnostics);
+  if (whole) {
+    whole->in_library = true;
+    whole->shown_path = shown_path(arena, file->path, options);
+  }
+  return whole;
 }
 
 const SourceFile *prepare_source(Arena *arena, const SourceFile *file,
                                  const FrontendOptions *options, Diagnostics *diagnostics) {
   note_input(options, file->path, file->in_library);
   if (file->in_library)
-    return with_relative_path(arena, file, options);
+    return prepare_library_file(arena, file, options, diagnostics);
   const char *code = code_and_directives(arena, file, diagnostics);
   if (!code)
     return NULL;

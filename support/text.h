@@ -4,7 +4,9 @@
 
 #include "support/arena.h"
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 // Start with `Text text = {.arena = arena}`.
 typedef struct {
@@ -35,5 +37,10 @@ const char *text_string(const Text *text);
 
 // Returns what follows `prefix` in the string, or null if it starts otherwise.
 const char *after_prefix(const char *string, const char *prefix);
+
+// Tells whether text starts with the prefix.
+static inline bool has_prefix(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/spelling.h"
 #include "frontend/explicit/syntax/scanner.h"
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <ctype.h>
 #include <string.h>
 

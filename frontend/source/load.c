@@ -71,31 +71,9 @@ static Module *finish_module(ModuleSet *set, Module *module) {
   return module;
 }
 
-// Two modules of the library may share a body, which each names in one line: #include "FILE".
-// It is spliced in here, since running the C preprocessor takes longer than reading the module.
-static SourceFile *with_shared_body(ModuleSet *set, SourceFile *file, Span span) {
-  static const char DIRECTIVE[] = "\n#include \"";
-  const char *directive = strstr(file->text, DIRECTIVE);
-  const char *name = directive ? directive + strlen(DIRECTIVE) : "", *end = strchr(name, '"');
-  if (!end)
-    return file;
-  const char *folder = folder_of(set->arena, file->path);
-  const char *path = arena_format(set->arena, "%s%.*s", folder, (int)(end - name), name);
-  const SourceFile *body = read_source_file(set->arena, path, span, set->diagnostics);
-  if (!body)
-    return NULL;
-  uint32_t start = (uint32_t)(directive + 1 - file->text);
-  const char *text = arena_format(
-      set->arena, "%.*s{-# LINE 1 \"%s\" #-}\n%s{-# LINE %u \"%s\" #-}%s", (int)start, file->text,
-      path, body->text, span_line_index((Span){file, start, start}) + 2, file->path, end + 1);
-  return source_from_text(set->arena, file->path, text, strlen(text));
-}
-
 static Module *load_file(ModuleSet *set, const char *path, bool in_library, Name name, Span span) {
   map_put(set->arena, in_library ? &set->by_name : &set->loader->own_modules, name, NULL);
   SourceFile *file = read_source_file(set->arena, path, span, set->diagnostics);
-  if (file && in_library)
-    file = with_shared_body(set, file, span);
   if (!file)
     return NULL;
   file->in_library = in_library;

@@ -3,6 +3,7 @@
 #include "frontend/source/suggest.h"
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
+#include "support/text.h"
 #include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static const AbsentModule ABSENT[] = {
     {"Control.Parallel", THREADS},
     {"Control.Monad.STM", THREADS},
     {"GHC.Conc", THREADS},
-    {"Language.Haskell.TH", "Template Haskell is not supported"},
+    {"Language.Haskell.TH", "Template Haskell is not supported\n" VIA_GHC_HINT},
     {"Control.Lens", PACKAGE("lens")},
     {"Data.HashMap", PACKAGE("unordered-containers")},
     {"Data.List.Split", PACKAGE("split")},

@@ -96,6 +96,7 @@ class Language(CorecTest):
         self.assertEqual(self.corec(*flags, "-Wall", "-Werror", "-w").stderr, "")
         self.assertEqual(self.corec(*flags, "-Wall", "-Werror", status=1).stdout, "")
         self.assertIn("warning: '-Wtabs' is ignored", self.corec(*flags, "-Wtabs").stderr)
+        self.assertIn("ApplicativeDo is ignored", self.corec(*flags, "-XApplicativeDo").stderr)
         self.assertIn("'MagicHash'?", self.corec(*flags, "-XMagicHsh", status=1).stderr)
 
 

@@ -29,8 +29,12 @@ class Install(CorecTest):
         self.assertEqual(self.execute("./fact", "20").stdout, "2432902008176640000\n")
         self.execute("./link", "bench", "--runs=1", "fact.core", "--", "5")
 
-        self.write("fails.hs", "main = getLine >>= print . foldr1 (+) . map read . words\n")
-        for flags in ("-O0 -c", "-O0 --emit=core", "-O2 --profile-alloc"):
+        # Part of Data.ByteString.Char8 is in a file that it includes.
+        self.write("fails.hs", "import qualified Data.ByteString.Char8 as B\n"
+                   "main = B.getLine >>= print . foldr1 (+) . map (read . B.unpack) . B.words\n")
+        debugged = self.execute("./link", "-O0", "-g", "--emit=llvm", "fails.hs", "-o-").stdout
+        self.assertIn(f'"{prefix}/lib/corec/library/Data/ByteString/Char8.inc"', debugged)
+        for flags in ("-O0 -c", "-O0 --emit=core", "-O0 --emit=llvm", "-O2 --profile-alloc"):
             made = []
             for compiler in (COREC, "./link"):
                 self.execute(compiler, *flags.split(), "fails.hs", "-o", "made")

@@ -239,6 +239,11 @@ class SyntaxErrors(CorecTest):
                 self.assertEqual(places[0], "1:14", messages)
                 self.assertIn("--via-ghc", messages)
 
+    def test_ghc_is_not_suggested_where_it_would_not_help(self) -> None:
+        _, messages = self.errors_of("{-# LANGUAGE OverloadedLists #-}\nf = [1]")
+        self.assertIn("overloaded lists", messages)
+        self.assertNotIn("--via-ghc", messages)
+
     def test_all_that_is_lacking_is_listed_at_once(self) -> None:
         places, messages = self.errors_of(
             "{-# LANGUAGE TypeFamilies #-}\n"

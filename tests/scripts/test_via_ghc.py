@@ -51,6 +51,13 @@ class ViaGhc(CorecTest):
                             "panics.core")
         self.assertEqual((result.stdout, result.stderr), ("no method\nforced\n", ""))
 
+    def test_splices_run_in_ghc_and_are_no_part_of_the_program(self) -> None:
+        self.write("Triple.hs", "{-# LANGUAGE TemplateHaskell #-}\nmodule Triple where\n"
+                   "import Language.Haskell.TH\ntriple :: Q Exp\ntriple = [| (* 3) |]\n")
+        self.write("splices.hs", "{-# LANGUAGE TemplateHaskell #-}\nimport Triple\n"
+                   "data T = T Int deriving Show\nreturn []\nmain = print (T ($triple 4))\n")
+        self.assertEqual(self.corec("run", "--via-ghc", "--lint", "splices.hs").stdout, "T 12\n")
+
     def test_a_file_with_an_entry_in_place_of_main(self) -> None:
         self.write("fact.core", FACT + "other :: Int -> Int\nother n = n\n")
         self.assertEqual(self.corec("run", "--via-ghc", "fact.core", "5").stdout, "120\n")

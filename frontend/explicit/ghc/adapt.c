@@ -3,6 +3,7 @@
 
 #include "frontend/explicit/rep_var.h"
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <string.h>
 
 // Names that our library spells otherwise, or could not spell at all. Each is looked for in the

@@ -3,6 +3,7 @@
 
 #include "core/spelling.h"
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <ctype.h>
 #include <string.h>
 

@@ -3,6 +3,7 @@
 
 #include "core/spelling.h"
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 
 #include "frontend/explicit/ghc/syntax.h"
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <string.h>
 
 static const Type COERCION = {.kind = TYPE_VARIABLE, .variable = "coercion"};

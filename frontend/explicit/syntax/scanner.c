@@ -6,6 +6,7 @@
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
 #include "frontend/source/syntax/literals.h"
+#include "support/text.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>

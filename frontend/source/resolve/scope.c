@@ -2,6 +2,7 @@
 #include "frontend/source/resolve/resolver.h"
 
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <string.h>
 
 static Namespace namespace_of(const Entity *entity) {

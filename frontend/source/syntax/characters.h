@@ -49,11 +49,6 @@ static inline Character character_at(const char *text) {
   return lead < 0x80 ? (Character){classify_ascii(*text), lead, 1} : wide_character_at(text);
 }
 
-// Tells whether text starts with the prefix.
-static inline bool has_prefix(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 // Says what a character is and what to type instead, if it is one that is pasted in by mistake.
 // Otherwise returns null.
 const char *describe_lookalike(uint32_t code_point);

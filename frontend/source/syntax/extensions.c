@@ -2,6 +2,7 @@
 
 #include "frontend/source/suggest.h"
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <string.h>
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
 } KnownExtension;
 
 static const KnownExtension KNOWN[] = {
+    {"ApplicativeDo", 0},
     {"MagicHash", EXTENSION_MAGIC_HASH},
     {"UnboxedTuples", EXTENSION_UNBOXED_TUPLES},
     {"ScopedTypeVariables", EXTENSION_SCOPED_TYPE_VARIABLES},
@@ -45,29 +47,29 @@ static const KnownExtension KNOWN[] = {
 typedef struct {
   const char *name, *provides;
   bool only_adds_syntax; // See Note [Extensions that are named but not used].
+  bool needs_library;    // It uses a class that corec lacks, so GHC's frontend would not help.
 } RefusedExtension;
 
 static const RefusedExtension REFUSED[] = {
-    {"Arrows", "arrow notation", false},
-    {"ImplicitParams", "implicit parameters", false},
-    {"LexicalNegation", "negation that depends on spacing", false},
-    {"NegativeLiterals", "negative literals", false},
-    {"OverloadedLabels", "overloaded labels", false},
-    {"OverloadedLists", "overloaded lists", false},
-    {"QuasiQuotes", "Template Haskell", true},
-    {"RebindableSyntax", "rebindable syntax", false},
-    {"RecursiveDo", "recursive do blocks", false},
-    {"TemplateHaskell", "Template Haskell", true},
-    {"TemplateHaskellQuotes", "Template Haskell", true},
-    {"TransformListComp", "comprehensions that sort and group", true},
-    {"TypeFamilies", "type families", true},
-    {"TypeFamilyDependencies", "type families", true},
+    {"Arrows", "arrow notation", false, false},
+    {"ImplicitParams", "implicit parameters", false, false},
+    {"LexicalNegation", "negation that depends on spacing", false, false},
+    {"NegativeLiterals", "negative literals", false, false},
+    {"OverloadedLabels", "overloaded labels", false, true},
+    {"OverloadedLists", "overloaded lists", false, true},
+    {"QuasiQuotes", "Template Haskell", true, false},
+    {"RebindableSyntax", "rebindable syntax", false, false},
+    {"RecursiveDo", "recursive do blocks", false, false},
+    {"TemplateHaskell", "Template Haskell", true, false},
+    {"TemplateHaskellQuotes", "Template Haskell", true, false},
+    {"TransformListComp", "comprehensions that sort and group", true, false},
+    {"TypeFamilies", "type families", true, false},
+    {"TypeFamilyDependencies", "type families", true, false},
 };
 
 // These change nothing: either what they permit is always accepted, or it is refused by name where
 // it is used.
 static const char *const HARMLESS[] = {
-    "ApplicativeDo",
     "AutoDeriveTypeable",
     "BangPatterns",
     "BinaryLiterals",
@@ -176,8 +178,9 @@ static const RefusedExtension *find_refused(const char *name) {
 }
 
 void refuse_extension(LackingExtension extension, Diagnostics *diagnostics) {
-  report_error(diagnostics, extension.span, "the extension %s (%s) is not supported\n" VIA_GHC_HINT,
-               extension.name, find_refused(extension.name)->provides);
+  const RefusedExtension *refused = find_refused(extension.name);
+  report_error(diagnostics, extension.span, "the extension %s (%s) is not supported%s",
+               extension.name, refused->provides, refused->needs_library ? "" : "\n" VIA_GHC_HINT);
 }
 
 bool apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *diagnostics) {
@@ -186,6 +189,10 @@ bool apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *di
   bool is_negated = has_prefix(name, "No");
   if (refused && refused->only_adds_syntax)
     return false;
+  if (strcmp(name, "ApplicativeDo") == 0)
+    report_warning(
+        diagnostics, span,
+        "ApplicativeDo is ignored, so 'do' needs a Monad and uses its '>>='\n" VIA_GHC_HINT);
   if (refused)
     refuse_extension((LackingExtension){name, span}, diagnostics);
   else if (known)

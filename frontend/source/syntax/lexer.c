@@ -3,6 +3,7 @@
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/extensions.h"
 #include "frontend/source/syntax/literals.h"
+#include "support/text.h"
 #include <string.h>
 #include <strings.h>
 

@@ -1,6 +1,7 @@
 #include "frontend/source/syntax/literate.h"
 
 #include "frontend/source/syntax/characters.h"
+#include "support/text.h"
 #include <string.h>
 #include <strings.h>
 

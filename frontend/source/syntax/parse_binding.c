@@ -2,6 +2,7 @@
 // the pragmas about one name.
 #include "frontend/source/syntax/characters.h"
 #include "frontend/source/syntax/parser.h"
+#include "support/text.h"
 
 #include <string.h>
 

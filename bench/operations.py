@@ -39,10 +39,11 @@ def containers_table(bench: Workbench) -> str:
         ours = bench.build_with_corec(source).executable
         theirs = replace(bench, folder=GHC_BUILDS).build_with_ghc(source).executable
         small = ratios(bench, ours, theirs, 1000, 0.005)
-        large = ratios(replace(bench, rounds=1), ours, theirs, 1_000_000, 0.04)
+        large = ratios(bench, ours, theirs, 1_000_000, 0.04)
         everything += [*small.values(), *large.values()]
         rows += [[f"`{container}.{op}`", f"{small[op]:.2f}", f"{large[op]:.2f}"] for op in small]
     return (
-        f"The geometric mean of the ratios is {geometric_mean(everything):.2f}, and the worst is "
-        f"{max(everything):.2f}.\n\n{table(['Operation', '10³', '10⁶'], rows)}"
+        f"Over {bench.rounds} rounds, the geometric mean of the ratios is "
+        f"{geometric_mean(everything):.2f}, and the worst is {max(everything):.2f}."
+        f"\n\n{table(['Operation', '10³', '10⁶'], rows)}"
     )

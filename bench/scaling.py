@@ -139,4 +139,5 @@ def scaling_table(bench: Workbench) -> str:
             f"{large.peak_bytes / small.peak_bytes:.1f}×",
         ])
         progress("  ".join(rows[-1]))
-    return table(["Shape", "CPU s", "Growth", "Peak MB", "Growth"], rows)
+    heads = ["Shape", f"CPU s, least of {bench.rounds}", "Growth", "Peak MB", "Growth"]
+    return table(heads, rows)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .accumulators import accumulator_probe
 from .expressions import Expressions, Function, annotated
 from .producers import producer_probe
 from .refinement import declare_existential, declare_refining_function
@@ -279,4 +280,6 @@ def generate(seed: int) -> Module:
                 probes.append(make_probe(expressions, function, index > 0 or world.chance(0.5)))
     if world.chance(0.3):
         probes.append(producer_probe(expressions))
+    if world.chance(0.2):
+        probes.append(accumulator_probe(world))
     return Module(tuple(world.declarations), tuple(probes)).pruned()

@@ -305,12 +305,22 @@ static void walk_case(CallArities *all, const Case *match, Arity supplied) {
       add_to_path(all, used.items[i]);
 }
 
+// `try#` runs its action once, so what is under a handler is expanded as it would be without one.
+static void walk_try(CallArities *all, const Call *call) {
+  const Type *action = primop_info(PRIM_TRY)->params[0];
+  if (call->args[0].kind == ATOM_VAR)
+    use(all, call->args[0].var, (Arity){&action->function.param, 1, action->function.result});
+  use_arguments(all, NULL, &(Call){.args = call->args + 1, .arg_count = call->arg_count - 1});
+}
+
 static void walk(CallArities *all, Expr *expr, Arity supplied) {
   if (expr->kind == EXPR_APPLY) {
     walk_application(all, expr, supplied);
   } else if (expr->kind == EXPR_JUMP) {
     use_arguments(all, expr->call.function, &expr->call);
     use(all, expr->call.function, NO_ARGUMENTS);
+  } else if (expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_TRY) {
+    walk_try(all, &expr->call);
   } else if (expr_is_call(expr)) {
     use_arguments(all, NULL, &expr->call);
   } else if (expr->kind == EXPR_LET || expr->kind == EXPR_JOIN) {

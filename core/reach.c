@@ -112,3 +112,14 @@ void drop_unreachable(Program *program) {
   program->rules.count = kept;
   arena_release(&search.arena);
 }
+
+static void find_handler(void *context, Expr *expr) {
+  *(bool *)context |= expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_TRY;
+}
+
+void find_handlers(Program *program) {
+  program->has_handlers = false;
+  for_each_program_expr(program, find_handler, &program->has_handlers);
+  for (size_t i = 0; i < program->rules.count; i++)
+    for_each_expr(program->rules.items[i]->right, find_handler, &program->has_handlers);
+}

@@ -18,4 +18,7 @@ BindingGroups group_bindings(Arena *arena, const Binding *bindings, size_t count
 // Drops the bindings that no exported variable reaches, and the rules that can no longer match.
 void drop_unreachable(Program *program);
 
+// Sets Program.has_handlers.
+void find_handlers(Program *program);
+
 #endif

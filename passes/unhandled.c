@@ -7,11 +7,8 @@
 // Needs: nothing. Leaves: Program.has_handlers exact, until more code dies.
 #include "passes/unhandled.h"
 
+#include "core/reach.h"
 #include "core/traverse.h"
-
-static void find_handler(void *context, Expr *expr) {
-  *(bool *)context |= expr->kind == EXPR_PRIMOP && expr->call.primop == PRIM_TRY;
-}
 
 static void drop_throw(void *context, Expr *expr) {
   if (expr->kind != EXPR_PRIMOP || expr->call.primop != PRIM_THROW)
@@ -19,13 +16,6 @@ static void drop_throw(void *context, Expr *expr) {
   expr->atom = expr->call.args[1];
   expr->kind = EXPR_ATOM;
   ((PassContext *)context)->changed = true;
-}
-
-void find_handlers(Program *program) {
-  program->has_handlers = false;
-  for_each_program_expr(program, find_handler, &program->has_handlers);
-  for (size_t i = 0; i < program->rules.count; i++)
-    for_each_expr(program->rules.items[i]->right, find_handler, &program->has_handlers);
 }
 
 void drop_unhandled_throws(PassContext *context) {

@@ -4,9 +4,6 @@
 
 #include "passes/pass.h"
 
-// Sets Program.has_handlers.
-void find_handlers(Program *program);
-
 // Removes each throw#, unless the program may catch an exception.
 void drop_unhandled_throws(PassContext *context);
 

@@ -6,11 +6,11 @@
 // Needs: STAGE_PREPARED. Leaves: STAGE_LOWERED, and Program.has_handlers exact.
 #include "core/edit.h"
 #include "core/inspect.h"
+#include "core/reach.h"
 #include "core/table.h"
 #include "core/traverse.h"
 #include "passes/float/float.h"
 #include "passes/prepare/prepare.h"
-#include "passes/unhandled.h"
 
 typedef struct {
   Arena *arena;

@@ -20,7 +20,7 @@
 typedef enum { READ_MODE, WRITE_MODE, APPEND_MODE, READ_WRITE_MODE } Mode;
 typedef enum { NO_BUFFERING, LINE_BUFFERING, BLOCK_BUFFERING } Buffering;
 enum { READABLE = 1, WRITABLE = 2, SEMI_CLOSED = 4, BINARY = 8, SEEKABLE = 16, TERMINAL = 32 };
-enum { CRLF_INPUT = 64, CRLF_OUTPUT = 128 };
+enum { CRLF_INPUT = 64, CRLF_OUTPUT = 128, LATIN1 = 256 };
 enum { BLOCK_SIZE = 2047, END_OF_FILE = -1 };
 
 typedef struct Handle {
@@ -289,9 +289,10 @@ static bool is_surrogate(uint32_t code) {
 __attribute__((noinline)) static int64_t put(Handle *handle, int64_t waiting, uint32_t code) {
   if (code == '\n' && handle->flags & CRLF_OUTPUT)
     waiting += corec_text_push('\r');
+  bool is_too_wide = handle->flags & LATIN1 && code > 0xFF;
   if (handle->flags & BINARY)
     code = (code & 0xFF) + (code & 0x80 ? RAW_BYTE_BASE : 0);
-  if (is_surrogate(code) && code >> 7 != (RAW_BYTE_BASE + 0x80) >> 7)
+  if (is_too_wide || (is_surrogate(code) && code >> 7 != (RAW_BYTE_BASE + 0x80) >> 7))
     fail(handle, "hPutStr", "invalid argument", "invalid character", 0);
   waiting += corec_text_push(code);
   if (waiting < BLOCK_SIZE && handle->buffering != NO_BUFFERING &&
@@ -477,7 +478,7 @@ int64_t corec_handle_seek(Handle *handle, int64_t origin, int64_t offset) {
 }
 
 void corec_handle_set_size(Handle *handle, int64_t size) {
-  corec_handle_flush(handle);
-  if (ftruncate(handle->descriptor, size) != 0)
+  require(handle, 0, "hSetFileSize");
+  if (!flush(handle) || ftruncate(handle->descriptor, size) != 0)
     fail_with_errno(handle, "hSetFileSize");
 }

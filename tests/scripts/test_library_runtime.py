@@ -93,6 +93,12 @@ class LibraryRuntime(CorecTest):
         )
         self.assertEqual(self.execute("bash", "-c", "./program 2>&1").stdout, "1ab\n2")
 
+    def test_latin1_refuses_a_character_that_it_lacks(self):
+        self.build('main = hSetEncoding stdout latin1 >> putStr "\\233" >> putStr "\\955"\n')
+        ran = self.execute("bash", "-c", "./program > out", status=1)
+        self.assertIn("invalid character", ran.stderr)
+        self.assertEqual((self.folder / "out").read_bytes(), b"\xe9")
+
     def test_gmp_is_loaded_only_for_a_big_integer(self):
         self.build(
             "main = do\n"

@@ -1,4 +1,5 @@
 // Checks definitions: against their signatures, or by inferring and generalising their types.
+#include "frontend/source/infer/constraints/constraints.h"
 #include "frontend/source/infer/declare/declare.h"
 #include "frontend/source/infer/errors.h"
 #include "frontend/source/infer/terms.h"
@@ -90,58 +91,6 @@ static void give_up_on(Checker *checker, Generalisation *group, size_t first_wan
     group->members.items[i]->type = ty_unknown(checker->arena, checker->level + 1, false);
 }
 
-// The monomorphism restriction, of section 4.5.5 of the Report.
-static bool is_restricted(const Checker *checker, const Definition *definition) {
-  return definition->pattern || (definition->clauses.items[0].params.count == 0 &&
-                                 checker->module->extensions & EXTENSION_MONOMORPHISM_RESTRICTION);
-}
-
-// Under MonoLocalBinds, definitions that use a local variable from around them are not generalised.
-// Tells whether these are such, and makes them count as such variables in turn.
-static bool keep_monomorphic(Checker *checker, Generalisation *group) {
-  bool is_open = checker->outermost_use <= checker->level;
-  bool applies = is_open && checker->module->extensions & EXTENSION_MONO_LOCAL_BINDS;
-  for (size_t i = 0; i < group->members.count; i++) {
-    group->members.items[i]->level = is_open ? checker->level : INT_MAX;
-    if (applies)
-      lower_levels(checker->arena, group->members.items[i]->type, checker->level);
-  }
-  return group->finished = applies;
-}
-
-static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVector *out) {
-  Arena *arena = checker->arena;
-  DefinitionVector definitions = cluster->definitions;
-  size_t first_wanted = checker->wanted.count, first_checked = out->count;
-  size_t error_count = checker->errors.count;
-  SavedScope enclosing = enter_scope(checker);
-  Generalisation *group = NEW(arena, Generalisation);
-  group->opened_at = checker->clock;
-  bool restricted = false;
-  int outermost_use = checker->outermost_use;
-  checker->outermost_use = INT_MAX;
-  for (size_t i = 0; i < definitions.count; i++) {
-    add_members(checker, group, definitions.items[i]);
-    restricted |= is_restricted(checker, definitions.items[i]);
-  }
-  for (size_t i = 0; i < definitions.count; i++)
-    VECTOR_PUSH(arena, out, infer_definition(checker, definitions.items[i]));
-  leave_scope(checker, enclosing);
-
-  if (checker->errors.count > error_count)
-    give_up_on(checker, group, first_wanted);
-  for (size_t i = 0; i < group->members.count; i++)
-    group->members.items[i]->erroneous = checker->depends_on_error;
-  if (!keep_monomorphic(checker, group))
-    generalise(checker, group, first_wanted, restricted);
-  if (outermost_use < checker->outermost_use)
-    checker->outermost_use = outermost_use;
-  for (size_t i = first_checked; i < out->count && group->params.count > 0; i++) {
-    out->items[i].value = node_abstract(arena, group->params, out->items[i].value);
-    VECTOR_PUSH(arena, &group->lambdas, out->items[i].value);
-  }
-}
-
 // Appends the equations of a lazy definition. Returns what to evaluate to make it strict.
 static Symbol *add_equations(Checker *checker, const Checked *checked,
                              LetBindingVector *equations) {
@@ -168,6 +117,98 @@ static bool is_strict_pattern(Checker *checker, const Checked *checked) {
     if (ty_is_unlifted(checker->arena, checked->bound.variables.items[i]->type))
       return true;
   return has_bang(checked);
+}
+
+// The monomorphism restriction, of section 4.5.5 of the Report. Without it, each variable of a
+// pattern takes the dictionaries of all the others too, which only defaulting can then choose.
+static bool is_restricted(Checker *checker, const Checked *checked, size_t first_wanted) {
+  const Definition *definition = checked->definition;
+  bool applies = checker->module->extensions & EXTENSION_MONOMORPHISM_RESTRICTION;
+  if (!definition->pattern)
+    return applies && definition->clauses.items[0].params.count == 0;
+  for (size_t i = 0; i < definition->variables.count; i++)
+    applies |= definition->variables.items[i]->signature != NULL;
+  return applies || definition->strict || is_strict_pattern(checker, checked) ||
+         (definition->variables.count > 1 && !all_have_defaults(checker, first_wanted));
+}
+
+// (a, b) = e   ==>   a = let whole = e in case whole of (x, _) -> x, and b likewise
+static void split_pattern(Checker *checker, const Checked *checked, CheckedVector *out) {
+  Arena *arena = checker->arena;
+  LetBindingVector equations = {0}, shared = {0};
+  add_equations(checker, checked, &equations);
+  FOR_EACH (const LetBinding, equation, equations)
+    if (!equation->symbol->generalisation)
+      VECTOR_PUSH(arena, &shared, *equation);
+  FOR_EACH (const LetBinding, equation, equations) {
+    if (!equation->symbol->generalisation)
+      continue;
+    Node *value = equation->value;
+    for (size_t i = shared.count; i-- > 0;)
+      value = node_let(arena, shared.items[i].symbol, shared.items[i].value, value);
+    VECTOR_PUSH(arena, out,
+                (Checked){checked->definition, .symbol = equation->symbol, .value = value});
+  }
+}
+
+// Appends the definitions of a group, as functions of its dictionaries if it has any.
+static void abstract_group(Checker *checker, Generalisation *group, CheckedVector checked,
+                           CheckedVector *out) {
+  size_t first = out->count;
+  FOR_EACH (const Checked, each, checked)
+    if (each->pattern && group->params.count > 0)
+      split_pattern(checker, each, out);
+    else
+      VECTOR_PUSH(checker->arena, out, *each);
+  for (size_t i = first; i < out->count && group->params.count > 0; i++) {
+    out->items[i].value = node_abstract(checker->arena, group->params, out->items[i].value);
+    VECTOR_PUSH(checker->arena, &group->lambdas, out->items[i].value);
+  }
+}
+
+// Under MonoLocalBinds, definitions that use a local variable from around them are not generalised.
+// Tells whether these are such, and makes them count as such variables in turn.
+static bool keep_monomorphic(Checker *checker, Generalisation *group) {
+  bool is_open = checker->outermost_use <= checker->level;
+  bool applies = is_open && checker->module->extensions & EXTENSION_MONO_LOCAL_BINDS;
+  for (size_t i = 0; i < group->members.count; i++) {
+    group->members.items[i]->level = is_open ? checker->level : INT_MAX;
+    if (applies)
+      lower_levels(checker->arena, group->members.items[i]->type, checker->level);
+  }
+  return group->finished = applies;
+}
+
+static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVector *out) {
+  Arena *arena = checker->arena;
+  DefinitionVector definitions = cluster->definitions;
+  size_t first_wanted = checker->wanted.count;
+  size_t error_count = checker->errors.count;
+  SavedScope enclosing = enter_scope(checker);
+  Generalisation *group = NEW(arena, Generalisation);
+  group->opened_at = checker->clock;
+  int outermost_use = checker->outermost_use;
+  checker->outermost_use = INT_MAX;
+  for (size_t i = 0; i < definitions.count; i++)
+    add_members(checker, group, definitions.items[i]);
+  CheckedVector checked = {0};
+  for (size_t i = 0; i < definitions.count; i++)
+    VECTOR_PUSH(arena, &checked, infer_definition(checker, definitions.items[i]));
+  leave_scope(checker, enclosing);
+
+  if (checker->errors.count > error_count)
+    give_up_on(checker, group, first_wanted);
+  for (size_t i = 0; i < group->members.count; i++)
+    group->members.items[i]->erroneous = checker->depends_on_error;
+  if (!keep_monomorphic(checker, group)) {
+    bool restricted = false;
+    FOR_EACH (const Checked, each, checked)
+      restricted |= is_restricted(checker, each, first_wanted);
+    generalise(checker, group, first_wanted, restricted);
+  }
+  if (outermost_use < checker->outermost_use)
+    checker->outermost_use = outermost_use;
+  abstract_group(checker, group, checked, out);
 }
 
 static Node **match_now(Checker *checker, Node *value, TypedPat *pattern, Node **hole, Ty *result) {

@@ -55,13 +55,19 @@ static TypedPat *check_named(Checker *checker, const Pat *pat, Ty *expected,
   return pattern;
 }
 
+// Makes the pattern that names the value, for its `view` to use.
+static TypedPat *begin_view(Arena *arena, Span span, Ty *type) {
+  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_VIEW, span, type);
+  pattern->symbol = symbol_new(arena, intern("x"), span, type);
+  return pattern;
+}
+
 static TypedPat *check_view(Checker *checker, const Pat *pat, Ty *expected, PatternBinders *bound) {
   Arena *arena = checker->arena;
   Ty *type = ty_function(arena, unknown_type(checker), unknown_type(checker));
   Node *function = check_term(checker, pat->view, type);
   expect_type(checker, pat->span, expected, type->args[0]);
-  TypedPat *pattern = typed_pat_new(arena, TYPED_PAT_VIEW, pat->span, expected);
-  pattern->symbol = symbol_new(arena, intern("x"), pat->span, expected);
+  TypedPat *pattern = begin_view(arena, pat->span, expected);
   Node *value = node_symbol(arena, pattern->symbol, pat->span);
   pattern->view = node_apply(arena, function, &value, 1, type->args[1]);
   pattern->result = check_pattern(checker, pat->inner, type->args[1], bound);
@@ -272,15 +278,27 @@ static TypedPat *check_lazy(Checker *checker, const Pat *pat, Ty *expected, Patt
   return pattern;
 }
 
-// Returns the type at which a pattern takes a value apart, which may be a polymorphic one.
-static Ty *type_to_inspect(Checker *checker, const Pat *pat, Ty *type) {
-  const Ty *view = ty_view(checker->arena, type);
-  if (view->kind != TY_FORALL || view->context.count > 0)
-    return type;
-  return instantiate(checker, type, pat->span, NULL, &(Instantiation){0});
+// A polymorphic value is taken apart at one instance of its type, so it first gets its
+// dictionaries.
+static TypedPat *check_at_instance(Checker *checker, const Pat *pat, Ty *expected,
+                                   PatternBinders *bound) {
+  Arena *arena = checker->arena;
+  Instantiation chosen = {0};
+  Ty *instance = instantiate(checker, expected, pat->span, NULL, &chosen);
+  TypedPat *inner = check_pattern(checker, pat, instance, bound);
+  if (chosen.dictionaries.count == 0)
+    return inner;
+  TypedPat *pattern = begin_view(arena, pat->span, expected);
+  pattern->view = node_supply(arena, node_symbol(arena, pattern->symbol, pat->span),
+                              chosen.dictionaries, instance);
+  pattern->result = inner;
+  return pattern;
 }
 
 TypedPat *check_pattern(Checker *checker, const Pat *pat, Ty *expected, PatternBinders *bound) {
+  bool inspects = pat->kind == PAT_LITERAL || pat->kind == PAT_CONSTRUCTOR || pat->kind == PAT_LIST;
+  if (inspects && ty_view(checker->arena, expected)->kind == TY_FORALL)
+    return check_at_instance(checker, pat, expected, bound);
   switch (pat->kind) {
   case PAT_WILDCARD:
     return typed_pat_new(checker->arena, TYPED_PAT_ANY, pat->span, expected);
@@ -294,9 +312,9 @@ TypedPat *check_pattern(Checker *checker, const Pat *pat, Ty *expected, PatternB
   case PAT_CONSTRUCTOR:
     if (pat->constructor.entity->constructor->matcher)
       return check_synonym(checker, pat, expected, bound);
-    return check_constructor(checker, pat, type_to_inspect(checker, pat, expected), bound);
+    return check_constructor(checker, pat, expected, bound);
   case PAT_LIST:
-    return check_list(checker, pat, type_to_inspect(checker, pat, expected), bound);
+    return check_list(checker, pat, expected, bound);
   case PAT_UNBOXED_TUPLE:
     return check_unboxed_tuple(checker, pat, expected, bound);
   case PAT_LAZY:

@@ -144,8 +144,8 @@ static Clause update_clause(Resolver *resolver, Span span, const ConstructorDecl
 
 static Clause failing_update(Arena *arena, Span span) {
   Pat *anything = pat_new(arena, PAT_WILDCARD, span);
-  Term *failure = term_failure(arena, span, "No match in record update");
-  failure->failure_kind = FAILS_TO_UPDATE;
+  Term *failure = term_failure(arena, span, "Non-exhaustive patterns in record update");
+  failure->failure_kind = FAILS_TO_MATCH;
   return plain_clause(arena, span, &anything, 1, failure);
 }
 

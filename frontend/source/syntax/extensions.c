@@ -47,7 +47,7 @@ static const KnownExtension KNOWN[] = {
 typedef struct {
   const char *name, *provides;
   bool only_adds_syntax; // See Note [Extensions that are named but not used].
-  bool needs_library;    // It uses a class that corec lacks, so GHC's frontend would not help.
+  bool is_beyond_dumps;  // What GHC's frontend makes of it, corec cannot compile either.
 } RefusedExtension;
 
 static const RefusedExtension REFUSED[] = {
@@ -65,6 +65,7 @@ static const RefusedExtension REFUSED[] = {
     {"TransformListComp", "comprehensions that sort and group", true, false},
     {"TypeFamilies", "type families", true, false},
     {"TypeFamilyDependencies", "type families", true, false},
+    {"UnliftedNewtypes", "newtypes of unlifted types", false, true},
 };
 
 // These change nothing: either what they permit is always accepted, or it is refused by name where
@@ -180,7 +181,8 @@ static const RefusedExtension *find_refused(const char *name) {
 void refuse_extension(LackingExtension extension, Diagnostics *diagnostics) {
   const RefusedExtension *refused = find_refused(extension.name);
   report_error(diagnostics, extension.span, "the extension %s (%s) is not supported%s",
-               extension.name, refused->provides, refused->needs_library ? "" : "\n" VIA_GHC_HINT);
+               extension.name, refused->provides,
+               refused->is_beyond_dumps ? "" : "\n" VIA_GHC_HINT);
 }
 
 bool apply_extension(unsigned *extensions, Name name, Span span, Diagnostics *diagnostics) {

@@ -90,6 +90,12 @@ static Fit arguments_coerce(Coercion *coercion, const Ty *left, const Ty *right)
   return worst;
 }
 
+// `Sum t` can never equal the unknown `t`, but it may turn into it.
+static bool wraps(Checker *checker, Ty *wrapper, Ty *unknown) {
+  return unknown->kind == TY_UNKNOWN && can_unwrap(checker, wrapper) &&
+         ty_mentions(checker->arena, wrapper, unknown);
+}
+
 static Fit coerces(Coercion *coercion, Ty *left, Ty *right) {
   Checker *checker = coercion->checker;
   Arena *arena = checker->arena;
@@ -104,7 +110,8 @@ static Fit coerces(Coercion *coercion, Ty *left, Ty *right) {
       left->variables.count == right->variables.count)
     return coerces(coercion, left->body,
                    ty_substitute(arena, right->body, right->variables, left->variables.items));
-  if (ty_has_unknown_head(arena, left) || ty_has_unknown_head(arena, right))
+  if ((ty_has_unknown_head(arena, left) || ty_has_unknown_head(arena, right)) &&
+      !wraps(checker, left, right) && !wraps(checker, right, left))
     return coercion->guess ? are_equal(coercion, left, right) : FITS_PERHAPS;
   Fit fit = arguments_coerce(coercion, left, right);
   if (fit != FITS_NEVER || coercion->unwrappings_left-- <= 0)

@@ -73,10 +73,10 @@ static TyVector default_types(Checker *checker) {
 }
 
 // Returns a map from each constrained unknown to the set of its classes of one parameter.
-static Map classes_by_unknown(Checker *checker) {
+static Map classes_by_unknown(Checker *checker, size_t first_wanted) {
   Arena *arena = checker->arena;
   Map by_unknown = {0};
-  for (size_t i = 0; i < checker->wanted.count; i++) {
+  for (size_t i = first_wanted; i < checker->wanted.count; i++) {
     const Ty *constraint = ty_view(arena, checker->wanted.items[i]->constraint);
     if (constraint->kind != TY_CONSTRUCTOR || constraint->arg_count != 1)
       continue;
@@ -90,11 +90,26 @@ static Map classes_by_unknown(Checker *checker) {
   return by_unknown;
 }
 
+bool all_have_defaults(Checker *checker, size_t first_wanted) {
+  force_wanted(checker, first_wanted, checker->level + 1);
+  Map by_unknown = classes_by_unknown(checker, first_wanted);
+  for (size_t i = 0; i < by_unknown.entries.count; i++)
+    if (!may_default(checker, by_unknown.entries.items[i].value))
+      return false;
+  for (size_t i = first_wanted; i < checker->wanted.count; i++) {
+    const Ty *constraint = ty_view(checker->arena, checker->wanted.items[i]->constraint);
+    if (constraint->kind != TY_CONSTRUCTOR || constraint->arg_count != 1 ||
+        !map_has(&by_unknown, ty_view(checker->arena, constraint->args[0])))
+      return false;
+  }
+  return true;
+}
+
 void apply_defaults(Checker *checker) {
   force_wanted(checker, 0, LAST_CHANCE);
   for (bool progress = true; progress && checker->wanted.count > 0;) {
     progress = false;
-    Map by_unknown = classes_by_unknown(checker);
+    Map by_unknown = classes_by_unknown(checker, 0);
     TyVector candidates = default_types(checker);
     for (size_t i = 0; i < by_unknown.entries.count; i++) {
       Ty *unknown = (Ty *)by_unknown.entries.items[i].key;

@@ -1,4 +1,4 @@
-// Which top-level bindings need which.
+// Which top-level bindings need which, and whether any of them has a handler.
 #ifndef CORE_REACH_H
 #define CORE_REACH_H
 

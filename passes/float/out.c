@@ -180,18 +180,19 @@ static bool is_short_literal(const Expr *work) {
 // action, which must stay in sight of its callers.
 static bool is_worth_sharing(const Floater *floater, const Expr *work, const Type *type,
                              bool closed) {
-  bool is_late = floater->mode == FLOAT_LATE, is_small = type_is_small(type);
+  bool is_late = floater->mode == FLOAT_LATE;
   if (is_value(work) || work->kind == EXPR_ATOM || is_dead_end(work) || !type_is_lifted(type) ||
       type_is_class(type) || type_is_action(type) || (type->kind != TYPE_DATA && !is_late))
     return false;
   if (work->kind == EXPR_APPLY && work->call.function->soft)
     return false;
-  if (is_late && closed && (is_small || is_short_literal(work)))
+  if (is_late && closed && (type_is_small(type) || is_short_literal(work)))
     return true;
   if (is_late && work->kind == EXPR_APPLY && type->kind == TYPE_DATA &&
       !function_named(floater->index, work->call.function))
     return true;
-  return may_loop(is_small ? floater->loops : floater->unfusible_loops, work);
+  bool may_fuse = type->kind != TYPE_DATA || is_list_type(type->data);
+  return may_loop(may_fuse ? floater->unfusible_loops : floater->loops, work);
 }
 
 static void send_out(Floater *floater, Binding binding, BindingVector *outside, size_t scope) {

@@ -120,8 +120,10 @@ static bool is_strict_pattern(Checker *checker, const Checked *checked) {
 }
 
 // The monomorphism restriction, of section 4.5.5 of the Report. Without it, each variable of a
-// pattern takes the dictionaries of all the others too, which only defaulting can then choose.
-static bool is_restricted(Checker *checker, const Checked *checked, size_t first_wanted) {
+// pattern takes the dictionaries of all the others too, so it stays restricted if a use could not
+// choose them.
+static bool is_restricted(Checker *checker, const Checked *checked, SymbolVector members,
+                          size_t first_wanted) {
   const Definition *definition = checked->definition;
   bool applies = checker->module->extensions & EXTENSION_MONOMORPHISM_RESTRICTION;
   if (!definition->pattern)
@@ -129,7 +131,7 @@ static bool is_restricted(Checker *checker, const Checked *checked, size_t first
   for (size_t i = 0; i < definition->variables.count; i++)
     applies |= definition->variables.items[i]->signature != NULL;
   return applies || definition->strict || is_strict_pattern(checker, checked) ||
-         (definition->variables.count > 1 && !all_have_defaults(checker, first_wanted));
+         would_be_ambiguous(checker, members, first_wanted);
 }
 
 // (a, b) = e   ==>   a = let whole = e in case whole of (x, _) -> x, and b likewise
@@ -203,7 +205,7 @@ static void infer_cluster(Checker *checker, const Cluster *cluster, CheckedVecto
   if (!keep_monomorphic(checker, group)) {
     bool restricted = false;
     FOR_EACH (const Checked, each, checked)
-      restricted |= is_restricted(checker, each, first_wanted);
+      restricted |= is_restricted(checker, each, group->members, first_wanted);
     generalise(checker, group, first_wanted, restricted);
   }
   if (outermost_use < checker->outermost_use)

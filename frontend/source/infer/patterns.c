@@ -248,11 +248,31 @@ static TypedPat *literal_pattern(Checker *checker, const Pat *pat, Ty *expected)
   return comparison_pattern(checker, equal, value, known_type(checker, KNOWN_BOOL));
 }
 
+// A polymorphic value is taken apart at one instance of its type, so it first gets its
+// dictionaries.
+static TypedPat *check_at_instance(Checker *checker, const Pat *pat, Ty *expected,
+                                   PatternBinders *bound) {
+  Arena *arena = checker->arena;
+  Instantiation chosen = {0};
+  Ty *instance = instantiate(checker, expected, pat->span, NULL, &chosen);
+  TypedPat *inner = check_pattern(checker, pat, instance, bound);
+  if (chosen.dictionaries.count == 0)
+    return inner;
+  TypedPat *pattern = begin_view(arena, pat->span, expected);
+  pattern->view = node_supply(arena, node_symbol(arena, pattern->symbol, pat->span),
+                              chosen.dictionaries, instance);
+  pattern->result = inner;
+  return pattern;
+}
+
 static TypedPat *check_typed(Checker *checker, const Pat *pat, Ty *expected,
                              PatternBinders *bound) {
   for (size_t i = 0; i < pat->type_variables.count; i++)
     typing_of(checker, pat->type_variables.items[i])->variable = unknown_lifted_type(checker);
   Ty *type = read_signature(checker, pat->type);
+  if (ty_view(checker->arena, expected)->kind == TY_FORALL &&
+      ty_view(checker->arena, type)->kind != TY_FORALL)
+    return check_at_instance(checker, pat, expected, bound);
   reveal_type(checker, pat->span, expected, type);
   return check_pattern(checker, pat->inner, type, bound);
 }
@@ -278,25 +298,9 @@ static TypedPat *check_lazy(Checker *checker, const Pat *pat, Ty *expected, Patt
   return pattern;
 }
 
-// A polymorphic value is taken apart at one instance of its type, so it first gets its
-// dictionaries.
-static TypedPat *check_at_instance(Checker *checker, const Pat *pat, Ty *expected,
-                                   PatternBinders *bound) {
-  Arena *arena = checker->arena;
-  Instantiation chosen = {0};
-  Ty *instance = instantiate(checker, expected, pat->span, NULL, &chosen);
-  TypedPat *inner = check_pattern(checker, pat, instance, bound);
-  if (chosen.dictionaries.count == 0)
-    return inner;
-  TypedPat *pattern = begin_view(arena, pat->span, expected);
-  pattern->view = node_supply(arena, node_symbol(arena, pattern->symbol, pat->span),
-                              chosen.dictionaries, instance);
-  pattern->result = inner;
-  return pattern;
-}
-
 TypedPat *check_pattern(Checker *checker, const Pat *pat, Ty *expected, PatternBinders *bound) {
-  bool inspects = pat->kind == PAT_LITERAL || pat->kind == PAT_CONSTRUCTOR || pat->kind == PAT_LIST;
+  bool inspects = pat->kind == PAT_LITERAL || pat->kind == PAT_CONSTRUCTOR ||
+                  pat->kind == PAT_LIST || pat->kind == PAT_VIEW;
   if (inspects && ty_view(checker->arena, expected)->kind == TY_FORALL)
     return check_at_instance(checker, pat, expected, bound);
   switch (pat->kind) {

@@ -113,8 +113,9 @@ void provide_typeable(Checker *checker, Ty *constraint);
 // Gives default types to the unknowns that only numeric and other standard classes constrain.
 void apply_defaults(Checker *checker);
 
-// Tells whether defaulting could settle every constraint that is wanted from there on.
-bool all_have_defaults(Checker *checker, size_t first_wanted);
+// Tells whether a constraint that is wanted from there on has an unknown with no default, which is
+// in the types of only some of these variables.
+bool would_be_ambiguous(Checker *checker, SymbolVector members, size_t first_wanted);
 
 // Solves all that is wanted, by defaulting if need be, and notes an error for what is left.
 void settle_wanted(Checker *checker);

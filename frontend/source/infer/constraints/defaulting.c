@@ -90,19 +90,36 @@ static Map classes_by_unknown(Checker *checker, size_t first_wanted) {
   return by_unknown;
 }
 
-bool all_have_defaults(Checker *checker, size_t first_wanted) {
+typedef struct {
+  Checker *checker;
+  SymbolVector members;
+  Map by_unknown;
+  const Ty *constraint;
+} AmbiguitySearch;
+
+static bool is_undecided(void *context, Ty *leaf) {
+  const AmbiguitySearch *search = context;
+  Checker *checker = search->checker;
+  if (leaf->kind != TY_UNKNOWN || leaf->level <= checker->level)
+    return false;
+  size_t holders = 0;
+  for (size_t i = 0; i < search->members.count; i++)
+    holders += ty_mentions(checker->arena, search->members.items[i]->type, leaf);
+  const Map *classes = map_get(&search->by_unknown, leaf);
+  return holders > 0 && holders < search->members.count &&
+         !(classes && search->constraint->arg_count == 1 && may_default(checker, classes));
+}
+
+bool would_be_ambiguous(Checker *checker, SymbolVector members, size_t first_wanted) {
   force_wanted(checker, first_wanted, checker->level + 1);
-  Map by_unknown = classes_by_unknown(checker, first_wanted);
-  for (size_t i = 0; i < by_unknown.entries.count; i++)
-    if (!may_default(checker, by_unknown.entries.items[i].value))
-      return false;
+  AmbiguitySearch search = {checker, members, classes_by_unknown(checker, first_wanted), NULL};
   for (size_t i = first_wanted; i < checker->wanted.count; i++) {
-    const Ty *constraint = ty_view(checker->arena, checker->wanted.items[i]->constraint);
-    if (constraint->kind != TY_CONSTRUCTOR || constraint->arg_count != 1 ||
-        !map_has(&by_unknown, ty_view(checker->arena, constraint->args[0])))
-      return false;
+    Ty *constraint = ty_view(checker->arena, checker->wanted.items[i]->constraint);
+    search.constraint = constraint;
+    if (ty_any(checker->arena, constraint, is_undecided, &search))
+      return true;
   }
-  return true;
+  return false;
 }
 
 void apply_defaults(Checker *checker) {

@@ -157,11 +157,14 @@ static void split_pattern(Checker *checker, const Checked *checked, CheckedVecto
 static void abstract_group(Checker *checker, Generalisation *group, CheckedVector checked,
                            CheckedVector *out) {
   size_t first = out->count;
-  FOR_EACH (const Checked, each, checked)
-    if (each->pattern && group->params.count > 0)
+  FOR_EACH (const Checked, each, checked) {
+    if (each->pattern && group->params.count > 0) {
+      group->overloads_pattern = true;
       split_pattern(checker, each, out);
-    else
+    } else {
       VECTOR_PUSH(checker->arena, out, *each);
+    }
+  }
   for (size_t i = first; i < out->count && group->params.count > 0; i++) {
     out->items[i].value = node_abstract(checker->arena, group->params, out->items[i].value);
     VECTOR_PUSH(checker->arena, &group->lambdas, out->items[i].value);

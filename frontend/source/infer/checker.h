@@ -84,8 +84,9 @@ typedef struct {
   EvidenceVector wanted;
   TyVector unknown_kinds;
   VECTOR(struct Generalisation *) local_generalisations; // In the order of their ends.
-  VECTOR(struct NotedMatch *) matches;                   // For check_coverage.
-  VECTOR(TypeError) errors;                              // Found and not yet reported.
+  TyVector alike;                      // Pairs that are made equal if nothing else decides them.
+  VECTOR(struct NotedMatch *) matches; // For check_coverage.
+  VECTOR(TypeError) errors;            // Found and not yet reported.
 
   // Counters, which only go up.
   unsigned clock; // Scopes opened. Of two that are open at once, the inner has the later time.

@@ -94,6 +94,20 @@ static const char *written_name(const Symbol *symbol) {
                                                                              : symbol->name;
 }
 
+// Note [Overloaded pattern bindings]
+//
+//   let [size] = map read args in print size >> replicateM size getLine
+//
+// Under NoMonomorphismRestriction each use of `size` has a type of its own, and GHC finds the first
+// one ambiguous. Programs for corec may count on their being the same, so that is the last resort.
+static void liken_to_first_use(Checker *checker, Generalisation *group, Ty **choice) {
+  group->first_choice = group->first_choice ? group->first_choice : choice;
+  for (size_t i = 0; i < group->variables.count; i++) {
+    VECTOR_PUSH(checker->arena, &checker->alike, group->first_choice[i]);
+    VECTOR_PUSH(checker->arena, &checker->alike, choice[i]);
+  }
+}
+
 Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specified) {
   Arena *arena = checker->arena;
   Node *node = node_symbol(arena, symbol, span);
@@ -112,6 +126,8 @@ Node *use_symbol(Checker *checker, Symbol *symbol, Span span, TyVector *specifie
   if (symbol->kind == SYMBOL_CONSTRUCTOR)
     return use_constructor(arena, node, &chosen);
   node->dictionaries = chosen.dictionaries;
+  if (group && group->overloads_pattern)
+    liken_to_first_use(checker, group, chosen.types.items);
   if (group && symbol->kind == SYMBOL_LOCAL && group->variables.count > 0) {
     VECTOR_PUSH(arena, &group->uses, node);
     VECTOR_PUSH(arena, &group->instantiations, chosen.types.items);

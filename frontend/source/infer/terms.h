@@ -18,6 +18,8 @@ typedef struct Generalisation {
   NodeVector lambdas;           // Those that bind `params`.
   NodeVector inner_uses, uses;  // From within the definitions, and from outside them.
   VECTOR(Ty **) instantiations; // What each of `uses` chose for the variables.
+  bool overloads_pattern;       // See Note [Overloaded pattern bindings].
+  Ty **first_choice;            // If so, what the first use chose.
 } Generalisation;
 
 // What to restore at the end of a scope for type variables and dictionaries.

@@ -153,8 +153,19 @@ static bool is_worth_reporting(void *context, Ty *leaf) {
          map_add(found->arena, &found->reported, leaf);
 }
 
+// See Note [Overloaded pattern bindings].
+static void equate_alike(Checker *checker) {
+  Ty *const *pairs = checker->alike.items;
+  for (size_t i = 0; i < checker->alike.count; i += 2)
+    unify(checker->arena, pairs[i], pairs[i + 1], &(Mismatch){0});
+  apply_defaults(checker);
+}
+
 void settle_wanted(Checker *checker) {
   apply_defaults(checker);
+  if (checker->wanted.count > 0 && checker->alike.count > 0)
+    equate_alike(checker);
+  checker->alike.count = 0;
   Ambiguities found = {.arena = checker->arena};
   found.after_errors = checker->errors.count > 0 || checker->modules->diagnostics->error_count > 0;
   for (size_t i = 0; i < checker->wanted.count; i++) {

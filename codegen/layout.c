@@ -84,13 +84,6 @@ Blueprint constructor_blueprint(IrModule *module, const Constructor *constructor
   return (Blueprint){found->info, layout, found->tag, constructor->name};
 }
 
-// Returns the box that an expression puts around one bare variable, or null.
-static const Constructor *box_built_by(const Expr *expr) {
-  if (expr->kind != EXPR_CONSTRUCT || expr->call.arg_count != 1 || !atom_as_var(*expr->call.args))
-    return NULL;
-  return type_is_scalar(expr->call.args->var->type) ? expr->call.constructor : NULL;
-}
-
 // Returns the word that a thunk takes from the one variable that it captures, to give it as it is
 // or in a box; or 0.
 static size_t selected_word(IrModule *module, const Code *code) {
@@ -100,9 +93,7 @@ static size_t selected_word(IrModule *module, const Code *code) {
       atom_as_var(match->scrutinee->atom) != code->captured.vars[0])
     return 0;
   const Alt *alt = match->alts;
-  const Var *field = is_selection(code->body)  ? alt->body->atom.var
-                     : box_built_by(alt->body) ? alt->body->call.args->var
-                                               : NULL;
+  const Var *field = selected_variable(code->body);
   for (size_t i = 0, index = 0; i < alt->var_count; i++) {
     if (alt->vars[i] == field)
       return constructor_layout(module, alt->constructor)->layout.indices[index];
@@ -124,9 +115,9 @@ static LLVMValueRef add_closure_info(IrModule *module, Code *code, ObjectLayout 
   numbers.index = code->lambda ? code->lambda->param_count : selected_word(module, code);
   numbers.kind = code->lambda ? OBJECT_VALUE : numbers.index ? OBJECT_SELECTOR : OBJECT_THUNK;
   LLVMValueRef srt = code->captured.srt ? srt_reference(module, code->captured.srt) : NULL;
-  if (numbers.kind == OBJECT_SELECTOR && !is_selection(code->body)) {
+  if (numbers.kind == OBJECT_SELECTOR && code->body->match.alts->body->kind == EXPR_CONSTRUCT) {
     numbers.kind = OBJECT_BOXING;
-    srt = box_header(module, box_built_by(code->body->match.alts->body));
+    srt = box_header(module, code->body->match.alts->body->call.constructor);
   }
   LLVMValueRef entry = !code->escapes           ? NULL
                        : code->convention->leaf ? add_leaf_adaptor(module, code)

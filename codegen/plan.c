@@ -98,7 +98,7 @@ static void declare_code(Walker *walker, Binding binding, Var *owner) {
 
 // Returns the field that a thunk selects from a local variable that may be a thunk, or null.
 static const Field *selected_field(const Code *code) {
-  if (code->lambda || !is_selection(code->body))
+  if (code->lambda || !is_selection(code->body) || code->body->match.alts->body->kind != EXPR_ATOM)
     return NULL;
   const Case *match = &code->body->match;
   Atom whole = match->scrutinee->atom;

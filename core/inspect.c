@@ -22,15 +22,19 @@ const Expr *after_lets(const Expr *expr) {
   return expr;
 }
 
-bool is_selection(const Expr *expr) {
+const Var *selected_variable(const Expr *expr) {
   if (expr->kind != EXPR_CASE || expr->match.alt_count != 1 ||
       expr->match.scrutinee->kind != EXPR_ATOM)
-    return false;
+    return NULL;
   const Alt *alt = expr->match.alts;
-  for (size_t i = 0; i < alt->var_count && alt->body->kind == EXPR_ATOM; i++)
-    if (atom_as_var(alt->body->atom) == alt->vars[i])
-      return true;
-  return false;
+  const Call *box = &alt->body->call;
+  bool is_boxed = alt->body->kind == EXPR_CONSTRUCT && box->arg_count == 1 &&
+                  type_is_scalar(atom_type(box->args[0]));
+  const Var *result = is_boxed ? atom_as_var(box->args[0]) : expr_as_var(alt->body);
+  for (size_t i = 0; i < alt->var_count; i++)
+    if (alt->vars[i] == result)
+      return result;
+  return NULL;
 }
 
 bool is_string_literal_call(const Expr *expr) {

@@ -21,8 +21,13 @@ static inline Var *expr_as_var(const Expr *expr) {
 // Returns what follows the `let`s with which it begins.
 const Expr *after_lets(const Expr *expr);
 
-// Tells whether it has the form `case x of C .. y .. -> y`.
-bool is_selection(const Expr *expr);
+// Returns `y` if it is `case x of C .. y .. -> y`, or gives an unpacked `y` in a box; or else null.
+// The collector can perform such a selection.
+const Var *selected_variable(const Expr *expr);
+
+static inline bool is_selection(const Expr *expr) {
+  return selected_variable(expr) != NULL;
+}
 
 // Tells whether it unpacks a string literal, and does no more.
 bool is_string_literal_call(const Expr *expr);

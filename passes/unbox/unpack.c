@@ -7,6 +7,7 @@
 //
 // Leaves: boxes for canonicalize to cancel.
 #include "core/edit.h"
+#include "core/inspect.h"
 #include "core/traverse.h"
 #include "passes/unbox/unbox.h"
 #include "support/map.h"
@@ -92,22 +93,25 @@ static Expr *open_operands(Unpacker *unpacker, Expr *built, Expr *scope) {
   return scope;
 }
 
+// A selection gets no `let`, so that the passes still know it for one.
 static void rebox_fields(Unpacker *unpacker, Alt *alt) {
   Arena *arena = unpacker->arena;
   Constructor **boxes = map_get(&unpacker->boxes, alt->constructor);
   if (!boxes)
     return;
   VarVector vars = {0};
+  const Var *selected = expr_as_var(alt->body);
   for (size_t i = 0; i < alt->var_count; i++) {
     size_t count = boxes[i] ? boxes[i]->field_count : 1;
     Var **contents = boxes[i] ? field_variables(arena, boxes[i], alt->vars[i]) : &alt->vars[i];
     for (size_t j = 0; j < count; j++)
       VECTOR_PUSH(arena, &vars, contents[j]);
-    if (!boxes[i])
+    if (!boxes[i] || (selected && selected != alt->vars[i]))
       continue;
-    Expr *box = expr_construct(arena, boxes[i], atoms_of_vars(arena, contents, count));
+    Expr *box = expr_like(alt->body,
+                          expr_construct(arena, boxes[i], atoms_of_vars(arena, contents, count)));
     alt->body =
-        expr_like(alt->body, expr_let(arena, alt->vars[i], expr_like(alt->body, box), alt->body));
+        selected ? box : expr_like(alt->body, expr_let(arena, alt->vars[i], box, alt->body));
   }
   alt->vars = vars.items;
   alt->var_count = vars.count;

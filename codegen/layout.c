@@ -88,12 +88,11 @@ Blueprint constructor_blueprint(IrModule *module, const Constructor *constructor
 // or in a box; or 0.
 static size_t selected_word(IrModule *module, const Code *code) {
   const Case *match = &code->body->match;
-  if (code->captured.count != 1 || code->body->kind != EXPR_CASE || match->alt_count != 1 ||
-      match->alts->kind != ALT_CONSTRUCTOR || match->scrutinee->kind != EXPR_ATOM ||
-      atom_as_var(match->scrutinee->atom) != code->captured.vars[0])
+  const Var *field = selected_variable(code->body);
+  if (!field || code->captured.count != 1 || match->alts->kind != ALT_CONSTRUCTOR ||
+      expr_as_var(match->scrutinee) != code->captured.vars[0])
     return 0;
   const Alt *alt = match->alts;
-  const Var *field = selected_variable(code->body);
   for (size_t i = 0, index = 0; i < alt->var_count; i++) {
     if (alt->vars[i] == field)
       return constructor_layout(module, alt->constructor)->layout.indices[index];

@@ -98,18 +98,19 @@ static void declare_code(Walker *walker, Binding binding, Var *owner) {
 
 // Returns the field that a thunk selects from a local variable that may be a thunk, or null.
 static const Field *selected_field(const Code *code) {
-  if (code->lambda || !is_selection(code->body) || code->body->match.alts->body->kind != EXPR_ATOM)
+  const Var *selected = code->lambda ? NULL : selected_variable(code->body);
+  if (!selected || code->body->match.alts->body->kind != EXPR_ATOM)
     return NULL;
   const Case *match = &code->body->match;
   Atom whole = match->scrutinee->atom;
   if (!needs_evaluation(whole) || whole.var->top_level || whole.var == code->var)
     return NULL;
   size_t index = 0;
-  while (match->alts->vars[index] != match->alts->body->atom.var)
+  while (match->alts->vars[index] != selected)
     index++;
   // What is known of the field here need not hold wherever else the code is used.
   const Field *field = &match->alts->constructor->fields[index];
-  return match->alts->vars[index]->tagged == field->strict ? field : NULL;
+  return selected->tagged == field->strict ? field : NULL;
 }
 
 // Returns the function of a thunk that is just `f x y`, if `suspendedCall#` asks about `f`.
